@@ -1,0 +1,46 @@
+/* Choosing how a scop runs. Plans live in the scop's arena. */
+#ifndef POLLY_PLAN_H
+#define POLLY_PLAN_H
+#include "polly/Dependences.h"
+#include "polly/Target.h"
+
+struct polly_plan;
+
+struct polly_plan_settings {
+  bool force;      /* no profit test, at compile time or at run time */
+  bool reschedule; /* false: keep the source's loop order and nesting */
+  bool tile;       /* false: no cache tiles and no packing */
+  bool vectorize;  /* false: no register tiles and no vectors */
+  /* Cache tile sizes that the user asked for, outermost first; 0 or absent
+   * means `default_tile_size`, and 0 there leaves the choice to us. */
+  int tile_sizes[POLLY_MAX_DEPTH], default_tile_size;
+  /* Likewise for register tiles. */
+  int register_tile_sizes[POLLY_MAX_DEPTH], default_register_tile_size;
+  unsigned long quota;
+};
+
+/* The fastest order that we can find, checked against `dependences`. If it
+ * gains too little or takes too long to find: NULL, and a sentence in `why`. */
+const struct polly_plan *polly_plan_optimize(
+    const struct polly_scop *scop, const struct polly_dependences *dependences,
+    const struct polly_target *target,
+    const struct polly_plan_settings *settings, const char **why);
+
+/* A plan that runs scalar statements in exactly `order`, whose tuples bear the
+ * statements' names. The caller answers for the order being legal. NULL if isl
+ * cannot make loops for it within `quota`. */
+const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
+                                           __isl_take isl_schedule *order,
+                                           unsigned long quota);
+
+/* The plan's order over the statements' names. Tiles whose size is chosen at
+ * run time are given a typical one. */
+__isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan);
+
+/* What the plan does, in one line for a remark. */
+const char *polly_plan_summary(const struct polly_plan *plan);
+
+/* The loops that will be emitted, as C-like text indented by `indent`. */
+const char *polly_plan_text(const struct polly_plan *plan, int indent);
+
+#endif

@@ -1,0 +1,21 @@
+/* The machine that a function is compiled for, as plain numbers. */
+#ifndef POLLY_TARGET_H
+#define POLLY_TARGET_H
+#include <stdbool.h>
+
+struct polly_target {
+  int vector_bits;    /* the widest that we may use; 0: none */
+  int preferred_bits; /* what LLVM's own vectorizer uses */
+  int registers;      /* vector or floating-point registers */
+  /* The narrowest element, in bits, that loads and stores can mask cheaply;
+   * 0 if there is none. */
+  int maskable_bits;
+  bool has_fma;
+  int fma_latency; /* cycles */
+  int fma_ports;   /* full-width multiplications started per cycle */
+  int line_bytes;
+  long l1_bytes, l2_bytes;
+  bool may_allocate; /* malloc, free and errno may be used */
+};
+
+#endif

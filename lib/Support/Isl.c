@@ -1,0 +1,48 @@
+#include "polly/Isl.h"
+#include <isl/options.h>
+#include <limits.h>
+
+static void release_context(void *ctx) { isl_ctx_free(ctx); }
+
+isl_ctx *polly_isl_context(struct polly_arena *arena) {
+  isl_ctx *ctx = isl_ctx_alloc();
+  isl_options_set_on_error(ctx, ISL_ON_ERROR_CONTINUE);
+  return polly_arena_defer(arena, release_context, ctx);
+}
+
+void polly_quota_begin(isl_ctx *ctx, unsigned long operations) {
+  isl_ctx_reset_error(ctx);
+  isl_ctx_reset_operations(ctx);
+  isl_ctx_set_max_operations(ctx, operations);
+}
+
+enum polly_outcome polly_quota_end(isl_ctx *ctx) {
+  enum isl_error error = isl_ctx_last_error(ctx);
+  /* Errors that follow from the quota hide it, so ask for one more step. */
+  isl_val *probe = isl_val_zero(ctx);
+  bool spent = !probe;
+  isl_val_free(probe);
+  polly_quota_begin(ctx, 0);
+  if (error == isl_error_none)
+    return POLLY_DONE;
+  return spent ? POLLY_OVER_QUOTA : POLLY_FAILED;
+}
+
+void polly_release_aff(void *object) { isl_aff_free(object); }
+void polly_release_map(void *object) { isl_map_free(object); }
+void polly_release_multi_aff(void *object) { isl_multi_aff_free(object); }
+void polly_release_pw_aff(void *object) { isl_pw_aff_free(object); }
+void polly_release_schedule(void *object) { isl_schedule_free(object); }
+void polly_release_set(void *object) { isl_set_free(object); }
+void polly_release_space(void *object) { isl_space_free(object); }
+void polly_release_union_map(void *object) { isl_union_map_free(object); }
+
+bool polly_val_to_long(__isl_take isl_val *value, long *result) {
+  bool fits = isl_val_is_int(value) == isl_bool_true &&
+              isl_val_cmp_si(value, LONG_MIN) > 0 &&
+              isl_val_cmp_si(value, LONG_MAX) < 0;
+  if (fits)
+    *result = isl_val_get_num_si(value);
+  isl_val_free(value);
+  return fits;
+}

@@ -1,0 +1,35 @@
+#include "polly/Scop.h"
+
+int polly_shared_depth(const struct polly_statement *a,
+                       const struct polly_statement *b) {
+  int depth = 0;
+  while (depth < a->depth && depth < b->depth &&
+         a->loops[depth] == b->loops[depth])
+    depth++;
+  return depth;
+}
+
+__isl_give isl_map *
+polly_access_relation(const struct polly_scop *scop,
+                      const struct polly_statement *statement,
+                      const struct polly_access *access) {
+  isl_set *domain = isl_set_copy(statement->domain);
+  if (!access->subscripts)
+    return isl_map_add_dims(isl_map_from_domain(domain), isl_dim_out,
+                            scop->arrays.at[access->array].rank);
+  return isl_map_intersect_domain(
+      isl_map_from_multi_aff(isl_multi_aff_copy(access->subscripts)), domain);
+}
+
+__isl_give isl_map *polly_source_before(const struct polly_scop *scop, int a,
+                                        int b) {
+  const struct polly_statement *first = &scop->statements.at[a];
+  const struct polly_statement *second = &scop->statements.at[b];
+  isl_space *space = isl_space_map_from_domain_and_range(
+      isl_set_get_space(first->domain), isl_set_get_space(second->domain));
+  int shared = polly_shared_depth(first, second);
+  if (shared == 0)
+    return a < b ? isl_map_universe(space) : isl_map_empty(space);
+  return a < b ? isl_map_lex_le_first(space, shared)
+               : isl_map_lex_lt_first(space, shared);
+}
