@@ -16,11 +16,11 @@ find_package(LLVM REQUIRED CONFIG)
 set(ISL_PREFIX /usr/lib/llvm-22)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS lib/*.c lib/*.cpp)
-add_library(LLVMPolly MODULE ${SOURCES})
-target_include_directories(LLVMPolly PRIVATE include)
-target_include_directories(LLVMPolly SYSTEM PRIVATE
+add_library(conure MODULE ${SOURCES})
+target_include_directories(conure PRIVATE include)
+target_include_directories(conure SYSTEM PRIVATE
   ${ISL_PREFIX}/include/polly ${LLVM_INCLUDE_DIRS})
-target_link_libraries(LLVMPolly PRIVATE ${ISL_PREFIX}/lib/libPollyISL.a m)
-target_link_options(LLVMPolly PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(LLVMPolly PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
+target_link_libraries(conure PRIVATE ${ISL_PREFIX}/lib/libPollyISL.a m)
+target_link_options(conure PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(conure PROPERTIES
+  OUTPUT_NAME LLVMPolly PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
