@@ -1,0 +1,22 @@
+/* Putting a plan's code in front of the region that it replaces. */
+#ifndef POLLY_COMMIT_H
+#define POLLY_COMMIT_H
+#include "polly/Detect.h"
+#include "polly/Plan.h"
+
+struct polly_commit_settings {
+  /* At run time, print `polly: FUNCTION: new code` or `polly: FUNCTION:
+   * original code` on stderr each time the region is reached. */
+  bool trace;
+};
+
+/* Returns the new function that holds the check and the plan's loops. On
+ * failure, returns NULL and leaves the module as it was. Regions of one
+ * detection may be committed in any order; after the first success, the
+ * host's analyses of the function are stale and are not used here. */
+LLVMValueRef polly_commit(const struct polly_region *region,
+                          const struct polly_plan *plan,
+                          const struct polly_target *target,
+                          const struct polly_commit_settings *settings);
+
+#endif
