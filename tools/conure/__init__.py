@@ -1,0 +1,1 @@
+"""Conure's development tools: the benchmark runner and the random tester."""
