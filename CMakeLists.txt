@@ -1,6 +1,7 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(Conure VERSION 0.1.0 LANGUAGES C CXX)
 
+option(CONURE_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -9,18 +10,30 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra)
+add_compile_options(-Wall -Wextra $<$<BOOL:${CONURE_WERROR}>:-Werror>)
 
-find_package(LLVM REQUIRED CONFIG)
-set(ISL_PREFIX /usr/lib/llvm-22)
+include(cmake/Dependencies.cmake)
 
-file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS lib/*.c lib/*.cpp)
-add_library(conure MODULE ${SOURCES})
-target_include_directories(conure PRIVATE include)
-target_include_directories(conure SYSTEM PRIVATE
-  ${ISL_PREFIX}/include/polly ${LLVM_INCLUDE_DIRS})
-target_link_libraries(conure PRIVATE ${ISL_PREFIX}/lib/libPollyISL.a m)
+# The middle of the optimizer is compiled without LLVM's include path, so it
+# cannot come to depend on LLVM.
+file(GLOB_RECURSE MIDDLE_SOURCES CONFIGURE_DEPENDS
+  lib/Exchange/*.c lib/Plan/*.c lib/Support/*.c lib/Transform/*.c)
+file(GLOB DEPENDENCE_SOURCES CONFIGURE_DEPENDS lib/Analysis/Dependence*.c)
+add_library(conure-middle OBJECT ${MIDDLE_SOURCES} ${DEPENDENCE_SOURCES})
+target_include_directories(conure-middle PUBLIC include)
+target_link_libraries(conure-middle PUBLIC conure-isl conure-jansson m)
+
+file(GLOB_RECURSE EDGE_SOURCES CONFIGURE_DEPENDS lib/*.c lib/*.cpp)
+list(REMOVE_ITEM EDGE_SOURCES ${MIDDLE_SOURCES} ${DEPENDENCE_SOURCES})
+# LLVM's own CMake package already has a target called LLVMPolly.
+add_library(conure MODULE ${EDGE_SOURCES})
+target_link_libraries(conure PRIVATE conure-middle conure-llvm ${CMAKE_DL_LIBS})
+target_compile_definitions(conure PRIVATE CONURE_VERSION="${PROJECT_VERSION}")
+# The host may export another version of isl: ours must not bind to it.
 target_link_options(conure PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(conure PROPERTIES
   OUTPUT_NAME LLVMPolly PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
+
+configure_file(test/lit.site.cfg.py.in test/lit.site.cfg.py @ONLY)

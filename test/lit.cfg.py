@@ -1,0 +1,56 @@
+"""Configures lit. Run the suite as `lit BUILD/test`."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore
+
+config: Any = globals()["config"]  # lit supplies it
+
+config.name = f"Conure-{config.llvm_major}"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".c", ".cpp", ".f90", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+tools = Path(config.llvm_tools)
+plugin_path = os.path.join(config.build_root, "lib", "LLVMPolly.so")
+config.environment["PATH"] = os.pathsep.join(
+    [str(tools), str(tools.parent / "libexec" / "llvm"), os.environ["PATH"]]
+)
+config.environment["POLLY_PLUGIN"] = plugin_path
+
+plugin = shlex.quote(plugin_path)
+load_into_opt = f"-load {plugin} -load-pass-plugin {plugin}"
+load_into_clang = f"-fplugin={plugin} -fpass-plugin={plugin}"
+
+# lit replaces plain text in this order, so a name precedes its prefixes.
+config.substitutions += [
+    (
+        "%loadPolly",
+        f"{load_into_opt} -polly-process-unprofitable -polly-remarks-minimal"
+        " -polly-use-llvm-names -polly-import-jscop-dir=%S"
+        " -polly-codegen-verify",
+    ),
+    ("%pollycxx", f"clang++ -O3 {load_into_clang} -mllvm -polly"),
+    ("%pollycc", f"clang -O3 {load_into_clang} -mllvm -polly"),
+    ("%force", "-mllvm -polly-process-unprofitable"),
+    ("%plugin", plugin),
+    ("%clangxx", "clang++"),
+    ("%clang", "clang"),
+    ("%compare", shlex.quote(os.path.join(config.test_source_root, "compare"))),
+    ("%root", shlex.quote(config.source_root)),
+    ("%build", shlex.quote(config.build_root)),
+]
+
+config.available_features.add(f"llvm{config.llvm_major}")
+if config.host_has_polly:
+    config.available_features.add("builtin-polly")
+for tool in ("flang", "ld.lld"):
+    if (tools / tool).exists():
+        config.available_features.add(tool)
+cpu_flags = Path("/proc/cpuinfo").read_text().split()
+config.available_features |= {"avx2", "avx512f"}.intersection(cpu_flags)
