@@ -19,4 +19,8 @@ LLVMValueRef polly_commit(const struct polly_region *region,
                           const struct polly_target *target,
                           const struct polly_commit_settings *settings);
 
+/* Call it after the function's last commit, and before anything else looks at
+ * the function: hands the values that new code leaves behind to their users. */
+void polly_commit_finish(const struct polly_detection *detection);
+
 #endif

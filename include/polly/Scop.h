@@ -101,7 +101,7 @@ enum polly_opcode {
   POLLY_OP_SQRT,      /* the intrinsic, or the libm call that sets errno */
   POLLY_OP_INTRINSIC, /* lane-wise and exact; one type throughout */
   /* Has no vector form. Writes no memory but perhaps errno, and then gives
-   * the same errno whichever call of the region comes last. */
+   * the same errno in any order that keeps the dependences. */
   POLLY_OP_SCALAR,
 };
 
@@ -118,6 +118,7 @@ struct polly_op {
   int access; /* LOAD and LOOKUP: index into the statement's `reads` */
   isl_aff *index;
   isl_set *test;
+  bool sets_errno; /* so it must run even if its value is not used */
 };
 
 struct polly_loop {
@@ -125,7 +126,7 @@ struct polly_loop {
   /* The counter's value in the first iteration, from the outer counters.
    * Counters go up by one. A source counter that steps by 1 from an affine
    * start is kept as it is, one that steps by -1 is negated, and any other
-   * loop counts from zero. */
+   * loop counts from zero. Of a start such as max(0, i - k), one piece. */
   isl_aff *first;
   int origin; /* the header's terminator */
 };
@@ -141,6 +142,12 @@ struct polly_statement {
   struct polly_access write;
   int value;
   int guard; /* an i1 operation, or POLLY_NONE */
+  /* Statements with the same identity, unless it is 0, write the same value in
+   * the same iteration of the loops that they share. */
+  int identity;
+  /* Its accesses keep calls that set errno in order, so they must all stay,
+   * even reads that no operation uses. */
+  bool pinned;
 };
 
 /* Source order: instances of two statements are ordered by the counters of
