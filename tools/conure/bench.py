@@ -10,7 +10,8 @@ from pathlib import Path
 
 from .bench_report import BASELINE, OURS, Result, Row, print_report
 from .host import (LANGUAGES, ROOT, Outcome, ToolError, add_host_arguments,
-                   host_from, language_of, mllvm, positive, progress, run)
+                   host_from, language_of, mllvm, positive, progress, run,
+                   some_of)
 
 BENCHMARKS = ROOT / "benchmarks"
 GRAPHITE = "graphite"
@@ -40,14 +41,6 @@ class Runs:
     failure: str | None = None
 
 
-def build_list(text: str) -> list[str]:
-    chosen = text.split(",")
-    for name in chosen:
-        if name not in BUILDS:
-            raise argparse.ArgumentTypeError(f"unknown build '{name}'")
-    return [name for name in BUILDS if name == BASELINE or name in chosen]
-
-
 def time_pattern(text: str) -> re.Pattern[str]:
     try:
         pattern = re.compile(text, re.MULTILINE)
@@ -67,7 +60,8 @@ def parse_arguments() -> argparse.Namespace:
         help="a source file, or the start of a name in benchmarks/ "
         "(default: all of benchmarks/)")
     parser.add_argument(
-        "-b", "--builds", type=build_list, default=BUILDS, metavar="LIST",
+        "-b", "--builds", type=some_of(BUILDS), default=BUILDS,
+        metavar="LIST",
         help=f"some of {','.join(BUILDS)}; {BASELINE} is always built")
     parser.add_argument(
         "-a", "--args", action="append", type=shlex.split, metavar="WORDS",
@@ -190,6 +184,8 @@ def measure(name: str, executables: dict[str, Executable],
 
 def main() -> bool:
     options = parse_arguments()
+    builds = [build for build in BUILDS
+              if build == BASELINE or build in options.builds]
     programs = [program for name in options.programs or [""]
                 for program in find_programs(name)]
     inputs: list[list[str]] = options.args or [[]]
@@ -199,11 +195,11 @@ def main() -> bool:
             prefix = f"[{number}/{len(programs)}] {program.stem}"
             progress(f"{prefix}: building")
             executables = {build: make(build, program, Path(folder), options)
-                           for build in options.builds}
+                           for build in builds}
             for arguments, rows in zip(inputs, tables):
                 rows.append(
                     measure(program.stem, executables, arguments, options))
                 progress(f"{' '.join([prefix, *arguments])}: "
                          f"{rows[-1].summary()}")
-    print_report(options.builds, list(zip(inputs, tables)))
+    print_report(builds, list(zip(inputs, tables)))
     return all(row.passed for rows in tables for row in rows)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import geometric_mean
 
+from .table import print_table
+
 BASELINE = "O3"
 OURS = "conure"
 
@@ -78,16 +80,6 @@ def ratio_cell(ratio: float | None) -> str:
 def mean_cell(rows: list[Row], ratio: Callable[[Row], float | None]) -> str:
     known = [value for value in map(ratio, rows) if value is not None]
     return ratio_cell(geometric_mean(known) if known else None)
-
-
-def print_table(title: str, lines: list[list[str]]) -> None:
-    """Markdown, aligned so that it reads well in a terminal too."""
-    widths = [max(3, *map(len, column)) for column in zip(*lines)]
-    rule = ["-" * widths[0]] + ["-" * (n - 1) + ":" for n in widths[1:]]
-    print(f"\n{title}\n")
-    for first, *rest in [lines[0], rule, *lines[1:]]:
-        cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
-        print(f"| {' | '.join(cells)} |")
 
 
 def print_speed(others: list[str], arguments: list[str],

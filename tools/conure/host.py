@@ -95,6 +95,17 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def some_of(names: list[str]) -> Callable[[str], list[str]]:
+    """An argument type: some of `names`, joined by commas."""
+    def parse(text: str) -> list[str]:
+        for name in text.split(","):
+            if name not in names:
+                raise argparse.ArgumentTypeError(
+                    f"'{name}' is none of {', '.join(names)}")
+        return text.split(",")
+    return parse
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How a command ended. `status` is None if it was stopped as too slow."""

@@ -1,0 +1,109 @@
+"""From a seed to a program."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from . import dense, free, stencils
+from .builder import Builder
+from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
+                     lay_out)
+from .spelling import Passing, Pointers, Spelling
+from .trials import LARGEST, RECIPES, Sampler
+
+Family = Callable[[Builder], None]
+FAMILIES: dict[Family, int] = {
+    dense.product: 12,
+    dense.contraction: 5,
+    dense.triangular_product: 7,
+    dense.matrix_vector: 5,
+    dense.normalisation: 4,
+    dense.solve: 6,
+    dense.factorization: 6,
+    dense.closure: 3,
+    dense.convolution: 8,
+    dense.permutation: 4,
+    dense.all_pairs: 2,
+    stencils.time_stepping: 8,
+    stencils.planes: 3,
+    stencils.staggered: 3,
+    stencils.pipeline: 2,
+    stencils.relaxation: 5,
+    stencils.wavefront: 4,
+    stencils.line_sweeps: 4,
+    free.free_form: 16,
+}
+STYLES = {
+    Style.FLAT: 30, Style.LEADING_DIMENSION: 12, Style.VARIABLE_LENGTH: 22,
+    Style.FIXED: 14, Style.GLOBAL: 5, Style.ROWS: 7, Style.VECTOR: 7,
+    Style.NESTED_VECTOR: 3,
+}
+# As in runtime/kernel.h.
+MOST_OPERANDS = 16
+
+
+@dataclass(frozen=True)
+class Program:
+    """`source` needs runtime/kernel.h, and can share a file with others."""
+
+    name: str
+    family: str
+    suffix: str
+    source: str
+
+
+def choose_passing(rng: Random, style: Style, rotates: bool) -> Passing:
+    choices = [Passing.ARGUMENTS] * 14
+    if not rotates:
+        choices += [Passing.RESTRICT] * 3
+    if style != Style.VARIABLE_LENGTH:
+        choices += [Passing.STRUCTURE] * 3 + [Passing.GLOBALS]
+    return rng.choice(choices)
+
+
+def attempt(name: str, family: Family, rng: Random) -> Program | None:
+    """None if no sizes suit the kernel that the family came up with."""
+    builder = Builder(rng)
+    family(builder)
+    kernel = builder.kernel
+    style, = rng.choices(list(STYLES), list(STYLES.values()))
+    layouts = lay_out(kernel, rng,
+                      [style, Style.FLAT, Style.LEADING_DIMENSION])
+    passing = choose_passing(rng, style, bool(kernel.rotated))
+    sampler = Sampler(kernel, layouts, rng)
+    largest = sampler.sizes(LARGEST)
+    if largest is None or len(kernel.sizes) + len(layouts) > MOST_OPERANDS:
+        return None
+    fix_extents(kernel, layouts, largest)
+    fixed = style in FIXED_STYLES
+    constant_sizes = builder.chance(0.3 if fixed else 0.03) and all(
+        layout.style != Style.LEADING_DIMENSION for layout in layouts)
+    may_overlap = passing != Passing.RESTRICT
+    trials = [sampler.trial(largest, False)]
+    if constant_sizes:
+        trials.append(sampler.trial(largest, may_overlap))
+    else:
+        for recipe in RECIPES:
+            sizes = sampler.sizes(recipe, largest if fixed else None)
+            if sizes is not None:
+                trials.append(
+                    sampler.trial(sizes, recipe.overlap and may_overlap))
+    pointers = rng.choice([Pointers.NONE] * 4
+                          + [Pointers.ROWS, Pointers.WALKING])
+    spelling = Spelling(name, kernel, layouts, trials, passing, pointers,
+                        constant_sizes)
+    return Program(name, family.__name__,
+                   ".cpp" if style in VECTOR_STYLES else ".c",
+                   spelling.source())
+
+
+def generate(seed: int, families: list[str]) -> Program | None:
+    """The seed's program, or None if it is of none of these families."""
+    rng = Random(seed)
+    family, = rng.choices(list(FAMILIES), list(FAMILIES.values()))
+    if family.__name__ not in families:
+        return None
+    while True:
+        program = attempt(f"kernel_{seed}", family, rng)
+        if program:
+            return program
