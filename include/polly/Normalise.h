@@ -1,5 +1,5 @@
 /* Steps that bring different spellings of a computation to one model. Each
- * keeps the scop's meaning, may be run alone, and does nothing if it takes isl
+ * keeps the scop's meaning, may be run alone, and stops when it has taken isl
  * more than `quota`. Each returns how many changes it made. */
 #ifndef POLLY_NORMALISE_H
 #define POLLY_NORMALISE_H

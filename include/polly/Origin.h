@@ -1,15 +1,134 @@
-/* What ties a model to the IR that it was made from. */
+/* What ties a model to the IR that it was made from: the values that it names,
+ * what the run-time check must establish, and what the commit reconnects.
+ *
+ * The fixed variables of polynomials are origin indices of integers. Sets here
+ * have every parameter of `parameters`, of which the scop may use only some. */
 #ifndef POLLY_ORIGIN_H
 #define POLLY_ORIGIN_H
-#include "polly/Arena.h"
+#include "polly/Polynomial.h"
+#include "polly/Scop.h"
+#include "polly/Table.h"
 #include <llvm-c/Core.h>
 
+/* The option in the metadata of loops that new code stands in front of. */
+#define POLLY_FALLBACK_MARK "polly.loop.fallback"
+
+/* How the new code comes by the value with some origin index. */
+struct polly_recipe {
+  enum polly_recipe_kind {
+    POLLY_RECIPE_NONE,    /* it varies, and serves only as a pattern */
+    POLLY_RECIPE_VALUE,   /* an invariant value of the function */
+    POLLY_RECIPE_NUMBER,  /* `number`, as an i64 */
+    POLLY_RECIPE_ADDRESS, /* the invariant value plus `number` bytes */
+    POLLY_RECIPE_SLOT,    /* the address of the value's copy for later users */
+  } kind;
+  polly_poly number;
+};
+
+/* Pushed in the order in which the original would come to them. */
+struct polly_premise {
+  enum polly_premise_kind {
+    /* The parameters lie in `set`. */
+    POLLY_PREMISE_SET,
+    /* The invariants `value` and `other` are equal. */
+    POLLY_PREMISE_EQUAL,
+    /* `value`, loaded before the region, is still at the origin `address`. */
+    POLLY_PREMISE_FRESH,
+    /* low <= sum <= high for every point of `set`. */
+    POLLY_PREMISE_RANGE,
+    /* The original runs `value`, an invariant that may trap, if the parameters
+     * lie in `set`, and also if they lie in `first_pass`. */
+    POLLY_PREMISE_RUNS,
+  } kind;
+  int position;
+  bool steers; /* it decides which instructions run */
+  LLVMValueRef value, other;
+  int address;
+  isl_set *set, *first_pass;
+  isl_set *when; /* RANGE: as in a box */
+  int loop_end;  /* RUNS: the position at which its outermost loop ends */
+  POLLY_LIST(struct polly_product) sum;
+  int64_t low, high;
+};
+
+/* The values that an affine function of the counters takes in a domain. */
+struct polly_span {
+  isl_set *domain;
+  polly_poly key;
+  isl_pw_aff *function;
+  bool measured, has_low, has_high; /* bounds that hold for any parameters */
+  long low, high;
+};
+
+/* A value of `span`, or 0 if there is none, plus `offset`. */
+struct polly_interval {
+  struct polly_span *span;
+  polly_poly offset;
+};
+
+struct polly_product {
+  polly_poly factor;
+  struct polly_interval interval;
+};
+
+/* What one access touches: the same bytes of each of a box of cells. */
+struct polly_box {
+  isl_set *when; /* the parameters for which it runs; NULL if for all */
+  struct polly_interval subscripts[POLLY_MAX_RANK];
+  int64_t first_byte, end_byte;
+};
+
+struct polly_footprint {
+  int base;
+  bool written;
+  /* The first subscript picks a pointer, as in POLLY_ARRAY_ROWS. */
+  bool has_rows;
+  int rank;
+  polly_poly strides[POLLY_MAX_RANK];
+  POLLY_LIST(struct polly_box) boxes;
+};
+
+/* Two footprints that only the check can show to be apart. */
+struct polly_rivals {
+  int first, second;
+};
+
+/* A value that is used after the region. */
+struct polly_result {
+  LLVMValueRef value;
+  bool is_exit_phi; /* a phi of the block after the region */
+  int slot;         /* origin of the address that it is left at */
+  int invariant;    /* its origin if no statement writes the slot, or NONE */
+  /* Set by the commit: what the caller reads from the slot. */
+  LLVMValueRef replacement;
+};
+
+struct polly_edge {
+  LLVMBasicBlockRef from;
+  unsigned successor;
+};
+
 struct polly_origin {
-  /* By origin index. An invariant that the check computes is stood for by some
-   * value of its type. */
+  /* By origin index. A number is stood for by some i64. */
   POLLY_LIST(LLVMValueRef) values;
-  /* What the check must establish, and what the commit must reconnect. */
-  struct polly_model *model;
+  POLLY_LIST(struct polly_recipe) recipes;
+  /* Each invariant instruction of the region that the new code needs, to
+   * itself if it is to be repeated, or to another value that it equals. */
+  struct polly_table hoisted;
+
+  POLLY_LIST(struct polly_parameter) parameters;
+  int64_t parameter_limit; /* on the magnitude of every parameter */
+  POLLY_LIST(struct polly_premise) premises;
+  POLLY_LIST(struct polly_footprint) footprints;
+  POLLY_LIST(struct polly_rivals) rivals;
+
+  LLVMBasicBlockRef header; /* of the first loop */
+  /* `exit` is set only if the block after the region is the header of a loop. */
+  struct polly_edge entry, exit;
+  POLLY_LIST(LLVMBasicBlockRef) latches;
+  int depth;                             /* of the deepest nest */
+  POLLY_LIST(struct polly_result) results;
+  LLVMBasicBlockRef leaving; /* set by the commit: where new code returns to */
 };
 
 #endif

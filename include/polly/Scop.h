@@ -171,6 +171,20 @@ struct polly_scop {
 int polly_shared_depth(const struct polly_statement *a,
                        const struct polly_statement *b);
 
+/* A statement's reads, and then its write as number `reads.count`. */
+static inline struct polly_access *polly_access_at(struct polly_statement *s,
+                                                   int i) {
+  return i < s->reads.count ? &s->reads.at[i] : &s->write;
+}
+
+/* The first `count` counters of `statement`: the subscripts of a temporary. */
+isl_multi_aff *polly_leading_counters(const struct polly_scop *scop,
+                                      const struct polly_statement *statement,
+                                      int count);
+
+/* Removes the arrays that nothing accesses, and renumbers the others. */
+int polly_scop_drop_unused_arrays(struct polly_scop *scop);
+
 /* Instances of `statement` to the cells that `access` may touch. */
 __isl_give isl_map *
 polly_access_relation(const struct polly_scop *scop,

@@ -33,3 +33,32 @@ __isl_give isl_map *polly_source_before(const struct polly_scop *scop, int a,
   return a < b ? isl_map_lex_le_first(space, shared)
                : isl_map_lex_lt_first(space, shared);
 }
+
+isl_multi_aff *polly_leading_counters(const struct polly_scop *scop,
+                                      const struct polly_statement *statement,
+                                      int count) {
+  return POLLY_KEEP(scop->arena,
+                    isl_multi_aff_project_out_map(
+                        isl_set_get_space(statement->domain), isl_dim_set, count,
+                        statement->depth - count));
+}
+
+int polly_scop_drop_unused_arrays(struct polly_scop *scop) {
+  int before = scop->arrays.count;
+  int *index = POLLY_NEW(scop->arena, int, before);
+  for (int i = 0; i < scop->statements.count; i++)
+    for (int j = 0; j <= scop->statements.at[i].reads.count; j++)
+      index[polly_access_at(&scop->statements.at[i], j)->array] = true;
+  scop->arrays.count = 0;
+  for (int i = 0; i < before; i++)
+    if (index[i]) {
+      index[i] = scop->arrays.count++;
+      scop->arrays.at[index[i]] = scop->arrays.at[i];
+    }
+  for (int i = 0; i < scop->statements.count; i++)
+    for (int j = 0; j <= scop->statements.at[i].reads.count; j++) {
+      struct polly_access *access = polly_access_at(&scop->statements.at[i], j);
+      access->array = index[access->array];
+    }
+  return before - scop->arrays.count;
+}

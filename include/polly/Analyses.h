@@ -1,0 +1,78 @@
+/* What modelling and the commit need of LLVM beyond its C API. */
+#ifndef POLLY_ANALYSES_H
+#define POLLY_ANALYSES_H
+#include "polly/Host.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Loops go by their headers; NULL is no loop. */
+bool polly_ir_has_nest(struct polly_host *host, int depth); /* of 1 or 2 */
+LLVMBasicBlockRef polly_ir_loop_of(struct polly_host *host,
+                                   LLVMBasicBlockRef block);
+LLVMBasicBlockRef polly_ir_parent_loop(struct polly_host *host,
+                                       LLVMBasicBlockRef header);
+bool polly_ir_dominates(struct polly_host *host, LLVMBasicBlockRef a,
+                        LLVMBasicBlockRef b);
+
+struct polly_flags {
+  bool no_signed_wrap, no_unsigned_wrap, non_negative, disjoint, exact;
+};
+struct polly_flags polly_ir_flags(LLVMValueRef instruction);
+
+/* In bytes, of the pointer that is that operand of a load, store or call. */
+int polly_ir_alignment(LLVMValueRef access, int operand);
+
+/* May `instruction` run where the program would not have run it? */
+bool polly_ir_is_speculatable(LLVMValueRef instruction);
+
+/* Does `call` return, having touched no memory? */
+bool polly_ir_is_pure_call(LLVMValueRef call);
+
+/* Is `call` to the C library's function of its name? */
+bool polly_ir_is_library_call(struct polly_host *host, LLVMValueRef call);
+
+/* Is nothing that is written through one pointer accessed through the other? */
+bool polly_ir_objects_differ(struct polly_host *host, LLVMValueRef a,
+                             LLVMValueRef b);
+
+/* Do the source language's types keep a load and a store apart? */
+bool polly_ir_types_differ(struct polly_host *host, LLVMValueRef load,
+                           LLVMValueRef store);
+
+/* Signed bounds of an integer of at most 64 bits. */
+void polly_ir_range(LLVMValueRef value, int64_t *low, int64_t *high);
+
+/* The source variable that debug information binds to `value`, or NULL. */
+const char *polly_ir_variable_name(LLVMValueRef value, size_t *length);
+
+/* The value that takes a switch to its successor of that number, from 1. */
+LLVMValueRef polly_ir_case(LLVMValueRef branch, unsigned successor);
+
+/* A test of two values of `type` for equality, in no block, to be copied. */
+LLVMValueRef polly_ir_create_equality(LLVMTypeRef type);
+void polly_ir_delete_equality(void *equality);
+
+/* A copy in no block, without the metadata that held where the original is. */
+LLVMValueRef polly_ir_copy_bare(LLVMValueRef instruction);
+
+/* Some debug location of `block`; NULL only in a function that has none. */
+LLVMMetadataRef polly_ir_location_near(LLVMBasicBlockRef block);
+
+/* Adds an option with no value to the metadata of the loop of `latch`. */
+void polly_ir_add_loop_option(LLVMBasicBlockRef latch, const char *option);
+
+/* A new block on every edge from `from` to `to`. */
+LLVMBasicBlockRef polly_ir_split_edge(LLVMBasicBlockRef from,
+                                      LLVMBasicBlockRef to, const char *name);
+
+/* Makes each use of `value` see `replacement` on paths that came through
+ * `block` since the definition. */
+void polly_ir_merge_value(LLVMValueRef value, LLVMBasicBlockRef block,
+                          LLVMValueRef replacement);
+
+/* Gives `outlined`, which holds instructions copied from `function`, a debug
+ * scope of its own, and moves their locations into it. */
+void polly_ir_adopt_locations(LLVMValueRef outlined, LLVMValueRef function);
+
+LLVM_C_EXTERN_C_END
+#endif

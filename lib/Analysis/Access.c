@@ -1,0 +1,269 @@
+/* Sorting a region's loads and stores into arrays. */
+#include "Shape.h"
+
+enum { MAX_PIECES = 27 };
+
+typedef POLLY_LIST(struct group) group_list;
+
+static struct access *add_access(struct model *m, LLVMValueRef instruction,
+                                 int operand, bool is_write) {
+  struct access *access = POLLY_NEW(m->arena, struct access, 1);
+  struct block *block = polly_block_of(m->graph, instruction);
+  *access = (struct access){
+      .instruction = instruction,
+      .pointer = LLVMGetOperand(instruction, operand),
+      .block = block,
+      .is_write = is_write,
+      .alignment = polly_ir_alignment(instruction, operand),
+      .domain = polly_place(m, block)->domain};
+  access->address = polly_term(m, access->pointer, block);
+  if (!LLVMIsACallInst(instruction))
+    access->type =
+        LLVMTypeOf(is_write ? LLVMGetOperand(instruction, 0) : instruction);
+  POLLY_PUSH(m->arena, m->accesses, access);
+  return access;
+}
+
+/* A load that only gives a size, a base or a row is the check's business. */
+static bool is_absorbed(struct model *m, LLVMValueRef load) {
+  const struct fact *fact = polly_fact(m, load);
+  return fact->hoisted && fact->invariant;
+}
+
+static void collect(struct model *m, LLVMValueRef instruction) {
+  struct fact *fact = polly_fact(m, instruction);
+  if (LLVMIsALoadInst(instruction))
+    fact->read = add_access(m, instruction, 0, false);
+  if (LLVMIsAStoreInst(instruction))
+    fact->write = add_access(m, instruction, 1, true);
+  if (LLVMIsAMemIntrinsic(instruction)) {
+    fact->write = add_access(m, instruction, 0, true);
+    if (!LLVMIsAMemSetInst(instruction))
+      fact->read = add_access(m, instruction, 1, false);
+  }
+}
+
+static bool is_regular(const struct term *address) {
+  for (int i = 0; i < address->choices.count; i++)
+    if (!polly_poly_is_linear(address->choices.at[i].offset))
+      return false;
+  return polly_poly_is_linear(address->number) &&
+         (!address->row || polly_fits_isl(address->row));
+}
+
+static int add_array(struct model *m, struct polly_array array,
+                     LLVMValueRef named_after) {
+  array.name = polly_unique_name(m, "MemRef", named_after, m->scop->arrays.count);
+  return POLLY_PUSH(m->arena, m->scop->arrays, array);
+}
+
+static bool add_lookup(struct model *m, struct access *access) {
+  LLVMValueRef root = polly_root(m->layout, access->pointer).pointer;
+  LLVMValueRef culprit = access->address.culprit;
+  access->address = polly_can_hoist(m, root) ? polly_leaf_term(m, root)
+                                             : polly_no_term(culprit);
+  access->address.culprit = culprit;
+  if (access->is_write || !access->type || !access->address.number)
+    return polly_refuse(m, access->instruction,
+                        access->address.number ? "NonAffineAccess"
+                                               : "VariantBasePtr",
+                        "where %s is %s %s", polly_array_name(m, access->pointer),
+                        access->is_write ? "written" : "read",
+                        polly_explain(m, culprit));
+  int base = polly_leaf(m, access->address.base);
+  int array = add_array(
+      m, (struct polly_array){.base = base, .rank = 1, .strides = {{1, POLLY_NONE}}},
+      root);
+  POLLY_PUSH(m->arena, access->pieces, (struct piece){m->universe, array, NULL});
+  polly_add_lookup_footprint(m, access, base);
+  return true;
+}
+
+/* What the rows' offsets in the table at `base` have in common. */
+static int64_t row_stride(struct model *m, LLVMValueRef base) {
+  int64_t stride = 0;
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct term *address = &m->accesses.at[i]->address;
+    if (address->row && address->base == base)
+      stride = polly_poly_content(
+          polly_poly_shift(address->row, -polly_poly_constant_part(address->row)),
+          stride);
+  }
+  return stride ? stride : LLVMPointerSize(m->layout);
+}
+
+static struct group *group_of(struct model *m, group_list *groups,
+                              LLVMValueRef base, polly_poly row, bool create) {
+  struct group key = {.base = base};
+  if (row) {
+    key.row_stride = row_stride(m, base);
+    key.row_field = (polly_poly_constant_part(row) % key.row_stride + key.row_stride) %
+                    key.row_stride;
+  }
+  for (int i = 0; i < groups->count; i++)
+    if (groups->at[i].base == base && groups->at[i].row_stride == key.row_stride &&
+        groups->at[i].row_field == key.row_field)
+      return &groups->at[i];
+  if (!create)
+    return NULL;
+  int added = POLLY_PUSH(m->arena, *groups, key);
+  return &groups->at[added];
+}
+
+static void add_reference(struct model *m, group_list *groups,
+                          struct access *access, struct choice choice) {
+  struct reference r = {
+      .access = access,
+      .when = choice.when,
+      .domain = access->domain,
+      .bytes = (int64_t)LLVMStoreSizeOfType(m->layout, access->type),
+      .row = access->address.row,
+      .offset = choice.offset};
+  if (choice.when)
+    r.domain = POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
+                                                      isl_set_copy(choice.when)));
+  struct group *group = group_of(m, groups, choice.base, r.row, true);
+  group->written |= access->is_write;
+  POLLY_PUSH(m->arena, group->references, r);
+}
+
+static bool add_references(struct model *m, group_list *groups,
+                           struct access *access) {
+  const struct term *address = &access->address;
+  if (!is_regular(address))
+    return false;
+  if (address->base)
+    add_reference(m, groups, access,
+                  (struct choice){NULL, address->base, address->number});
+  for (int i = 0; i < address->choices.count; i++) {
+    struct choice choice = address->choices.at[i];
+    if (!(choice.offset = polly_poly_add(choice.offset, address->number)))
+      return false;
+    add_reference(m, groups, access, choice);
+  }
+  return true;
+}
+
+static const struct group *shape_like(struct model *m, group_list *groups,
+                                      const struct access *access) {
+  if (!access)
+    return NULL;
+  const struct term *address = &access->address;
+  struct group *group = group_of(
+      m, groups, address->base ? address->base : address->choices.at[0].base,
+      address->row, false);
+  return group && polly_find_shape(m, group) ? group : NULL;
+}
+
+static bool add_memory_call(struct model *m, group_list *groups,
+                            LLVMValueRef call) {
+  const struct fact *fact = polly_fact(m, call);
+  return polly_lower_memory_call(m, call, shape_like(m, groups, fact->write),
+                                 shape_like(m, groups, fact->read)) &&
+         add_references(m, groups, fact->write) &&
+         (!fact->read || add_references(m, groups, fact->read));
+}
+
+struct splitter {
+  struct model *m;
+  struct access *access;
+  int array;
+};
+
+static isl_stat add_piece(__isl_take isl_set *when,
+                          __isl_take isl_multi_aff *subscripts, void *user) {
+  const struct splitter *s = user;
+  struct polly_arena *arena = s->m->arena;
+  POLLY_PUSH(arena, s->access->pieces,
+             (struct piece){POLLY_KEEP(arena, when), s->array,
+                            POLLY_KEEP(arena, subscripts)});
+  return isl_stat_ok;
+}
+
+static bool add_pieces(struct model *m, const struct reference *r, int rank,
+                       int array) {
+  isl_pw_multi_aff *all = isl_pw_multi_aff_from_domain(
+      isl_set_copy(r->when ? r->when : m->universe));
+  for (int k = 0; k < rank && isl_pw_multi_aff_n_piece(all) <= MAX_PIECES; k++)
+    all = isl_pw_multi_aff_flat_range_product(
+        all, isl_pw_multi_aff_from_pw_aff(polly_affine(m, r->subscripts[k])));
+  struct splitter s = {m, r->access, array};
+  bool done = isl_pw_multi_aff_foreach_piece(all, add_piece, &s) == isl_stat_ok;
+  isl_pw_multi_aff_free(all);
+  if (r->access->pieces.count > MAX_PIECES)
+    return polly_refuse(m, r->access->instruction, "NonAffineAccess",
+                        "the subscripts of %s have too many cases",
+                        polly_array_name(m, r->access->pointer));
+  return done;
+}
+
+static struct polly_stride stride_of(struct model *m, polly_poly bytes) {
+  int64_t factor = polly_poly_content(bytes, 0);
+  return (struct polly_stride){
+      factor, polly_poly_degree(bytes)
+                  ? polly_number(m, polly_poly_divide_by(bytes, factor))
+                  : POLLY_NONE};
+}
+
+static bool add_group(struct model *m, struct group *group) {
+  if (!polly_find_shape(m, group))
+    return false;
+  struct polly_array array = {
+      .kind = group->row_stride ? POLLY_ARRAY_ROWS : POLLY_ARRAY_MEMORY,
+      .base = group->row_field
+                  ? polly_origin_add(m, group->base, POLLY_RECIPE_ADDRESS,
+                                     polly_poly_constant(m->arena, group->row_field))
+                  : polly_leaf(m, group->base),
+      .rank = group->rank};
+  for (int k = 0; k < group->rank; k++)
+    array.strides[k] = stride_of(m, group->strides[k]);
+  int index = add_array(m, array, group->base);
+  for (int i = 0; i < group->references.count; i++)
+    if (!add_pieces(m, &group->references.at[i], group->rank, index))
+      return false;
+  return polly_add_footprint(m, group, array.base);
+}
+
+/* Rows that LLVM has loaded ahead are rows of their table all the same. */
+static void rejoin_tables(struct model *m) {
+  for (int i = 0; i < m->accesses.count; i++)
+    for (int j = 0; m->accesses.at[i]->address.row && j < m->accesses.count; j++)
+      m->accesses.at[j]->address = polly_as_row(m, m->accesses.at[j]->address,
+                                                m->accesses.at[i]->address.base);
+}
+
+static bool secure(struct model *m, struct access *access) {
+  if (LLVMGetPointerAddressSpace(LLVMTypeOf(access->pointer)))
+    return polly_refuse(m, access->instruction, "NonSimpleMemoryAccess",
+                        "%s is in another address space",
+                        polly_array_name(m, access->pointer));
+  return (is_regular(&access->address) || add_lookup(m, access)) &&
+         polly_meet(m, access->address.needs, access->domain,
+                    access->instruction);
+}
+
+bool polly_find_accesses(struct model *m) {
+  for (int i = 0; i < m->blocks.count; i++)
+    POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
+      collect(m, instruction);
+    }
+  rejoin_tables(m);
+  for (int i = 0; i < m->accesses.count; i++)
+    if (!secure(m, m->accesses.at[i]))
+      return false;
+  group_list groups = {0};
+  for (int i = 0; i < m->accesses.count; i++) {
+    struct access *access = m->accesses.at[i];
+    if (access->type && !access->pieces.count &&
+        !is_absorbed(m, access->instruction) && !add_references(m, &groups, access))
+      return false;
+  }
+  for (int i = 0; i < m->accesses.count; i++)
+    if (!m->accesses.at[i]->type &&
+        !add_memory_call(m, &groups, m->accesses.at[i]->instruction))
+      return false;
+  for (int i = 0; i < groups.count; i++)
+    if (!add_group(m, &groups.at[i]))
+      return false;
+  return true;
+}

@@ -1,0 +1,284 @@
+/* From polynomials to isl and back. */
+#include "Model.h"
+#include <isl/id.h>
+#include <isl/ilp.h>
+#include <isl/local_space.h>
+#include <stdlib.h>
+
+void polly_affine_begin(struct model *m) {
+  m->space = POLLY_KEEP(m->arena, isl_space_set_alloc(m->ctx, 0, m->dimensions));
+  m->universe = POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
+  m->context = POLLY_KEEP(m->arena, isl_set_params(isl_set_copy(m->universe)));
+}
+
+/* The counter of depth d is variable -d, and atoms lie below the counters. */
+polly_poly polly_counter(struct model *m, int depth) {
+  return polly_poly_variable(m->arena, -depth);
+}
+
+static isl_pw_aff *atom_of(const struct model *m, int variable) {
+  return variable < -POLLY_MAX_DEPTH
+             ? m->atoms.at[-variable - POLLY_MAX_DEPTH - 1]
+             : NULL;
+}
+
+/* A product of invariants is a parameter of its own. */
+static int parameter_of(struct model *m, struct polly_monomial monomial) {
+  monomial.coefficient = 1;
+  int origin = polly_number(m, polly_poly_monomial(m->arena, monomial));
+  int count = m->origin->parameters.count;
+  for (int i = 0; i < count; i++)
+    if (m->origin->parameters.at[i].origin == origin)
+      return i;
+  if (count == MAX_PARAMETERS) {
+    polly_refuse(m, polly_terminator(m->start->header), "Unprofitable",
+                 "the nest has more than %d parameters", MAX_PARAMETERS);
+    return POLLY_NONE;
+  }
+  LLVMValueRef leaf = m->origin->values.at[monomial.variables[0]];
+  const char *name =
+      polly_unique_name(m, "", monomial.degree == 1 ? leaf : NULL, count);
+  POLLY_PUSH(m->arena, m->origin->parameters,
+             (struct polly_parameter){name, origin});
+  m->space = POLLY_KEEP(
+      m->arena, isl_space_add_param_id(isl_space_copy(m->space),
+                                       isl_id_alloc(m->ctx, name, NULL)));
+  m->universe = POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
+  return count;
+}
+
+bool polly_fits_isl(polly_poly p) {
+  for (int i = 0; p && i < p->count; i++) {
+    int bits = p->at[i].degree ? POLLY_COEFFICIENT_BITS : POLLY_PARAMETER_BITS;
+    if (llabs(p->at[i].coefficient) >> bits)
+      return false;
+  }
+  return polly_poly_is_affine(p);
+}
+
+static __isl_give isl_aff *without_atoms(struct model *m, polly_poly p) {
+  int positions[POLLY_MAX_MONOMIALS];
+  for (int i = 0; i < p->count; i++)
+    if (p->at[i].degree && !polly_monomial_varies(&p->at[i]) &&
+        (positions[i] = parameter_of(m, p->at[i])) == POLLY_NONE)
+      return NULL;
+  isl_aff *aff = isl_aff_zero_on_domain_space(isl_space_copy(m->space));
+  for (int i = 0; i < p->count; i++) {
+    const struct polly_monomial *at = &p->at[i];
+    if (at->degree == 0)
+      aff = isl_aff_set_constant_val(
+          aff, isl_val_int_from_si(m->ctx, at->coefficient));
+    else if (!polly_monomial_varies(at))
+      aff = isl_aff_set_coefficient_si(aff, isl_dim_param, positions[i],
+                                       (int)at->coefficient);
+    else if (!atom_of(m, at->variables[0]))
+      aff = isl_aff_set_coefficient_si(aff, isl_dim_in, -at->variables[0] - 1,
+                                       (int)at->coefficient);
+  }
+  return aff;
+}
+
+__isl_give isl_pw_aff *polly_affine(struct model *m, polly_poly p) {
+  if (!polly_fits_isl(p))
+    return NULL;
+  isl_pw_aff *sum = isl_pw_aff_from_aff(without_atoms(m, p));
+  for (int i = 0; i < p->count; i++) {
+    isl_pw_aff *atom = p->at[i].degree ? atom_of(m, p->at[i].variables[0]) : 0;
+    if (atom)
+      sum = isl_pw_aff_add(
+          sum, isl_pw_aff_scale_val(
+                   isl_pw_aff_copy(atom),
+                   isl_val_int_from_si(m->ctx, p->at[i].coefficient)));
+  }
+  return sum;
+}
+
+__isl_give isl_set *polly_non_negative(struct model *m, polly_poly p) {
+  return isl_pw_aff_nonneg_set(polly_affine(m, p));
+}
+
+static isl_stat keep_first(__isl_take isl_set *set, __isl_take isl_aff *aff,
+                           void *user) {
+  isl_aff **first = user;
+  isl_set_free(set);
+  if (*first)
+    isl_aff_free(aff);
+  else
+    *first = aff;
+  return isl_stat_ok;
+}
+
+__isl_give isl_aff *polly_first_piece(__isl_take isl_pw_aff *function) {
+  isl_aff *first = NULL;
+  isl_pw_aff_foreach_piece(function, keep_first, (void *)&first);
+  isl_pw_aff_free(function);
+  return first;
+}
+
+static polly_poly add_multiple(polly_poly sum, polly_poly variable,
+                               __isl_take isl_val *coefficient) {
+  long factor;
+  return polly_val_to_long(coefficient, &factor)
+             ? polly_poly_add(sum, polly_poly_scale(variable, factor))
+             : NULL;
+}
+
+/* NULL unless `function` is one affine piece. */
+static polly_poly as_polynomial(struct model *m, isl_pw_aff *function) {
+  if (isl_pw_aff_isa_aff(function) != isl_bool_true)
+    return NULL;
+  isl_aff *aff = isl_pw_aff_as_aff(isl_pw_aff_copy(function));
+  polly_poly sum = NULL;
+  if (isl_aff_dim(aff, isl_dim_div) == 0)
+    sum = add_multiple(polly_poly_constant(m->arena, 0),
+                       polly_poly_constant(m->arena, 1),
+                       isl_aff_get_constant_val(aff));
+  for (int i = 0; i < m->dimensions; i++)
+    sum = add_multiple(sum, polly_counter(m, i + 1),
+                       isl_aff_get_coefficient_val(aff, isl_dim_in, i));
+  for (int i = 0; i < isl_aff_dim(aff, isl_dim_param); i++) {
+    int origin = m->origin->parameters.at[i].origin;
+    sum = add_multiple(sum, m->origin->recipes.at[origin].number,
+                       isl_aff_get_coefficient_val(aff, isl_dim_param, i));
+  }
+  isl_aff_free(aff);
+  return sum;
+}
+
+polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function) {
+  function = POLLY_KEEP(
+      m->arena, isl_pw_aff_align_params(function, isl_space_copy(m->space)));
+  if (!function || isl_pw_aff_n_piece(function) > MAX_DISJUNCTS)
+    return NULL;
+  polly_poly plain = as_polynomial(m, function);
+  if (plain)
+    return plain;
+  int i = 0;
+  while (i < m->atoms.count &&
+         isl_pw_aff_plain_is_equal(m->atoms.at[i], function) != isl_bool_true)
+    i++;
+  if (i == m->atoms.count)
+    POLLY_PUSH(m->arena, m->atoms, function);
+  return polly_poly_variable(m->arena, -POLLY_MAX_DEPTH - 1 - i);
+}
+
+static int depth_of(struct model *m, polly_poly p, bool of_counters) {
+  int depth = 0;
+  for (int i = 0; p && i < p->count; i++)
+    for (int j = 0; j < p->at[i].degree; j++) {
+      int variable = p->at[i].variables[j];
+      isl_pw_aff *atom = atom_of(m, variable);
+      if (!atom && of_counters && -variable > depth)
+        depth = -variable;
+      for (int d = depth; atom && d < m->dimensions; d++)
+        if (isl_pw_aff_involves_dims(atom, isl_dim_in, d, 1) != isl_bool_false)
+          depth = d + 1;
+    }
+  return depth;
+}
+
+int polly_atom_depth(struct model *m, polly_poly p) {
+  return depth_of(m, p, false);
+}
+
+int polly_poly_depth(struct model *m, polly_poly p) {
+  return depth_of(m, p, true);
+}
+
+polly_poly polly_first_cofactor(polly_poly p) {
+  for (int i = 0; polly_poly_is_linear(p) && i < p->count; i++)
+    if (p->at[i].degree > 1 && polly_monomial_varies(&p->at[i])) {
+      struct polly_monomial monomial = p->at[i];
+      monomial.coefficient = 1;
+      return polly_poly_coefficient(polly_poly_monomial(p->arena, monomial),
+                                    monomial.variables[0]);
+    }
+  return NULL;
+}
+
+/* Common factors stay outside the atom, where they can become strides. */
+static polly_poly choose_affine(struct model *m, isl_set *when, polly_poly a,
+                                polly_poly b) {
+  if (polly_poly_equal(a, b))
+    return a;
+  int64_t factor = polly_poly_content(a, polly_poly_content(b, 0));
+  isl_pw_aff *chosen = isl_pw_aff_intersect_domain(
+      polly_affine(m, polly_poly_divide_by(a, factor)), isl_set_copy(when));
+  isl_pw_aff *other = isl_pw_aff_subtract_domain(
+      polly_affine(m, polly_poly_divide_by(b, factor)), isl_set_copy(when));
+  return polly_poly_scale(polly_atom(m, isl_pw_aff_union_add(chosen, other)),
+                          factor);
+}
+
+polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
+                        polly_poly b) {
+  polly_poly sum = polly_poly_constant(m->arena, 0);
+  while (sum) {
+    polly_poly first = polly_first_cofactor(a);
+    polly_poly second = polly_first_cofactor(b);
+    polly_poly factor =
+        polly_poly_degree(first) > polly_poly_degree(second) ? first : second;
+    if (!factor)
+      break;
+    polly_poly of_a = polly_poly_divide(&a, factor);
+    polly_poly of_b = polly_poly_divide(&b, factor);
+    sum = polly_poly_add(
+        sum, polly_poly_multiply(factor, choose_affine(m, when, of_a, of_b)));
+  }
+  return polly_poly_add(sum, choose_affine(m, when, a, b));
+}
+
+struct polly_interval polly_interval(struct model *m, isl_set *domain,
+                                     polly_poly p) {
+  struct polly_interval interval = {NULL, polly_poly_fixed_part(p)};
+  polly_poly key = polly_poly_varying_part(p);
+  if (!key || !key->count)
+    return interval;
+  for (int i = 0; i < m->spans.count; i++)
+    if (m->spans.at[i]->domain == domain &&
+        polly_poly_equal(m->spans.at[i]->key, key)) {
+      interval.span = m->spans.at[i];
+      return interval;
+    }
+  interval.span = POLLY_NEW(m->arena, struct polly_span, 1);
+  *interval.span = (struct polly_span){
+      .domain = domain,
+      .key = key,
+      .function = POLLY_KEEP(m->arena, polly_affine(m, key))};
+  POLLY_PUSH(m->arena, m->spans, interval.span);
+  if (!interval.span->function)
+    interval.offset = NULL;
+  return interval;
+}
+
+static void measure(struct polly_span *span) {
+  isl_pw_aff *values = isl_pw_aff_intersect_domain(
+      isl_pw_aff_copy(span->function), isl_set_copy(span->domain));
+  span->measured = true;
+  span->has_low =
+      polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(values)), &span->low);
+  span->has_high = polly_val_to_long(isl_pw_aff_max_val(values), &span->high);
+}
+
+struct bounds polly_bounds(struct model *m, isl_set *domain, polly_poly p) {
+  struct bounds bounds = {0};
+  int64_t offset;
+  if (!polly_poly_is_constant(polly_poly_fixed_part(p), &offset))
+    return bounds;
+  if (polly_poly_is_fixed(p))
+    return (struct bounds){true, true, offset, offset};
+  int64_t factor = polly_poly_content(polly_poly_varying_part(p), 0);
+  struct polly_span *span =
+      polly_interval(m, domain,
+                     polly_poly_divide_by(polly_poly_varying_part(p), factor))
+          .span;
+  if (span && !span->measured)
+    measure(span);
+  bounds.has_low = span && span->has_low &&
+                   !__builtin_mul_overflow(span->low, factor, &bounds.low) &&
+                   !__builtin_add_overflow(bounds.low, offset, &bounds.low);
+  bounds.has_high = span && span->has_high &&
+                    !__builtin_mul_overflow(span->high, factor, &bounds.high) &&
+                    !__builtin_add_overflow(bounds.high, offset, &bounds.high);
+  return bounds;
+}

@@ -1,0 +1,365 @@
+/* The terms of integer instructions. Sums, products and truncations respect
+ * congruence; whatever else reads a value must know it not to have wrapped. */
+#include "Model.h"
+#include <stdlib.h>
+
+enum { MAX_PERIOD = 4, WIDE_MASK_BITS = 31 };
+
+/* An instruction, with the terms of its first two operands. */
+struct operation {
+  struct model *m;
+  LLVMValueRef instruction;
+  const struct block *block;
+  unsigned bits;
+  struct polly_flags flags;
+  struct term left, right;
+  bool by_constant;
+  int64_t constant;
+  bool invariant; /* it is better off as a leaf than as an atom */
+};
+
+static struct term result(const struct operation *op, polly_poly number,
+                          bool is_signed, bool is_unsigned) {
+  return (struct term){
+      .number = number,
+      .is_signed = is_signed,
+      .is_unsigned = is_unsigned,
+      .needs = polly_need_both(op->m, op->left.needs, op->right.needs)};
+}
+
+static struct term ring_result(const struct operation *op, polly_poly number) {
+  bool is_signed =
+      op->flags.no_signed_wrap && op->left.is_signed && op->right.is_signed;
+  bool is_unsigned = op->flags.no_unsigned_wrap && op->left.is_unsigned &&
+                     op->right.is_unsigned;
+  return result(op, number, is_signed, is_unsigned);
+}
+
+static void read_as(struct operation *op, bool is_signed) {
+  struct term (*as)(struct model *, struct term, unsigned) =
+      is_signed ? polly_as_signed : polly_as_unsigned;
+  op->left = as(op->m, op->left, op->bits);
+  op->right = as(op->m, op->right, op->bits);
+  op->by_constant = polly_poly_is_constant(op->right.number, &op->constant);
+}
+
+/* A time loop that picks its planes by a remainder is unrolled later. */
+static void note_period(const struct operation *op, int64_t modulus) {
+  int depth = polly_poly_depth(op->m, op->left.number);
+  struct loop *loop = op->block->loop;
+  while (polly_depth(op->m, loop) > depth)
+    loop = loop->parent;
+  if (depth && modulus <= MAX_PERIOD && loop->height > 2 &&
+      polly_poly_varying_part(op->left.number)->count == 1)
+    polly_nest(op->m, loop)->period = (int)modulus;
+}
+
+static polly_poly floor_quotient(struct model *m, polly_poly p,
+                                 int64_t divisor) {
+  polly_poly exact = polly_poly_divide_by(p, divisor);
+  if (exact || divisor >> POLLY_COEFFICIENT_BITS)
+    return exact;
+  return polly_atom(
+      m, isl_pw_aff_floor(isl_pw_aff_scale_down_val(
+             polly_affine(m, p), isl_val_int_from_si(m->ctx, divisor))));
+}
+
+static polly_poly floor_remainder(const struct operation *op, int64_t modulus) {
+  if (polly_poly_divide_by(op->left.number, modulus))
+    return polly_poly_constant(op->m->arena, 0);
+  if (op->invariant || modulus >> POLLY_COEFFICIENT_BITS)
+    return NULL;
+  note_period(op, modulus);
+  return polly_atom(
+      op->m, isl_pw_aff_mod_val(polly_affine(op->m, op->left.number),
+                                isl_val_int_from_si(op->m->ctx, modulus)));
+}
+
+/* C's division rounds towards zero. */
+static polly_poly by_sign(const struct operation *op, polly_poly if_positive,
+                          polly_poly if_negative) {
+  if (op->left.is_unsigned)
+    return if_positive;
+  isl_set *positive =
+      POLLY_KEEP(op->m->arena, polly_non_negative(op->m, op->left.number));
+  return polly_choose(op->m, positive, if_positive, if_negative);
+}
+
+static struct term quotient(struct operation *op, bool is_signed) {
+  read_as(op, is_signed);
+  if (!op->by_constant || op->constant == 0)
+    return polly_no_term(op->instruction);
+  polly_poly p = op->left.number;
+  polly_poly number = polly_poly_divide_by(p, op->constant);
+  if (!number && !op->invariant) {
+    int64_t d = llabs(op->constant);
+    number = by_sign(op, floor_quotient(op->m, p, d),
+                     floor_quotient(op->m, polly_poly_shift(p, d - 1), d));
+    number = polly_poly_scale(number, op->constant < 0 ? -1 : 1);
+  }
+  return result(op, number, is_signed, !is_signed);
+}
+
+/* (i + 1) % n, as at a periodic border, is taken to wrap at most once. */
+static struct term periodic_remainder(const struct operation *op) {
+  struct model *m = op->m;
+  polly_poly p = op->left.number, n = op->right.number;
+  if (op->invariant || !polly_poly_is_fixed(n) || !polly_fits_isl(p))
+    return polly_no_term(op->instruction);
+  polly_poly past = polly_poly_subtract(p, n);
+  isl_set *wraps = POLLY_KEEP(m->arena, polly_non_negative(m, past));
+  struct term t = result(op, polly_choose(m, wraps, past, p), true, true);
+  polly_poly room = polly_poly_subtract(n, past);
+  t.needs = polly_need_both(m, t.needs, polly_need_range(m, p, 0, INT64_MAX));
+  t.needs = polly_need_both(m, t.needs, polly_need_range(m, room, 1, INT64_MAX));
+  t.is_signed = op->right.is_signed;
+  return t;
+}
+
+static struct term remainder_of(struct operation *op, bool is_signed) {
+  read_as(op, is_signed);
+  if (!op->by_constant)
+    return periodic_remainder(op);
+  if (op->constant == 0 || op->invariant)
+    return polly_no_term(op->instruction);
+  int64_t d = llabs(op->constant);
+  polly_poly positive = floor_remainder(op, d);
+  struct operation negated = *op;
+  negated.left.number = polly_poly_scale(op->left.number, -1);
+  polly_poly negative = op->left.is_unsigned ? NULL : floor_remainder(&negated, d);
+  return result(op, by_sign(op, positive, polly_poly_scale(negative, -1)),
+                is_signed, op->left.is_unsigned);
+}
+
+/* A shift that only undoes a multiplication extends the bits that are left. */
+static struct term shift_right(struct operation *op, bool is_signed) {
+  if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
+      op->constant > 62)
+    return polly_no_term(op->instruction);
+  int64_t divisor = INT64_C(1) << op->constant;
+  struct term t = op->left;
+  t.number = polly_poly_divide_by(t.number, divisor);
+  unsigned bits = op->bits - (unsigned)op->constant;
+  if (t.number) {
+    t.is_signed &= is_signed;
+    t.is_unsigned &= !is_signed;
+    t = is_signed ? polly_as_signed(op->m, t, bits)
+                  : polly_as_unsigned(op->m, t, bits);
+  } else if (!op->invariant) {
+    read_as(op, is_signed);
+    t = op->left;
+    t.number = floor_quotient(op->m, t.number, divisor);
+  }
+  t.is_signed = is_signed || op->constant > 0;
+  t.is_unsigned = !is_signed;
+  return t;
+}
+
+/* The low `bits` bits. Many of them are taken to be the whole number. */
+static struct term low_bits(struct operation *op, unsigned bits) {
+  if (bits == op->bits)
+    return op->left;
+  if (bits < WIDE_MASK_BITS)
+    return result(op, floor_remainder(op, INT64_C(1) << bits), true, true);
+  struct term t = op->left;
+  t.is_signed = t.is_unsigned = false;
+  t = polly_as_unsigned(op->m, t, bits);
+  t.is_signed = true;
+  return t;
+}
+
+static struct term mask(struct operation *op) {
+  uint64_t ones = (uint64_t)op->constant & (UINT64_MAX >> (64 - op->bits));
+  if (!op->by_constant || !ones)
+    return polly_no_term(op->instruction);
+  unsigned low = (unsigned)__builtin_ctzll(ones);
+  unsigned high = 64 - (unsigned)__builtin_clzll(ones);
+  if ((unsigned)__builtin_popcountll(ones) != high - low || low > 62)
+    return polly_no_term(op->instruction);
+  struct term t = low_bits(op, high);
+  t.number =
+      polly_poly_subtract(t.number, floor_remainder(op, INT64_C(1) << low));
+  return t;
+}
+
+/* Are the bits of a constant known to be clear in the other operand? */
+static bool fills_gap(const struct operation *op) {
+  int64_t content = polly_poly_content(op->left.number, 0);
+  return op->by_constant && op->constant >= 0 &&
+         op->constant < (content & -content);
+}
+
+static struct term disjunction(struct operation *op) {
+  if (!op->flags.disjoint && !fills_gap(op))
+    return polly_no_term(op->instruction);
+  op->flags.no_signed_wrap = op->flags.no_unsigned_wrap = true;
+  return ring_result(op, polly_poly_add(op->left.number, op->right.number));
+}
+
+static struct term flip(struct operation *op) {
+  polly_poly p = op->left.number;
+  if (op->by_constant && op->constant == -1)
+    return result(op, polly_poly_shift(polly_poly_scale(p, -1), -1),
+                  op->left.is_signed, false);
+  if (!op->by_constant || op->constant != 1)
+    return polly_no_term(op->instruction);
+  polly_poly odd = polly_poly_scale(floor_remainder(op, 2), 2);
+  return result(op, polly_poly_subtract(polly_poly_shift(p, 1), odd),
+                op->left.is_signed, op->left.is_unsigned);
+}
+
+static struct term extremum(struct operation *op, bool is_signed,
+                            bool is_maximum) {
+  struct model *m = op->m;
+  read_as(op, is_signed);
+  polly_poly a = op->left.number, b = op->right.number;
+  struct term t = result(op, a, is_signed, !is_signed);
+  polly_poly excess = polly_poly_subtract(a, b);
+  if (!op->invariant) {
+    isl_set *larger = POLLY_KEEP(m->arena, polly_non_negative(m, excess));
+    t.number = polly_choose(m, larger, is_maximum ? a : b, is_maximum ? b : a);
+    return t;
+  }
+  /* LLVM bounds a loop by max(n, 1) when it has lost sight of the guard. */
+  if (!is_maximum || !op->by_constant ||
+      !polly_bounds_loop(m->graph, op->instruction, false))
+    return polly_no_term(op->instruction);
+  t.needs =
+      polly_need_both(m, t.needs, polly_need_range(m, excess, 0, INT64_MAX));
+  return t;
+}
+
+static struct term magnitude(struct operation *op) {
+  op->left = polly_as_signed(op->m, op->left, op->bits);
+  polly_poly p = op->left.number;
+  if (op->invariant)
+    return polly_no_term(op->instruction);
+  return result(op, by_sign(op, p, polly_poly_scale(p, -1)), false, true);
+}
+
+static struct term saturated_difference(struct operation *op) {
+  read_as(op, false);
+  op->left.number = polly_poly_subtract(op->left.number, op->right.number);
+  op->left.is_unsigned = false;
+  if (op->invariant)
+    return polly_no_term(op->instruction);
+  polly_poly zero = polly_poly_constant(op->m->arena, 0);
+  return result(op, by_sign(op, op->left.number, zero), false, true);
+}
+
+static struct term intrinsic(struct operation *op) {
+  LLVMValueRef call = op->instruction;
+  if (polly_is_intrinsic(call, "smax") || polly_is_intrinsic(call, "smin"))
+    return extremum(op, true, polly_is_intrinsic(call, "smax"));
+  if (polly_is_intrinsic(call, "umax") || polly_is_intrinsic(call, "umin"))
+    return extremum(op, false, polly_is_intrinsic(call, "umax"));
+  if (polly_is_intrinsic(call, "abs"))
+    return magnitude(op);
+  return polly_is_intrinsic(call, "usub.sat") ? saturated_difference(op)
+                                              : polly_no_term(call);
+}
+
+static struct term binary(struct operation *op, LLVMOpcode opcode) {
+  polly_poly a = op->left.number, b = op->right.number;
+  switch (opcode) {
+  case LLVMAdd:
+    return ring_result(op, polly_poly_add(a, b));
+  case LLVMSub:
+    return ring_result(op, polly_poly_subtract(a, b));
+  case LLVMMul:
+    return ring_result(op, polly_poly_multiply(a, b));
+  case LLVMShl:
+    return op->by_constant && op->constant >= 0 && op->constant < 63
+               ? ring_result(op, polly_poly_scale(a, INT64_C(1) << op->constant))
+               : polly_no_term(op->instruction);
+  case LLVMAShr:
+  case LLVMLShr:
+    return shift_right(op, opcode == LLVMAShr);
+  case LLVMSDiv:
+  case LLVMUDiv:
+    return quotient(op, opcode == LLVMSDiv);
+  case LLVMSRem:
+  case LLVMURem:
+    return remainder_of(op, opcode == LLVMSRem);
+  case LLVMAnd:
+    return mask(op);
+  case LLVMOr:
+    return disjunction(op);
+  case LLVMXor:
+    return flip(op);
+  default:
+    return intrinsic(op);
+  }
+}
+
+static struct term truth_as_number(const struct operation *op, int64_t truth) {
+  struct model *m = op->m;
+  struct condition c =
+      op->invariant
+          ? (struct condition){0}
+          : polly_condition(m, LLVMGetOperand(op->instruction, 0), op->block);
+  if (!c.exact)
+    return polly_no_term(op->instruction);
+  return (struct term){
+      .number = polly_choose(m, c.holds, polly_poly_constant(m->arena, truth),
+                             polly_poly_constant(m->arena, 0)),
+      .is_signed = true,
+      .is_unsigned = truth > 0,
+      .needs = c.needs};
+}
+
+static struct term cast(struct operation *op, LLVMOpcode opcode) {
+  LLVMValueRef source = LLVMGetOperand(op->instruction, 0);
+  if (!polly_is_integer(source))
+    return polly_no_term(op->instruction);
+  unsigned from = polly_width(source);
+  if (from == 1 && opcode != LLVMFreeze)
+    return truth_as_number(op, opcode == LLVMZExt ? 1 : -1);
+  /* Narrow unsigned values often have their top bit set. */
+  if (opcode == LLVMZExt && from < 32 && op->invariant &&
+      !op->flags.non_negative)
+    return polly_no_term(op->instruction);
+  struct term t = polly_term(op->m, source, op->block);
+  if (opcode == LLVMSExt ||
+      (opcode == LLVMZExt && op->flags.non_negative && t.is_signed)) {
+    t = polly_as_signed(op->m, t, from);
+    t.is_unsigned |= opcode == LLVMZExt;
+  } else if (opcode == LLVMZExt) {
+    t = polly_as_unsigned(op->m, t, from);
+    t.is_signed = true;
+  } else if (opcode == LLVMTrunc || !polly_poly_is_fixed(t.number)) {
+    t.number = polly_poly_wrap(t.number, op->bits);
+    t.is_signed = t.is_unsigned = false;
+  } else if (polly_fact(op->m, source)->leaf == 0) {
+    t.is_signed = t.is_unsigned = false;
+  }
+  return t;
+}
+
+struct term polly_integer_term(struct model *m, LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  struct operation op = {
+      .m = m,
+      .instruction = instruction,
+      .block = polly_block_of(m->graph, instruction),
+      .bits = polly_width(instruction),
+      .flags = polly_ir_flags(instruction),
+      .invariant = !polly_is_inside(m, instruction) ||
+                   polly_invariant(m, instruction) != NULL};
+  if (opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt ||
+      opcode == LLVMFreeze)
+    return cast(&op, opcode);
+  bool is_binary = LLVMIsABinaryOperator(instruction) ||
+                   (LLVMIsAIntrinsicInst(instruction) &&
+                    polly_operand_count(instruction) == 2);
+  if (!is_binary || op.bits == 1)
+    return polly_no_term(instruction);
+  op.left = polly_term(m, LLVMGetOperand(instruction, 0), op.block);
+  if (!op.left.number)
+    return op.left;
+  op.right = polly_term(m, LLVMGetOperand(instruction, 1), op.block);
+  if (!op.right.number)
+    return op.right;
+  op.by_constant = polly_poly_is_constant(op.right.number, &op.constant);
+  return binary(&op, opcode);
+}

@@ -1,0 +1,156 @@
+/* Trying to model a function's loops, the outermost and longest runs first. */
+#include "Model.h"
+#include <limits.h>
+#include <string.h>
+
+enum { MAX_ATTEMPTS = 48 };
+
+struct detector {
+  LLVMValueRef function;
+  struct polly_arena *arena;
+  const struct polly_detect_settings *settings;
+  struct graph *graph;
+  isl_ctx *ctx;
+  int attempts; /* that got as far as isl */
+  struct polly_detection found;
+};
+
+static void release_arena(void *arena) { polly_arena_destroy(arena); }
+
+static struct model *new_model(const struct detector *d, struct loop *start) {
+  struct polly_arena *arena = polly_arena_create();
+  struct model *m = POLLY_NEW(arena, struct model, 1);
+  LLVMModuleRef module = LLVMGetGlobalParent(d->function);
+  *m = (struct model){.arena = arena,
+                      .graph = d->graph,
+                      .settings = d->settings,
+                      .layout = LLVMGetModuleDataLayout(module),
+                      .llvm = LLVMGetModuleContext(module),
+                      .scop = POLLY_NEW(arena, struct polly_scop, 1),
+                      .origin = POLLY_NEW(arena, struct polly_origin, 1),
+                      .start = start};
+  m->scop->arena = arena;
+  return m;
+}
+
+static bool build(struct detector *d, struct model *m) {
+  LLVMValueRef location = polly_terminator(m->start->header);
+  if (++d->attempts > MAX_ATTEMPTS)
+    return polly_refuse(m, location, "Unprofitable",
+                        "the function has more than %d nests", MAX_ATTEMPTS);
+  m->ctx = d->ctx = d->ctx ? d->ctx : polly_isl_context(d->arena);
+  polly_quota_begin(m->ctx, d->settings->quota);
+  bool built = polly_model_build(m);
+  enum polly_outcome outcome = polly_quota_end(m->ctx);
+  if (built && outcome == POLLY_DONE)
+    return true;
+  if (outcome == POLLY_OVER_QUOTA)
+    m->refusal.name = NULL;
+  return polly_refuse(m, location, "Unprofitable",
+                      outcome == POLLY_OVER_QUOTA
+                          ? "the nest takes too long to analyse"
+                          : "the nest's bounds or subscripts are too large");
+}
+
+static const char *name_of(struct polly_arena *arena, LLVMValueRef value) {
+  size_t length;
+  return polly_arena_printf(arena, "%s", LLVMGetValueName2(value, &length));
+}
+
+static struct polly_edge edge_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  struct polly_edge edge = {from, 0};
+  while (from && LLVMGetSuccessor(LLVMGetBasicBlockTerminator(from), edge.successor) != to)
+    edge.successor++;
+  return edge;
+}
+
+static void accept(struct detector *d, struct model *m) {
+  struct polly_origin *origin = m->origin;
+  polly_arena_defer(d->arena, release_arena, m->arena);
+  for (int i = 0; i < m->blocks.count; i++)
+    m->blocks.at[i]->claimed = true;
+  for (int i = 0; i < origin->results.count; i++)
+    polly_table_put(d->arena, &d->graph->exported, origin->results.at[i].value, m);
+  origin->header = m->start->header->ref;
+  origin->entry = edge_to(polly_nest(m, m->start)->entering->from->ref, origin->header);
+  origin->exit = edge_to(origin->exit.from, m->exit->ref);
+  m->scop->function = name_of(m->arena, d->function);
+  m->scop->entry = name_of(m->arena, LLVMBasicBlockAsValue(origin->header));
+  m->scop->exit = name_of(m->arena, LLVMBasicBlockAsValue(m->exit->ref));
+  const struct nest *last = polly_nest(m, m->nests.at[m->nests.count - 1]);
+  POLLY_PUSH(d->arena, d->found.regions,
+             (struct polly_region){
+                 .scop = m->scop,
+                 .origin = origin,
+                 .entry = origin->header,
+                 .exit = m->exit->ref,
+                 .first = LLVMBasicBlockAsValue(origin->header),
+                 .last = polly_terminator(last->back->from)});
+}
+
+/* Inner nests often fail for the reason that their outer loop did. */
+static void report(struct detector *d, struct polly_refusal refusal) {
+  for (int i = d->found.refusals.count - 1;
+       i >= 0 && i >= d->found.refusals.count - POLLY_MAX_DEPTH; i--)
+    if (d->found.refusals.at[i].location == refusal.location)
+      return;
+  refusal.reason = polly_arena_printf(d->arena, "%s", refusal.reason);
+  POLLY_PUSH(d->arena, d->found.refusals, refusal);
+}
+
+/* How many nests to try next, after a failure with all of `m`'s. */
+static int shorter_run(const struct model *m) {
+  const struct block *block = polly_block_of(m->graph, m->refusal.location);
+  int before = 0;
+  while (block && before < m->nests.count &&
+         m->nests.at[before]->end <= block->index)
+    before++;
+  if (before == 0 || before == m->nests.count)
+    return m->nests.count > 1;
+  return before;
+}
+
+static void try_from(struct detector *d, struct loop *start) {
+  for (int limit = INT_MAX; limit > 0;) {
+    struct model *m = new_model(d, start);
+    bool selected = polly_region_select(m, limit);
+    if (selected && build(d, m)) {
+      accept(d, m);
+      return;
+    }
+    limit = selected ? shorter_run(m) : 0;
+    if (limit == 0 && *m->refusal.reason)
+      report(d, m->refusal);
+    polly_arena_destroy(m->arena);
+  }
+}
+
+static bool is_strict(LLVMValueRef function) {
+  return LLVMGetEnumAttributeAtIndex(
+      function, LLVMAttributeFunctionIndex,
+      LLVMGetEnumAttributeKindForName("strictfp", strlen("strictfp")));
+}
+
+struct polly_detection
+polly_detect(struct polly_host *host, LLVMValueRef function,
+             struct polly_arena *arena,
+             const struct polly_detect_settings *settings) {
+  struct detector d = {.function = function, .arena = arena, .settings = settings};
+  int least_height = settings->force ? 1 : 2;
+  if (!polly_ir_has_nest(host, least_height))
+    return d.found;
+  d.graph = polly_graph_build(host, function, arena);
+  for (int i = 0; i < d.graph->count && d.attempts <= MAX_ATTEMPTS; i++) {
+    struct block *block = d.graph->blocks[i];
+    if (!polly_is_header(block) || block->claimed || block->leftover ||
+        block->loop->height < least_height)
+      continue;
+    if (is_strict(function)) {
+      report(&d, (struct polly_refusal){polly_terminator(block), "UnknownInst",
+                                        "the function asks for strict floating point"});
+      break;
+    }
+    try_from(&d, block->loop);
+  }
+  return d.found;
+}

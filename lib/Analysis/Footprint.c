@@ -1,0 +1,192 @@
+/* The memory that a region touches, and which parts of it might overlap. */
+#include "Shape.h"
+
+enum { MAX_RIVALS = 256, MAX_TABLE_BYTES = 1 << 24 };
+
+isl_set *polly_occasion(struct model *m, isl_set *domain) {
+  isl_set *when = polly_table_get(&m->occasions, domain);
+  if (!when) {
+    when = POLLY_KEEP(m->arena,
+                      isl_set_coalesce(isl_set_gist(
+                          isl_set_params(isl_set_copy(domain)),
+                          isl_set_copy(m->context))));
+    polly_table_put(m->arena, &m->occasions, domain, when);
+  }
+  return isl_set_plain_is_universe(when) == isl_bool_true ? NULL : when;
+}
+
+/* Does the last subscript only pick fields of a structure? */
+static bool has_fields(const struct group *group) {
+  int last = group->rank - 1;
+  if (last < (group->row_stride != 0) || polly_poly_degree(group->strides[last]))
+    return false;
+  for (int i = 0; i < group->references.count; i++)
+    if (polly_poly_degree(group->references.at[i].subscripts[last]))
+      return false;
+  return true;
+}
+
+static bool same_or_apart(const struct polly_box *a, const struct polly_box *b) {
+  return (a->first_byte == b->first_byte && a->end_byte == b->end_byte) ||
+         a->end_byte <= b->first_byte || b->end_byte <= a->first_byte;
+}
+
+/* Two accesses to a written array must share all of their bytes or none. */
+static bool cells_are_whole(struct model *m, const struct group *group,
+                            const struct polly_footprint *footprint) {
+  int64_t last = 0;
+  if (footprint->rank == group->rank && group->rank > footprint->has_rows)
+    polly_poly_is_constant(group->strides[group->rank - 1], &last);
+  bool is_constant = last && !polly_poly_degree(group->strides[group->rank - 1]);
+  for (int i = 0; i < footprint->boxes.count; i++)
+    for (int j = 0; j <= i; j++)
+      if (!same_or_apart(&footprint->boxes.at[i], &footprint->boxes.at[j]) ||
+          (is_constant && group->references.at[i].bytes > last))
+        return polly_refuse(m, group->references.at[i].access->instruction,
+                            "DifferentArrayElementSize",
+                            "%s is accessed in pieces that partly overlap",
+                            polly_array_name(m, group->base));
+  return true;
+}
+
+static void add_table(struct model *m, const struct polly_footprint *rows) {
+  struct polly_footprint table = {
+      .base = rows->base, .rank = 1, .strides = {rows->strides[0]}};
+  for (int i = 0; i < rows->boxes.count; i++) {
+    struct polly_box box = rows->boxes.at[i];
+    box.first_byte = 0;
+    box.end_byte = LLVMPointerSize(m->layout);
+    POLLY_PUSH(m->arena, table.boxes, box);
+  }
+  POLLY_PUSH(m->arena, m->origin->footprints, table);
+}
+
+bool polly_add_footprint(struct model *m, const struct group *group, int base) {
+  struct polly_footprint footprint = {.base = base,
+                                      .written = group->written,
+                                      .has_rows = group->row_stride != 0,
+                                      .rank = group->rank - has_fields(group)};
+  for (int k = 0; k < footprint.rank; k++)
+    footprint.strides[k] = group->strides[k];
+  for (int i = 0; i < group->references.count; i++) {
+    const struct reference *r = &group->references.at[i];
+    struct polly_box box = {.when = polly_occasion(m, r->domain)};
+    for (int k = 0; k < footprint.rank; k++)
+      if (!(box.subscripts[k] = polly_interval(m, r->domain, r->subscripts[k]))
+               .offset)
+        return false;
+    if (footprint.rank < group->rank)
+      box.first_byte = polly_poly_constant_part(polly_poly_multiply(
+          r->subscripts[footprint.rank], group->strides[footprint.rank]));
+    box.end_byte = box.first_byte + r->bytes;
+    POLLY_PUSH(m->arena, footprint.boxes, box);
+  }
+  if (footprint.has_rows)
+    add_table(m, &footprint);
+  POLLY_PUSH(m->arena, m->origin->footprints, footprint);
+  return !group->written || cells_are_whole(m, group, &footprint);
+}
+
+static void add_bytes(struct model *m, int base, int64_t first, int64_t end) {
+  struct polly_footprint footprint = {.base = base};
+  POLLY_PUSH(m->arena, footprint.boxes,
+             (struct polly_box){.first_byte = first, .end_byte = end});
+  POLLY_PUSH(m->arena, m->origin->footprints, footprint);
+}
+
+void polly_protect_cell(struct model *m, LLVMValueRef load) {
+  add_bytes(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
+            (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
+}
+
+/* Bounds on how far `pointer` lies from its root, from the indices' types. */
+static bool offset_range(struct model *m, LLVMValueRef pointer, int64_t *low,
+                         int64_t *high) {
+  LLVMValueRef root = polly_root(m->layout, pointer).pointer;
+  for (; pointer != root; pointer = LLVMGetOperand(pointer, 0)) {
+    struct displacement d = {0};
+    if (polly_opcode_of(pointer) == LLVMGetElementPtr &&
+        !polly_displacement(m->layout, pointer, &d))
+      return false;
+    double least = (double)d.constant, most = least;
+    for (int i = 0; i < d.count; i++) {
+      int64_t first = INT64_MIN, last = INT64_MAX;
+      if (LLVMIsAInstruction(d.indices[i]))
+        polly_ir_range(d.indices[i], &first, &last);
+      least += (double)first * (double)d.scales[i];
+      most += (double)last * (double)d.scales[i];
+    }
+    if (least < -MAX_TABLE_BYTES || most > MAX_TABLE_BYTES)
+      return false;
+    *low += (int64_t)least;
+    *high += (int64_t)most;
+  }
+  return true;
+}
+
+void polly_add_lookup_footprint(struct model *m, struct access *lookup,
+                                int base) {
+  LLVMValueRef root = m->origin->values.at[base];
+  int64_t low = 0, high = (int64_t)LLVMStoreSizeOfType(m->layout, lookup->type);
+  bool is_global = LLVMIsAGlobalVariable(root);
+  if (is_global && LLVMIsGlobalConstant(root))
+    return;
+  if (is_global && LLVMGetInitializer(root) &&
+      (LLVMGetLinkage(root) == LLVMExternalLinkage ||
+       LLVMGetLinkage(root) == LLVMInternalLinkage))
+    add_bytes(m, base, 0,
+              (int64_t)LLVMABISizeOfType(m->layout, LLVMGlobalGetValueType(root)));
+  else if (offset_range(m, lookup->pointer, &low, &high))
+    add_bytes(m, base, low, high);
+  else
+    POLLY_PUSH(m->arena, m->unbounded, lookup);
+}
+
+static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
+  if (m->settings->ignore_aliasing)
+    return polly_root(m->layout, a).pointer != polly_root(m->layout, b).pointer;
+  return polly_ir_objects_differ(m->graph->host, a, b);
+}
+
+/* With no extent to test, only LLVM's own analyses can clear a look-up. */
+static bool clear_lookup(struct model *m, const struct access *lookup) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *write = m->accesses.at[i];
+    if (write->is_write &&
+        !polly_ir_types_differ(m->graph->host, lookup->instruction,
+                               write->instruction) &&
+        (write->address.row || !write->address.base ||
+         !bases_differ(m, lookup->address.base, write->address.base)))
+      return polly_refuse(
+          m, lookup->instruction, "NonAffineAccess",
+          "the subscript of %s %s, so it may reach what is stored in %s",
+          polly_array_name(m, lookup->pointer),
+          polly_explain(m, lookup->address.culprit),
+          polly_array_name(m, write->pointer));
+  }
+  return true;
+}
+
+static bool may_overlap(struct model *m, const struct polly_footprint *a,
+                        const struct polly_footprint *b) {
+  if (!a->written && !b->written)
+    return false;
+  if ((a->has_rows || b->has_rows) && !m->settings->ignore_aliasing)
+    return true;
+  return !bases_differ(m, m->origin->values.at[a->base],
+                       m->origin->values.at[b->base]);
+}
+
+bool polly_find_rivals(struct model *m) {
+  struct polly_origin *origin = m->origin;
+  for (int i = 0; i < m->unbounded.count; i++)
+    if (!clear_lookup(m, m->unbounded.at[i]))
+      return false;
+  for (int i = 0; i < origin->footprints.count; i++)
+    for (int j = 0; j < i; j++)
+      if (may_overlap(m, &origin->footprints.at[i], &origin->footprints.at[j]))
+        POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});
+  return origin->rivals.count <= MAX_RIVALS ||
+         polly_refuse(m, polly_terminator(m->start->header), "Alias",
+                      "more than %d pairs of arrays might overlap", MAX_RIVALS);
+}

@@ -1,0 +1,251 @@
+/* The terms of header phis, and of values after their loops. */
+#include "Model.h"
+
+enum { MAX_STEPS_FOLLOWED = 200 };
+
+static bool involves_counter(struct model *m, polly_poly p, int depth) {
+  return p && polly_poly_depth(m, p) >= depth;
+}
+
+static struct term substitute(struct model *m, struct term t, int depth,
+                              polly_poly value) {
+  if (!t.number || t.choices.count || polly_atom_depth(m, t.number) >= depth ||
+      polly_atom_depth(m, t.row) >= depth)
+    return polly_no_term(t.culprit);
+  t.number = polly_poly_substitute(t.number, -depth, value);
+  if (t.row && !(t.row = polly_poly_substitute(t.row, -depth, value)))
+    return polly_no_term(NULL);
+  return t;
+}
+
+struct term polly_leave_loops(struct model *m, struct term t,
+                              struct block *from, const struct block *to) {
+  if (!t.number || !to || polly_loop_has(from->loop, to))
+    return t;
+  t.needs = polly_need_at(m, t.needs, from);
+  for (struct loop *loop = from->loop; t.number && !polly_loop_has(loop, to);
+       loop = loop->parent) {
+    int depth = polly_depth(m, loop);
+    if (!involves_counter(m, t.number, depth) &&
+        !involves_counter(m, t.row, depth) && !t.choices.count)
+      continue;
+    struct term last = polly_last(m, polly_nest(m, loop));
+    if (!last.number)
+      return last;
+    t = substitute(m, t, depth, last.number);
+    t.needs = polly_need_both(m, t.needs, last.needs);
+  }
+  return t;
+}
+
+static LLVMValueRef start_of(const struct nest *nest, LLVMValueRef phi) {
+  return polly_incoming(phi, nest->entering->from->ref);
+}
+
+static LLVMValueRef next_of(const struct nest *nest, LLVMValueRef phi) {
+  return polly_incoming(phi, nest->back->from->ref);
+}
+
+/* 1 or -1 if that is what each iteration adds to `phi`, otherwise 0. */
+static int unit_step(const struct nest *nest, LLVMValueRef phi) {
+  LLVMValueRef next = next_of(nest, phi);
+  int64_t step;
+  if (polly_opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi ||
+      !polly_is_number(LLVMGetOperand(next, 1), &step))
+    return 0;
+  return step == 1 || step == -1 ? (int)step : 0;
+}
+
+static bool feeds(LLVMValueRef source, LLVMValueRef value, int depth) {
+  if (value == source)
+    return true;
+  if (depth == 0 || !LLVMIsAInstruction(value) || LLVMIsAPHINode(value))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (feeds(source, LLVMGetOperand(value, i), depth - 1))
+      return true;
+  return false;
+}
+
+struct term polly_first(struct model *m, struct nest *nest) {
+  if (nest->first.number)
+    return nest->first;
+  LLVMValueRef test = polly_terminator(nest->exits.at[0]->from);
+  POLLY_EACH_PHI(phi, nest->loop->header->ref) {
+    if (!nest->phi && unit_step(nest, phi) && feeds(phi, test, 5))
+      nest->phi = phi;
+  }
+  struct term first = {0};
+  if (nest->phi) {
+    first = polly_term(m, start_of(nest, nest->phi), nest->loop->header);
+    first.number = polly_poly_scale(first.number, unit_step(nest, nest->phi));
+  }
+  if (!polly_fits_isl(first.number))
+    first = (struct term){.number = polly_poly_constant(m->arena, 0)};
+  /* Finding the start may have led back here and settled on another. */
+  if (!nest->first.number)
+    nest->first = first;
+  return nest->first;
+}
+
+/* A search for how far values lie past `phi`. */
+struct search {
+  struct model *m;
+  LLVMValueRef phi;
+  struct nest *nest;
+  int *budget;
+};
+
+static struct term distance(const struct search *s, LLVMValueRef value,
+                            const struct block *user);
+
+/* What `phi` has gained since its loop began. */
+static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
+  struct nest *nest = polly_nest(m, polly_block_of(m->graph, phi)->loop);
+  struct search s = {m, phi, nest, budget};
+  int depth = polly_depth(m, nest->loop);
+  struct term t = distance(&s, next_of(nest, phi), nest->back->from);
+  if (!t.number || involves_counter(m, t.number, depth))
+    return polly_no_term(phi);
+  struct term first = polly_first(m, nest);
+  t.needs = polly_need_both(m, polly_need_at(m, t.needs, nest->back->from),
+                            first.needs);
+  t.number = polly_poly_multiply(
+      t.number, polly_poly_subtract(polly_counter(m, depth), first.number));
+  return t;
+}
+
+static struct term distance_of_phi(const struct search *s, LLVMValueRef phi) {
+  struct model *m = s->m;
+  const struct place *place = polly_place(m, polly_block_of(m->graph, phi));
+  if (place->nest == s->nest)
+    return polly_no_term(phi);
+  struct term t =
+      distance(s, polly_incoming(phi, place->in.at[0]->from->ref), place->block);
+  if (t.number && place->nest)
+    return polly_term_add(m, t, gain(m, phi, s->budget), 1);
+  for (int i = 1; t.number && i < place->in.count; i++) {
+    struct term other = distance(
+        s, polly_incoming(phi, place->in.at[i]->from->ref), place->block);
+    if (!polly_poly_equal(t.number, other.number))
+      return polly_no_term(phi);
+    t.needs = polly_need_both(m, t.needs, other.needs);
+  }
+  return t;
+}
+
+static struct term distance_of(const struct search *s, LLVMValueRef value,
+                               const struct block *block) {
+  struct model *m = s->m;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  if (opcode == LLVMPHI)
+    return distance_of_phi(s, value);
+  if (opcode == LLVMGetElementPtr)
+    return polly_displace(m, distance(s, LLVMGetOperand(value, 0), block),
+                          value);
+  if (opcode == LLVMBitCast || opcode == LLVMSExt || opcode == LLVMZExt ||
+      opcode == LLVMTrunc)
+    return distance(s, LLVMGetOperand(value, 0), block);
+  bool adds = opcode == LLVMAdd || polly_ir_flags(value).disjoint;
+  for (int i = 0; i < (adds ? 2 : opcode == LLVMSub); i++) {
+    struct term t = distance(s, LLVMGetOperand(value, i), block);
+    if (t.number)
+      return polly_term_add(
+          m, t, polly_term(m, LLVMGetOperand(value, 1 - i), block),
+          adds ? 1 : -1);
+  }
+  return polly_no_term(value);
+}
+
+/* Values on the way may be wider than the phi, but never narrower. */
+static struct term distance(const struct search *s, LLVMValueRef value,
+                            const struct block *user) {
+  struct model *m = s->m;
+  struct block *block = polly_block_of(m->graph, value);
+  bool fits = polly_is_pointer(s->phi)
+                  ? polly_is_pointer(value)
+                  : polly_is_integer(value) &&
+                        polly_width(value) >= polly_width(s->phi);
+  if (value == s->phi)
+    return (struct term){.number = polly_poly_constant(m->arena, 0)};
+  if (!fits || !block || !polly_loop_has(s->nest->loop, block) ||
+      --*s->budget < 0)
+    return polly_no_term(value);
+  return polly_leave_loops(m, distance_of(s, value, block), block, user);
+}
+
+static struct term stepping_term(struct model *m, struct nest *nest,
+                                 LLVMValueRef phi, struct term start) {
+  int budget = MAX_STEPS_FOLLOWED;
+  struct term t = polly_term_add(m, start, gain(m, phi, &budget), 1);
+  LLVMValueRef next = next_of(nest, phi);
+  if (t.number && polly_opcode_of(next) == LLVMAdd &&
+      LLVMGetOperand(next, 0) == phi) {
+    struct polly_flags flags = polly_ir_flags(next);
+    struct term step = polly_term(m, LLVMGetOperand(next, 1), nest->back->from);
+    t.is_signed = flags.no_signed_wrap && start.is_signed && step.is_signed;
+    t.is_unsigned =
+        flags.no_unsigned_wrap && start.is_unsigned && step.is_unsigned;
+  }
+  return t;
+}
+
+struct term polly_as_row(struct model *m, struct term pointer,
+                         LLVMValueRef base) {
+  LLVMValueRef load = pointer.base;
+  if (!load || pointer.row || !LLVMIsALoadInst(load))
+    return pointer;
+  struct term cell = polly_term(m, LLVMGetOperand(load, 0), NULL);
+  if (cell.base != base || cell.row || !polly_poly_is_fixed(cell.number))
+    return pointer;
+  pointer.base = base;
+  pointer.row = cell.number;
+  pointer.needs = polly_need_both(m, pointer.needs, cell.needs);
+  if (!polly_is_inside(m, load))
+    pointer.needs = polly_need_both(m, pointer.needs,
+                                    polly_need(m, (struct need){
+                                                      .kind = NEED_FRESH,
+                                                      .value = load,
+                                                      .other = base,
+                                                      .number = cell.number,
+                                                  }));
+  return pointer;
+}
+
+/* A phi that holds what some term was one iteration earlier. */
+static struct term trailing_term(struct model *m, struct nest *nest,
+                                 LLVMValueRef phi, struct term start) {
+  int depth = polly_depth(m, nest->loop);
+  polly_poly counter = polly_counter(m, depth);
+  struct term first = polly_first(m, nest);
+  struct term t = polly_term(m, next_of(nest, phi), nest->back->from);
+  t = substitute(m, t, depth, polly_poly_shift(counter, -1));
+  struct term initial = substitute(m, t, depth, first.number);
+  if (!initial.number)
+    return polly_no_term(phi);
+  t.needs = polly_need_at(m, t.needs, nest->back->from);
+  if (t.row)
+    start = polly_as_row(m, start, t.base);
+  if (polly_same_object(initial, start) &&
+      polly_poly_equal(initial.number, start.number)) {
+    t.needs = polly_need_both(m, t.needs, start.needs);
+    t.is_signed &= start.is_signed;
+    t.is_unsigned &= start.is_unsigned;
+    return t;
+  }
+  polly_poly not_begun = polly_poly_subtract(first.number, counter);
+  return polly_term_choose(
+      m, POLLY_KEEP(m->arena, polly_non_negative(m, not_begun)), start, t);
+}
+
+struct term polly_header_term(struct model *m, LLVMValueRef phi) {
+  struct block *header = polly_block_of(m->graph, phi);
+  struct nest *nest = polly_nest(m, header->loop);
+  struct term start = polly_term(m, start_of(nest, phi), header);
+  if (!start.number)
+    return start;
+  struct term t = stepping_term(m, nest, phi, start);
+  if (!t.number && polly_is_pointer(phi))
+    t = polly_rotating_term(m, phi);
+  return t.number ? t : trailing_term(m, nest, phi, start);
+}

@@ -1,0 +1,303 @@
+#include "Instruction.h"
+#include <ctype.h>
+#include <string.h>
+
+bool polly_is_integer(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+         LLVMGetIntTypeWidth(type) <= 64;
+}
+
+bool polly_is_pointer(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+unsigned polly_width(LLVMValueRef integer) {
+  return LLVMGetIntTypeWidth(LLVMTypeOf(integer));
+}
+
+bool polly_is_number(LLVMValueRef value, int64_t *number) {
+  if (!LLVMIsAConstantInt(value) || !polly_is_integer(value))
+    return false;
+  *number = LLVMConstIntGetSExtValue(value);
+  return true;
+}
+
+LLVMOpcode polly_opcode_of(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value)
+                                    : LLVMGetInstructionOpcode(value);
+}
+
+int polly_operand_count(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) ? (int)LLVMGetNumArgOperands(instruction)
+                                      : LLVMGetNumOperands(instruction);
+}
+
+LLVMValueRef polly_incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
+  unsigned i = 0;
+  while (LLVMGetIncomingBlock(phi, i) != from)
+    i++;
+  return LLVMGetIncomingValue(phi, i);
+}
+
+const char *polly_callee_name(LLVMValueRef call) {
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  size_t length;
+  return callee ? LLVMGetValueName2(callee, &length) : "";
+}
+
+/* Is the first `length` of `word` among `words`, which spaces surround? */
+static bool is_among(const char *word, size_t length, const char *words) {
+  for (const char *at = words; length && at[1]; at = strchr(at + 1, ' '))
+    if (strncmp(at + 1, word, length) == 0 && at[1 + length] == ' ')
+      return true;
+  return false;
+}
+
+/* What follows "llvm." in the name of an intrinsic, or "". */
+static const char *intrinsic_name(LLVMValueRef value) {
+  return LLVMIsAIntrinsicInst(value) ? polly_callee_name(value) + 5 : "";
+}
+
+bool polly_is_intrinsic(LLVMValueRef value, const char *name) {
+  const char *actual = intrinsic_name(value);
+  size_t length = strlen(name);
+  return strncmp(actual, name, length) == 0 &&
+         (actual[length] == '.' || !actual[length]);
+}
+
+static bool is_truth(LLVMValueRef value, bool truth) {
+  int64_t number;
+  return polly_is_number(value, &number) && (number != 0) == truth;
+}
+
+struct connective polly_connective(LLVMValueRef value) {
+  struct connective none = {CONNECTIVE_NONE, NULL, NULL};
+  if (!LLVMIsAInstruction(value) || !polly_is_integer(value) ||
+      polly_width(value) != 1)
+    return none;
+  LLVMValueRef operands[3] = {NULL};
+  for (int i = 0; i < 3 && i < LLVMGetNumOperands(value); i++)
+    operands[i] = LLVMGetOperand(value, i);
+  switch (LLVMGetInstructionOpcode(value)) {
+  case LLVMFreeze:
+  case LLVMAnd:
+    return (struct connective){CONNECTIVE_AND, operands[0], operands[1]};
+  case LLVMOr:
+    return (struct connective){CONNECTIVE_OR, operands[0], operands[1]};
+  case LLVMXor:
+    return is_truth(operands[1], true)
+               ? (struct connective){CONNECTIVE_NOT, operands[0], NULL}
+               : none;
+  case LLVMSelect:
+    if (is_truth(operands[2], false))
+      return (struct connective){CONNECTIVE_AND, operands[0], operands[1]};
+    return is_truth(operands[1], true)
+               ? (struct connective){CONNECTIVE_OR, operands[0], operands[2]}
+               : none;
+  default:
+    return none;
+  }
+}
+
+static enum polly_opcode intrinsic_opcode(LLVMValueRef call) {
+  static const struct {
+    enum polly_opcode opcode;
+    const char *names;
+  } kinds[] = {
+      {POLLY_OP_FMA, " fmuladd fma "},
+      {POLLY_OP_SQRT, " sqrt "},
+      {POLLY_OP_SIMPLE, " fabs abs "},
+      {POLLY_OP_MINMAX,
+       " smin smax umin umax minnum maxnum minimum maximum minimumnum "
+       "maximumnum "},
+      {POLLY_OP_INTRINSIC,
+       " copysign floor ceil trunc rint nearbyint round roundeven fshl fshr "
+       "ctpop bswap bitreverse "},
+  };
+  const char *name = intrinsic_name(call);
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    if (is_among(name, strcspn(name, "."), kinds[i].names))
+      return kinds[i].opcode;
+  bool saturates = polly_is_intrinsic(call, "sadd.sat") ||
+                   polly_is_intrinsic(call, "uadd.sat") ||
+                   polly_is_intrinsic(call, "ssub.sat") ||
+                   polly_is_intrinsic(call, "usub.sat");
+  return saturates ? POLLY_OP_INTRINSIC : POLLY_OP_SCALAR;
+}
+
+/* The errors are those of C11 7.12; results that underflow may set ERANGE. */
+static enum errno_effect libm_errors(const char *name) {
+  static const struct {
+    enum errno_effect sets;
+    const char *names;
+  } kinds[] = {
+      {ERRNO_DOMAIN, " sqrt cos acos acosh "},
+      {ERRNO_RANGE, " exp exp2 exp10 expm1 cosh sinh tanh atan asinh cbrt erf "
+                    "hypot ldexp fdim "},
+      {ERRNO_DOMAIN | ERRNO_RANGE, " log log2 log10 log1p pow sin tan asin "
+                                   "atan2 atanh fmod remainder tgamma "},
+  };
+  size_t length = strlen(name);
+  bool has_suffix = length && strchr("fl", name[length - 1]);
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    if (is_among(name, length, kinds[i].names) ||
+        (has_suffix && is_among(name, length - 1, kinds[i].names)))
+      return kinds[i].sets;
+  return ERRNO_UNTOUCHED;
+}
+
+static bool is_hint(LLVMValueRef call) {
+  return LLVMIsADbgInfoIntrinsic(call) || polly_is_intrinsic(call, "assume") ||
+         polly_is_intrinsic(call, "prefetch") ||
+         polly_is_intrinsic(call, "pseudoprobe") ||
+         polly_is_intrinsic(call, "experimental.noalias.scope.decl");
+}
+
+struct call_kind polly_classify_call(struct polly_host *host,
+                                     LLVMValueRef call) {
+  struct call_kind result = {CALL_UNKNOWN, POLLY_OP_SCALAR, ERRNO_UNTOUCHED};
+  const char *name = polly_callee_name(call);
+  if (is_hint(call)) {
+    result.kind = CALL_HINT;
+  } else if (polly_is_intrinsic(call, "memset") ||
+             polly_is_intrinsic(call, "memcpy") ||
+             polly_is_intrinsic(call, "memmove")) {
+    if (LLVMIsAMemIntrinsic(call) && is_truth(LLVMGetOperand(call, 3), false))
+      result.kind = CALL_MEMORY;
+  } else if (!*name || polly_operand_count(call) > POLLY_MAX_OPERANDS ||
+             LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind) {
+    return result;
+  } else if (polly_ir_is_pure_call(call) ||
+             is_among(name, strlen(name),
+                      " __mulsc3 __muldc3 __divsc3 __divdc3 ")) {
+    result.kind = CALL_FUNCTION;
+    result.opcode = intrinsic_opcode(call);
+  } else if (libm_errors(name) && polly_ir_is_library_call(host, call)) {
+    result.kind = CALL_FUNCTION;
+    result.sets = libm_errors(name);
+    if (is_among(name, strlen(name), " sqrt sqrtf "))
+      result.opcode = POLLY_OP_SQRT;
+  }
+  return result;
+}
+
+static bool classify_plain(LLVMOpcode llvm, enum polly_opcode *opcode) {
+  static const struct {
+    enum polly_opcode opcode;
+    LLVMOpcode members[12];
+  } kinds[] = {
+      {POLLY_OP_SELECT, {LLVMSelect}},
+      {POLLY_OP_ADD, {LLVMAdd, LLVMFAdd}},
+      {POLLY_OP_MUL, {LLVMMul, LLVMFMul}},
+      {POLLY_OP_RESIZE, {LLVMTrunc, LLVMZExt, LLVMSExt}},
+      {POLLY_OP_SIMPLE,
+       {LLVMSub, LLVMFSub, LLVMFNeg, LLVMAnd, LLVMOr, LLVMXor, LLVMShl,
+        LLVMLShr, LLVMAShr, LLVMFreeze}},
+      {POLLY_OP_COMPARE, {LLVMICmp, LLVMFCmp}},
+      {POLLY_OP_CONVERT,
+       {LLVMFPToUI, LLVMFPToSI, LLVMUIToFP, LLVMSIToFP, LLVMFPTrunc, LLVMFPExt,
+        LLVMBitCast}},
+      {POLLY_OP_DIVIDE, {LLVMUDiv, LLVMSDiv, LLVMFDiv, LLVMURem, LLVMSRem}},
+      {POLLY_OP_SCALAR,
+       {LLVMFRem, LLVMGetElementPtr, LLVMPtrToInt, LLVMIntToPtr,
+        LLVMExtractElement, LLVMInsertElement, LLVMShuffleVector,
+        LLVMExtractValue, LLVMInsertValue}},
+  };
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    for (const LLVMOpcode *member = kinds[i].members; *member; member++)
+      if (*member == llvm) {
+        *opcode = kinds[i].opcode;
+        return true;
+      }
+  return false;
+}
+
+bool polly_classify(struct polly_host *host, LLVMValueRef instruction,
+                    enum polly_opcode *opcode) {
+  if (!LLVMIsACallInst(instruction))
+    return classify_plain(LLVMGetInstructionOpcode(instruction), opcode);
+  struct call_kind call = polly_classify_call(host, instruction);
+  *opcode = call.opcode;
+  return call.kind == CALL_FUNCTION;
+}
+
+static bool add_index(LLVMTargetDataRef layout, LLVMTypeRef type,
+                      LLVMValueRef index, struct displacement *result) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (kind == LLVMScalableVectorTypeKind || !polly_is_integer(index))
+    return false;
+  int64_t scale = (int64_t)LLVMABISizeOfType(layout, type), number;
+  if (polly_is_number(index, &number))
+    return !__builtin_mul_overflow(number, scale, &number) &&
+           !__builtin_add_overflow(result->constant, number, &result->constant);
+  if (result->count == POLLY_MAX_RANK)
+    return false;
+  result->indices[result->count] = index;
+  result->scales[result->count] = scale;
+  result->of_aggregates[result->count++] =
+      kind == LLVMArrayTypeKind || kind == LLVMStructTypeKind;
+  return true;
+}
+
+bool polly_displacement(LLVMTargetDataRef layout, LLVMValueRef gep,
+                        struct displacement *result) {
+  result->constant = result->count = 0;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+  for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+    LLVMValueRef index = LLVMGetOperand(gep, i);
+    int64_t field;
+    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+      if (!polly_is_number(index, &field) ||
+          __builtin_add_overflow(
+              result->constant,
+              LLVMOffsetOfElement(layout, type, (unsigned)field),
+              &result->constant))
+        return false;
+      type = LLVMStructGetTypeAtIndex(type, (unsigned)field);
+      continue;
+    }
+    if (i > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+      return false;
+    if (i > 1)
+      type = LLVMGetElementType(type);
+    if (!add_index(layout, type, index, result))
+      return false;
+  }
+  return polly_is_pointer(gep);
+}
+
+struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer) {
+  struct root root = {pointer, true, 0};
+  for (;;) {
+    LLVMOpcode opcode = polly_opcode_of(root.pointer);
+    struct displacement step;
+    if (opcode == LLVMGetElementPtr)
+      root.is_constant &=
+          polly_displacement(layout, root.pointer, &step) && !step.count &&
+          !__builtin_add_overflow(root.offset, step.constant, &root.offset);
+    else if (opcode != LLVMBitCast)
+      return root;
+    root.pointer = LLVMGetOperand(root.pointer, 0);
+  }
+}
+
+const char *polly_source_name(struct polly_arena *arena, LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = polly_ir_variable_name(value, &length);
+  if (!name) {
+    name = LLVMGetValueName2(value, &length);
+    /* Passes append their own words after a dot. */
+    length = strcspn(name, ".");
+  }
+  return length ? polly_arena_printf(arena, "%.*s", (int)length, name) : NULL;
+}
+
+const char *polly_identifier(struct polly_arena *arena, const char *name) {
+  char *text =
+      polly_arena_printf(arena, "%s%s", isdigit(*name & 127) ? "_" : "", name);
+  for (char *at = text; *at; at++)
+    if ((*at & 128) || !isalnum(*at))
+      *at = '_';
+  return text;
+}

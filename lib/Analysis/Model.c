@@ -1,0 +1,131 @@
+/* The steps from a region to its scop, and the tables that they share. */
+#include "Model.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_REASON_BYTES = 400, MEMORY_CALL_LOOPS = 4 };
+
+bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
+                  const char *format, ...) {
+  if (m->refusal.name)
+    return false;
+  char *reason = polly_arena_alloc(m->arena, MAX_REASON_BYTES);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, MAX_REASON_BYTES, format, arguments);
+  va_end(arguments);
+  m->refusal = (struct polly_refusal){location, name, reason};
+  return false;
+}
+
+struct fact *polly_fact(struct model *m, LLVMValueRef value) {
+  struct fact *fact = polly_table_get(&m->facts, value);
+  if (!fact) {
+    fact = POLLY_NEW(m->arena, struct fact, 1);
+    polly_table_put(m->arena, &m->facts, value, fact);
+  }
+  return fact;
+}
+
+enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value) {
+  return LLVMIsACallInst(value) ? polly_classify_call(m->graph->host, value).sets
+                                : ERRNO_UNTOUCHED;
+}
+
+int polly_origin_add(struct model *m, LLVMValueRef value,
+                     enum polly_recipe_kind kind, polly_poly number) {
+  POLLY_PUSH(m->arena, m->origin->recipes, (struct polly_recipe){kind, number});
+  return POLLY_PUSH(m->arena, m->origin->values, value);
+}
+
+int polly_leaf(struct model *m, LLVMValueRef value) {
+  struct fact *fact = polly_fact(m, value);
+  if (!fact->leaf)
+    fact->leaf = polly_origin_add(m, value, POLLY_RECIPE_VALUE, NULL) + 1;
+  return fact->leaf - 1;
+}
+
+int polly_pattern(struct model *m, LLVMValueRef value) {
+  struct fact *fact = polly_fact(m, value);
+  if (!fact->pattern)
+    fact->pattern = polly_origin_add(m, value, POLLY_RECIPE_NONE, NULL) + 1;
+  return fact->pattern - 1;
+}
+
+int polly_number(struct model *m, polly_poly number) {
+  for (int i = 0; i < m->origin->recipes.count; i++)
+    if (m->origin->recipes.at[i].kind == POLLY_RECIPE_NUMBER &&
+        polly_poly_equal(m->origin->recipes.at[i].number, number))
+      return i;
+  return polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
+                          POLLY_RECIPE_NUMBER, number);
+}
+
+struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  struct polly_type result = {
+      .kind = POLLY_TYPE_OTHER,
+      .bits = (int)LLVMSizeOfTypeInBits(m->layout, type),
+      .bytes = (int)LLVMABISizeOfType(m->layout, type),
+      .origin = polly_pattern(m, LLVMGetUndef(type))};
+  if (kind == LLVMIntegerTypeKind && result.bits <= 64)
+    result.kind = POLLY_TYPE_INTEGER;
+  if (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)
+    result.kind = POLLY_TYPE_FLOAT;
+  return result;
+}
+
+/* Would isl or the printed loops take it for something else? */
+static bool is_taken(struct model *m, const char *name) {
+  static const char words[] = " and or not implies exists min max mod floor "
+                              "ceil floord ceild rat true false infty infinity ";
+  for (int i = 0; i < m->names.count; i++)
+    if (strcmp(m->names.at[i], name) == 0)
+      return true;
+  bool is_counter = strchr("cio", name[0]) && name[1] &&
+                    strspn(name + 1, "0123456789") == strlen(name + 1);
+  return is_counter || strstr(words, polly_arena_printf(m->arena, " %s ", name));
+}
+
+const char *polly_unique_name(struct model *m, const char *prefix,
+                              LLVMValueRef value, int number) {
+  size_t length = 0;
+  const char *own = value && m->settings->use_llvm_names
+                        ? LLVMGetValueName2(value, &length)
+                        : NULL;
+  const char *stem =
+      length ? polly_arena_printf(m->arena, "%s%s%s", prefix, *prefix ? "_" : "",
+                                  polly_identifier(m->arena, own))
+             : polly_arena_printf(m->arena, "%s%d", *prefix ? prefix : "p_", number);
+  const char *name = stem;
+  for (int i = 1; is_taken(m, name); i++)
+    name = i < 26 ? polly_arena_printf(m->arena, "%s_%c", stem, 'a' + i)
+                  : polly_arena_printf(m->arena, "%s_%d", stem, i);
+  POLLY_PUSH(m->arena, m->names, name);
+  return name;
+}
+
+static int count_dimensions(struct model *m) {
+  int most = 0;
+  for (int i = 0; i < m->blocks.count; i++) {
+    int depth = polly_depth(m, m->blocks.at[i]->loop);
+    m->origin->depth = depth > m->origin->depth ? depth : m->origin->depth;
+    POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
+      int own = depth + (LLVMIsAMemIntrinsic(instruction) ? MEMORY_CALL_LOOPS : 0);
+      most = own > most ? own : most;
+    }
+  }
+  return most < POLLY_MAX_DEPTH ? most : POLLY_MAX_DEPTH;
+}
+
+bool polly_model_build(struct model *m) {
+  m->dimensions = count_dimensions(m);
+  polly_affine_begin(m);
+  if (!polly_find_domains(m) || !polly_find_accesses(m) ||
+      !polly_find_statements(m) || !polly_find_rivals(m))
+    return false;
+  polly_rank_temporaries(m);
+  polly_unroll_periods(m);
+  return polly_finish(m) && !m->refusal.name;
+}

@@ -1,0 +1,344 @@
+/* One attempt to model a run of loop nests; docs/model.md has the method.
+ *
+ * While it lasts, every isl set has `dimensions` counters, of which a block
+ * uses those of its loops. Sets that functions return are borrowed unless they
+ * are marked, and NULL after isl has failed. */
+#ifndef POLLY_ANALYSIS_MODEL_H
+#define POLLY_ANALYSIS_MODEL_H
+#include "Graph.h"
+#include "Instruction.h"
+#include "polly/Detect.h"
+
+enum {
+  MAX_INSTRUCTIONS = 4000,
+  MAX_WRITES = 64,
+  MAX_STATEMENTS = 128,
+  MAX_OPERATIONS = 1500, /* of one statement */
+  MAX_PARAMETERS = 24,
+  MAX_DISJUNCTS = 8,
+  MAX_RECURSION = 400,
+};
+
+/* What must hold, where a value is used, for its term to be right. */
+struct need {
+  enum { NEED_BOTH, NEED_RANGE, NEED_VALUE, NEED_EQUAL, NEED_FRESH } kind;
+  /* BOTH: either may be NULL. They matter only in `when`, if there is one, and
+   * at `block` rather than at the use, if there is one. */
+  struct need *left, *right;
+  isl_set *when;
+  struct block *block;
+  /* RANGE: low <= number <= high. */
+  polly_poly number;
+  int64_t low, high;
+  /* VALUE: the check computes `value`. EQUAL: and finds it to be `other`.
+   * FRESH: `value` is still stored `number` bytes past `other`. */
+  LLVMValueRef value, other;
+  const isl_set *met_in;
+};
+
+/* An invariant pointer plus an offset, in some iterations. */
+struct choice {
+  isl_set *when;
+  LLVMValueRef base;
+  polly_poly offset;
+};
+
+/* An integer that is congruent to `number`, modulo 2 to its width, or a pointer
+ * that lies `number` bytes past `base`, past the pointer that is stored `row`
+ * bytes into `base`, or past one of `choices`. */
+struct term {
+  polly_poly number; /* NULL: there is no such form, because of `culprit` */
+  LLVMValueRef culprit;
+  bool is_signed, is_unsigned; /* read that way, it equals `number` */
+  LLVMValueRef base;
+  polly_poly row;
+  POLLY_LIST(struct choice) choices;
+  struct need *needs;
+};
+
+/* Where an i1 may be true and where it may be false. */
+struct condition {
+  isl_set *holds, *fails;
+  bool exact; /* otherwise it also depends on data */
+  struct need *needs;
+};
+
+/* When control gets somewhere, given that an iteration of the innermost loop
+ * around it has begun. */
+struct reach {
+  isl_set *set;
+  bool on_data; /* `set` is only a bound */
+};
+
+/* A loop of the region. */
+struct nest {
+  struct loop *loop;
+  struct edge *entering, *back;
+  POLLY_LIST(struct edge *) exits;
+  int end_position;
+  int id;            /* in the scop */
+  int period;        /* after which addresses repeat; 0 if they do not */
+  polly_poly phase;  /* the counter's value where a period begins, or NULL */
+  LLVMValueRef phi;  /* the source's counter, if any */
+  struct term first; /* of our counter */
+};
+
+/* A block of the region. */
+struct place {
+  struct block *block;
+  /* Not the edges that are assumed away; `in` has no back edge. */
+  POLLY_LIST(struct edge *) in, out;
+  bool settled; /* `in` is complete */
+  /* Within the loop around it, with inner loops seen as their headers. */
+  struct block *dominator;
+  bool follows_dominator; /* runs whenever that does */
+  int position;
+  struct reach reach; /* for a header, within the parent loop */
+  isl_set *domain;
+  struct nest *nest; /* for a header */
+  int stamp;
+};
+
+/* One affine function of an access, for the iterations in `when`. */
+struct piece {
+  isl_set *when;
+  int array;
+  isl_multi_aff *subscripts; /* NULL for a look-up */
+};
+
+struct access {
+  LLVMValueRef instruction, pointer;
+  struct block *block;
+  bool is_write;
+  LLVMTypeRef type;
+  int alignment;
+  struct term address;
+  /* A memset or memcpy gets loops of its own, from `first_loop` on. */
+  int extra_depth, first_loop;
+  isl_set *domain;
+  POLLY_LIST(struct piece) pieces;
+};
+
+struct placed {
+  int position;
+  const struct block *block;
+  struct polly_statement statement;
+};
+
+enum progress { UNSEEN, UNDER_WAY, KNOWN };
+
+/* What is known of a value. */
+struct fact {
+  int position; /* even, and growing in the order of the blocks */
+  enum progress term_progress, invariant_progress;
+  struct term term;
+  struct condition condition;
+  LLVMValueRef invariant;
+  bool hoisted;
+  int pattern, leaf; /* origin indices, plus one */
+  struct access *read, *write;
+  struct variable *variable, *snapshot;
+};
+
+struct model {
+  struct polly_arena *arena;
+  isl_ctx *ctx;
+  struct graph *graph;
+  const struct polly_detect_settings *settings;
+  LLVMTargetDataRef layout;
+  LLVMContextRef llvm;
+  struct polly_scop *scop;
+  struct polly_origin *origin;
+  struct polly_refusal refusal; /* the first one */
+  int recursion, stamp;
+
+  /* Region.c */
+  struct loop *start;
+  struct block *exit;
+  POLLY_LIST(struct block *) blocks;
+  POLLY_LIST(struct loop *) nests; /* the outermost loops */
+  struct polly_table places, facts;
+  POLLY_LIST(LLVMValueRef) loads, stores; /* for Invariant.c */
+  int outside_loads;
+
+  /* Affine.c */
+  int dimensions;
+  isl_space *space;
+  isl_set *universe;
+  POLLY_LIST(isl_pw_aff *) atoms;
+  POLLY_LIST(struct polly_span *) spans;
+  POLLY_LIST(const char *) names;
+
+  isl_set *context;
+  POLLY_LIST(struct access *) accesses;
+  POLLY_LIST(struct access *) unbounded; /* look-ups of unknown extent */
+  struct polly_table occasions;          /* from a domain to its parameters */
+  POLLY_LIST(struct variable *) variables; /* those that are read */
+  POLLY_LIST(struct placed) statements;
+};
+
+/* Model.c. Records the first refusal, and returns false. */
+bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
+                  const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+bool polly_model_build(struct model *m);
+struct fact *polly_fact(struct model *m, LLVMValueRef value);
+enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value);
+int polly_origin_add(struct model *m, LLVMValueRef value,
+                     enum polly_recipe_kind kind, polly_poly number);
+/* The origin of an invariant, and that of a value that is only a pattern. */
+int polly_leaf(struct model *m, LLVMValueRef value);
+int polly_pattern(struct model *m, LLVMValueRef value);
+int polly_number(struct model *m, polly_poly number);
+struct polly_type polly_type_of(struct model *m, LLVMTypeRef type);
+/* `prefix` and the IR's name if that is wanted, else `prefix` and `number`. */
+const char *polly_unique_name(struct model *m, const char *prefix,
+                              LLVMValueRef value, int number);
+
+/* Region.c. Finds at most `limit` nests from `m->start` on. */
+bool polly_region_select(struct model *m, int limit);
+/* NULL outside the region. The block after it has a place if it has phis. */
+struct place *polly_place(const struct model *m, const struct block *block);
+struct nest *polly_nest(const struct model *m, const struct loop *loop);
+bool polly_is_inside(const struct model *m, LLVMValueRef value);
+/* How many loops of the region lie around `loop`'s blocks? */
+int polly_depth(const struct model *m, const struct loop *loop);
+/* `value` without phis that have only one way in. */
+LLVMValueRef polly_resolve(const struct model *m, LLVMValueRef value);
+/* Where a value for `phi` is copied, on its way along `edge`. */
+int polly_edge_position(struct model *m, const struct edge *edge,
+                        LLVMValueRef phi);
+
+/* Screen.c. Refuses what no model can hold; neither needs isl. */
+bool polly_screen_block(struct model *m, const struct block *block);
+bool polly_screen_loop(struct model *m, struct nest *nest);
+/* Says why `term` has no form, as the end of a sentence about it. */
+const char *polly_explain(struct model *m, LLVMValueRef culprit);
+const char *polly_array_name(struct model *m, LLVMValueRef pointer);
+
+/* Invariant.c. If `value` is fixed during the region, provided that the check
+ * passes: the one value that stands for it and its equals. Otherwise NULL. */
+LLVMValueRef polly_invariant(struct model *m, LLVMValueRef value);
+void polly_find_earlier_loads(struct model *m);
+bool polly_same_cell(struct model *m, LLVMValueRef a, LLVMValueRef b);
+/* Has the check compute an invariant; or what `load` would read at the start
+ * of the region. */
+bool polly_hoist(struct model *m, LLVMValueRef value);
+/* Is `value` invariant with no load or trap of the region in it? */
+bool polly_is_free_invariant(struct model *m, LLVMValueRef value);
+bool polly_can_hoist(struct model *m, LLVMValueRef value);
+
+/* Affine.c. The varying variables of polynomials are counters, and "atoms":
+ * piecewise quasi-affine functions of them. */
+void polly_affine_begin(struct model *m);
+polly_poly polly_counter(struct model *m, int depth);
+polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function);
+__isl_give isl_pw_aff *polly_affine(struct model *m, polly_poly p);
+__isl_give isl_aff *polly_first_piece(__isl_take isl_pw_aff *function);
+bool polly_fits_isl(polly_poly p);
+/* The deepest loop whose counter `p` involves, through atoms or at all. */
+int polly_atom_depth(struct model *m, polly_poly p);
+int polly_poly_depth(struct model *m, polly_poly p);
+/* The fixed variables of the first monomial that is not affine, or NULL. */
+polly_poly polly_first_cofactor(polly_poly p);
+polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
+                        polly_poly b);
+__isl_give isl_set *polly_non_negative(struct model *m, polly_poly p);
+struct polly_interval polly_interval(struct model *m, isl_set *domain,
+                                     polly_poly p);
+/* The bounds of `p` in `domain` that are plain numbers. */
+struct bounds {
+  bool has_low, has_high;
+  int64_t low, high;
+};
+struct bounds polly_bounds(struct model *m, isl_set *domain, polly_poly p);
+
+/* Term.c. The value as `user` sees it, after any loops that it has left. */
+struct term polly_term(struct model *m, LLVMValueRef value,
+                       const struct block *user);
+struct term polly_no_term(LLVMValueRef culprit);
+struct term polly_leaf_term(struct model *m, LLVMValueRef value);
+struct term polly_as_signed(struct model *m, struct term t, unsigned bits);
+struct term polly_as_unsigned(struct model *m, struct term t, unsigned bits);
+/* Do the two differ only in `number`? True of any two integers. */
+bool polly_same_object(struct term a, struct term b);
+/* `a` plus `factor` times the integer `b`. */
+struct term polly_term_add(struct model *m, struct term a, struct term b,
+                           int64_t factor);
+struct term polly_term_choose(struct model *m, isl_set *when, struct term a,
+                              struct term b);
+struct term polly_displace(struct model *m, struct term pointer,
+                           LLVMValueRef gep);
+
+/* Arithmetic.c. Terms of integer instructions. */
+struct term polly_integer_term(struct model *m, LLVMValueRef instruction);
+
+/* Induction.c. */
+struct term polly_header_term(struct model *m, LLVMValueRef phi);
+struct term polly_first(struct model *m, struct nest *nest);
+struct term polly_leave_loops(struct model *m, struct term t,
+                              struct block *from, const struct block *to);
+
+/* If the invariant `pointer` was loaded from the table at `base`: that row. */
+struct term polly_as_row(struct model *m, struct term pointer,
+                         LLVMValueRef base);
+
+/* Rotation.c. A header phi or a load that goes round a few pointers. */
+struct term polly_rotating_term(struct model *m, LLVMValueRef value);
+
+/* Condition.c. */
+struct condition polly_condition(struct model *m, LLVMValueRef value,
+                                 const struct block *user);
+struct condition polly_edge_condition(struct model *m, const struct edge *edge);
+/* Has the check make sure that `edge` is not taken. */
+bool polly_rule_out(struct model *m, const struct edge *edge);
+
+/* Domain.c. */
+bool polly_find_domains(struct model *m);
+/* For an edge that leaves a loop, within the parent loop. */
+struct reach polly_passage(struct model *m, const struct edge *edge);
+/* The loop in which `polly_passage` holds, and its iterations that take it. */
+struct loop *polly_edge_loop(const struct edge *edge);
+isl_set *polly_edge_domain(struct model *m, const struct edge *edge);
+bool polly_is_guarded(struct model *m, const struct block *block);
+/* The last value of a loop's counter. */
+struct term polly_last(struct model *m, struct nest *nest);
+/* Parameters for which the first pass through its loops comes to `block`. */
+isl_set *polly_first_pass(struct model *m, const struct block *block);
+
+/* Premise.c. */
+struct need *polly_need(struct model *m, struct need need);
+struct need *polly_need_both(struct model *m, struct need *a, struct need *b);
+struct need *polly_need_when(struct model *m, struct need *need, isl_set *when);
+struct need *polly_need_at(struct model *m, struct need *need,
+                           struct block *block);
+struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
+                              int64_t high);
+/* Turns `needs` into premises, for their use by `user` in `domain`. */
+bool polly_meet(struct model *m, struct need *needs, isl_set *domain,
+                LLVMValueRef user);
+/* Assumes that the parameters leave `bad` empty; false if they cannot. */
+bool polly_assume_empty(struct model *m, __isl_take isl_set *bad,
+                        LLVMValueRef user, bool simplifies);
+void polly_premise_add(struct model *m, struct polly_premise premise,
+                       LLVMValueRef user);
+
+/* Access.c, Shape.c, Footprint.c. */
+bool polly_find_accesses(struct model *m);
+/* The parameters for which `domain` is not empty; NULL if that is all. */
+isl_set *polly_occasion(struct model *m, isl_set *domain);
+/* Adds a read-only footprint for the cell that the check loads from. */
+void polly_protect_cell(struct model *m, LLVMValueRef load);
+bool polly_find_rivals(struct model *m);
+
+/* Statement.c. */
+bool polly_find_statements(struct model *m);
+
+/* Unroll.c. Unrolls each loop by its period. */
+void polly_unroll_periods(struct model *m);
+
+/* Finish.c. */
+void polly_rank_temporaries(struct model *m);
+bool polly_finish(struct model *m);
+
+#endif

@@ -1,0 +1,179 @@
+/* Refusals that take only a look at the IR, and the words for all refusals. */
+#include "Model.h"
+#include <string.h>
+
+const char *polly_array_name(struct model *m, LLVMValueRef pointer) {
+  LLVMValueRef root = polly_root(m->layout, pointer).pointer;
+  const char *name = polly_source_name(m->arena, root);
+  if (!name && LLVMIsALoadInst(root))
+    name = polly_source_name(
+        m->arena, polly_root(m->layout, LLVMGetOperand(root, 0)).pointer);
+  return name ? polly_arena_printf(m->arena, "'%s'", name) : "an array";
+}
+
+const char *polly_explain(struct model *m, LLVMValueRef culprit) {
+  if (culprit && LLVMIsALoadInst(culprit))
+    return polly_arena_printf(m->arena, "depends on data in %s",
+                              polly_array_name(m, LLVMGetOperand(culprit, 0)));
+  if (culprit && LLVMIsAPHINode(culprit)) {
+    const char *name = polly_source_name(m->arena, culprit);
+    return polly_arena_printf(
+        m->arena, "depends on %s that does not change by a fixed step",
+        name ? polly_arena_printf(m->arena, "a variable, '%s',", name)
+             : "a variable");
+  }
+  if (culprit && LLVMIsAFCmpInst(culprit))
+    return "depends on floating-point values";
+  return "is not affine in the loop counters";
+}
+
+static bool is_plain_access(LLVMValueRef access) {
+  return !LLVMGetVolatile(access) &&
+         LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
+}
+
+static bool has_fixed_size(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
+         (LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind &&
+          LLVMTypeIsSized(type));
+}
+
+static bool screen_call(struct model *m, LLVMValueRef call) {
+  if (polly_classify_call(m->graph->host, call).kind != CALL_UNKNOWN)
+    return true;
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+    return polly_refuse(m, call, "FuncCall", "the loop has inline assembly");
+  if (polly_is_intrinsic(call, "lifetime"))
+    return polly_refuse(m, call, "Alloca",
+                        "the loop has a local array or structure in memory");
+  if (!*polly_callee_name(call))
+    return polly_refuse(m, call, "FuncCall", "the loop calls through a pointer");
+  return polly_refuse(m, call, "FuncCall",
+                      "the loop calls '%s', which may have side effects",
+                      polly_callee_name(call));
+}
+
+static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
+  enum polly_opcode opcode;
+  if (!has_fixed_size(instruction) && !LLVMIsATerminatorInst(instruction))
+    return polly_refuse(m, instruction, "UnknownInst",
+                        "the loop has values of no fixed size");
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMBr:
+  case LLVMSwitch:
+  case LLVMPHI:
+    return true;
+  case LLVMCall:
+    return screen_call(m, instruction);
+  case LLVMInvoke:
+    return polly_refuse(m, instruction, "FuncCall",
+                        "the loop makes a call that may throw");
+  case LLVMAlloca:
+    return polly_refuse(m, instruction, "Alloca",
+                        "the loop allocates on the stack");
+  case LLVMLoad:
+  case LLVMStore:
+    if (is_plain_access(instruction))
+      return true;
+    /* fall through */
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+  case LLVMFence:
+    return polly_refuse(m, instruction, "NonSimpleMemoryAccess",
+                        "the loop has a volatile or atomic access");
+  default:
+    if (LLVMIsATerminatorInst(instruction))
+      return polly_refuse(m, instruction, "InvalidTerminator",
+                          "the loop has a computed jump or an exception");
+    return polly_classify(m->graph->host, instruction, &opcode) ||
+           polly_refuse(m, instruction, "UnknownInst",
+                        "the loop has an instruction that cannot be modelled");
+  }
+}
+
+bool polly_screen_block(struct model *m, const struct block *block) {
+  if (block->irreducible)
+    return polly_refuse(m, polly_terminator(block), "IrreducibleRegion",
+                        "a jump enters a loop in the middle");
+  if (block->claimed)
+    return polly_refuse(m, polly_terminator(block), "Entry",
+                        "the loop runs on into another region");
+  POLLY_EACH_INSTRUCTION(instruction, block->ref) {
+    if (!screen_instruction(m, instruction))
+      return false;
+  }
+  return true;
+}
+
+/* Clang turns each pragma into one of these; passes add only the others. */
+static const char *objection_to(const char *name, LLVMValueRef argument) {
+  static const char *const pragmas[] = {
+      "llvm.loop.disable_nonforced", "llvm.loop.distribute.enable",
+      "llvm.loop.vectorize.width",   "llvm.loop.interleave.count",
+      "llvm.loop.unroll.count",      "llvm.loop.unroll.full",
+      "llvm.loop.unroll.enable",     "llvm.loop.unroll_and_jam.enable",
+      "llvm.loop.unroll_and_jam.count"};
+  static const char obeys[] = "a pragma says how to transform the loop";
+  int64_t enabled;
+  if (strcmp(name, POLLY_FALLBACK_MARK) == 0)
+    return ""; /* nothing is said of the fall-back of an earlier run */
+  if (strcmp(name, "llvm.loop.isvectorized") == 0)
+    return "the loop is already vectorized";
+  if (strcmp(name, "llvm.loop.vectorize.enable") == 0)
+    return argument && polly_is_number(argument, &enabled) && enabled ? NULL
+                                                                      : obeys;
+  for (size_t i = 0; i < sizeof pragmas / sizeof *pragmas; i++)
+    if (strcmp(name, pragmas[i]) == 0)
+      return obeys;
+  return NULL;
+}
+
+static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
+  LLVMValueRef id = LLVMGetMetadata(
+      latch, LLVMGetMDKindIDInContext(m->llvm, "llvm.loop", 9));
+  for (int i = 1; id && i < LLVMGetNumOperands(id); i++) {
+    LLVMValueRef option = LLVMGetOperand(id, i);
+    int count = option && LLVMIsAMDNode(option) ? LLVMGetNumOperands(option) : 0;
+    LLVMValueRef key = count ? LLVMGetOperand(option, 0) : NULL;
+    if (!key || !LLVMIsAMDString(key))
+      continue;
+    unsigned length;
+    const char *name = LLVMGetMDString(key, &length);
+    const char *objection =
+        objection_to(polly_arena_printf(m->arena, "%.*s", (int)length, name),
+                     count > 1 ? LLVMGetOperand(option, 1) : NULL);
+    if (objection)
+      return polly_refuse(m, latch, "Unprofitable", "%s", objection);
+  }
+  return true;
+}
+
+/* A varying load or floating-point test that `value` is computed from. */
+static LLVMValueRef data_in(struct model *m, LLVMValueRef value, int *budget) {
+  if (--*budget < 0 || !polly_is_inside(m, value) || LLVMIsAPHINode(value) ||
+      polly_invariant(m, value))
+    return NULL;
+  if (LLVMIsAFCmpInst(value) ||
+      (LLVMIsALoadInst(value) && !polly_is_pointer(value)))
+    return value;
+  LLVMValueRef found = NULL;
+  for (int i = 0; !found && i < polly_operand_count(value); i++)
+    found = data_in(m, LLVMGetOperand(value, i), budget);
+  return found;
+}
+
+bool polly_screen_loop(struct model *m, struct nest *nest) {
+  if (!nest->back || !nest->exits.count)
+    return polly_refuse(m, polly_terminator(nest->loop->header),
+                        "LoopHasNoExit", "the loop has no ordinary exit");
+  for (int i = 0; i < nest->exits.count; i++) {
+    LLVMValueRef branch = polly_terminator(nest->exits.at[i]->from);
+    int budget = 64;
+    LLVMValueRef data = data_in(m, branch, &budget);
+    if (data)
+      return polly_refuse(m, branch, "LoopBound", "when the loop ends %s",
+                          polly_explain(m, data));
+  }
+  return screen_pragmas(m, polly_terminator(nest->back->from));
+}

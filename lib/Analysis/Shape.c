@@ -1,0 +1,336 @@
+/* Any choice of strides is right, since the check tests what it implies. A good
+ * one gives the subscripts that the user had in mind, and passes the check. */
+#include "Shape.h"
+#include <stdlib.h>
+
+/* A constant stride this many times the next is taken for that of a row. */
+enum { ROW_RATIO = 16, MAX_CANDIDATES = 32 };
+
+struct shaper {
+  struct model *m;
+  struct group *group;
+  polly_poly *rest; /* of each reference's offset */
+};
+
+static bool add_dimension(struct shaper *s, polly_poly stride,
+                          const polly_poly *subscripts) {
+  struct group *group = s->group;
+  bool used = false;
+  for (int i = 0; i < group->references.count; i++) {
+    if (!polly_fits_isl(subscripts[i]))
+      return false;
+    used |= subscripts[i]->count > 0;
+  }
+  if (!used)
+    return true;
+  if (!stride || group->rank == POLLY_MAX_RANK)
+    return false;
+  for (int i = 0; i < group->references.count; i++)
+    group->references.at[i].subscripts[group->rank] = subscripts[i];
+  group->strides[group->rank++] = stride;
+  return true;
+}
+
+/* Moves the common factor of the subscripts into the stride. */
+static bool add_scaled_dimension(struct shaper *s, polly_poly stride,
+                                 polly_poly *subscripts, int64_t factor) {
+  for (int i = 0; i < s->group->references.count; i++)
+    factor = polly_poly_content(subscripts[i], factor);
+  for (int i = 0; factor && i < s->group->references.count; i++)
+    subscripts[i] = polly_poly_divide_by(subscripts[i], factor);
+  return add_dimension(s, polly_poly_scale(stride, factor), subscripts);
+}
+
+static polly_poly *new_subscripts(const struct shaper *s) {
+  return POLLY_NEW(s->m->arena, polly_poly, s->group->references.count);
+}
+
+struct strides {
+  int count;
+  polly_poly at[POLLY_MAX_RANK];
+};
+
+/* What is left of `step` beyond whole multiples of the known strides. */
+static polly_poly unexplained(const struct strides *known, polly_poly step) {
+  for (int i = 0; i < known->count; i++) {
+    polly_poly rest = step;
+    polly_poly quotient = polly_poly_divide(&rest, known->at[i]);
+    if (quotient && polly_poly_degree(quotient) == 0)
+      step = rest;
+  }
+  return step;
+}
+
+/* Keeps the strides in order of degree, and otherwise of discovery. */
+static void consider_step(struct strides *known, polly_poly step) {
+  step = unexplained(known, step);
+  if (polly_poly_degree(step) == 0 || known->count == POLLY_MAX_RANK)
+    return;
+  int64_t content = polly_poly_content(step, 0);
+  step = polly_poly_divide_by(step, step->at[0].coefficient < 0 ? -content
+                                                                : content);
+  int i = known->count++;
+  for (; i && polly_poly_degree(known->at[i - 1]) < polly_poly_degree(step); i--)
+    known->at[i] = known->at[i - 1];
+  known->at[i] = step;
+}
+
+/* Short steps go first: beside n, the step n + 1 is that of a diagonal. */
+static struct strides symbolic_strides(const struct shaper *s) {
+  POLLY_LIST(polly_poly) steps = {0};
+  int longest = 0;
+  for (int i = 0; i < s->group->references.count; i++)
+    for (int j = s->rest[i]->count - 1; j >= 0; j--) {
+      const struct polly_monomial *monomial = &s->rest[i]->at[j];
+      if (monomial->degree < 2 || !polly_monomial_varies(monomial))
+        continue;
+      polly_poly step = polly_poly_coefficient(s->rest[i], monomial->variables[0]);
+      POLLY_PUSH(s->m->arena, steps, step);
+      longest = step->count > longest ? step->count : longest;
+    }
+  struct strides known = {0};
+  for (int length = 1; length <= longest; length++)
+    for (int i = 0; i < steps.count; i++)
+      if (steps.at[i]->count == length)
+        consider_step(&known, steps.at[i]);
+  return known;
+}
+
+static bool add_symbolic_dimensions(struct shaper *s) {
+  struct strides strides = symbolic_strides(s);
+  for (int k = 0; k < strides.count; k++) {
+    polly_poly *subscripts = new_subscripts(s);
+    for (int i = 0; i < s->group->references.count; i++)
+      subscripts[i] = polly_poly_divide(&s->rest[i], strides.at[k]);
+    if (!add_scaled_dimension(s, strides.at[k], subscripts, 0))
+      return false;
+  }
+  return true;
+}
+
+struct candidates {
+  int count;
+  struct candidate {
+    int64_t bytes;
+    bool declared; /* the size of an array or structure type */
+  } at[MAX_CANDIDATES];
+};
+
+/* Keeps them largest first. */
+static void propose(struct candidates *all, int64_t bytes, bool declared) {
+  int i = 0;
+  while (i < all->count && all->at[i].bytes > bytes)
+    i++;
+  if (i < all->count && all->at[i].bytes == bytes) {
+    all->at[i].declared |= declared;
+  } else if (bytes > 0 && all->count < MAX_CANDIDATES) {
+    for (int j = all->count++; j > i; j--)
+      all->at[j] = all->at[j - 1];
+    all->at[i] = (struct candidate){bytes, declared};
+  }
+}
+
+static void propose_declared(const struct shaper *s, struct candidates *all,
+                             LLVMValueRef pointer) {
+  struct displacement d;
+  for (; polly_opcode_of(pointer) == LLVMGetElementPtr ||
+         polly_opcode_of(pointer) == LLVMBitCast;
+       pointer = LLVMGetOperand(pointer, 0))
+    if (polly_opcode_of(pointer) == LLVMGetElementPtr &&
+        polly_displacement(s->m->layout, pointer, &d))
+      for (int i = 0; i < d.count; i++)
+        if (d.of_aggregates[i])
+          propose(all, d.scales[i], true);
+}
+
+/* Of two steps that are nearly equal, one is that of a diagonal. */
+static bool is_outdone(const struct candidates *all, struct candidate c) {
+  for (int i = 0; i < all->count && !c.declared; i++) {
+    struct candidate other = all->at[i];
+    if (other.bytes != c.bytes && llabs(other.bytes - c.bytes) <= c.bytes / 8 &&
+        (other.declared || (other.bytes & -other.bytes) > (c.bytes & -c.bytes)))
+      return true;
+  }
+  return false;
+}
+
+static int64_t floor_divide(int64_t a, int64_t b) {
+  return a / b - (a % b < 0);
+}
+
+static polly_poly nearest_multiples(polly_poly p, int64_t stride) {
+  polly_poly quotient = polly_poly_constant(p->arena, 0);
+  for (int i = 0; i < p->count && p->at[i].degree; i++) {
+    struct polly_monomial monomial = p->at[i];
+    int64_t magnitude = llabs(monomial.coefficient);
+    int64_t times = magnitude / stride + (magnitude % stride > stride / 2);
+    monomial.coefficient = monomial.coefficient < 0 ? -times : times;
+    quotient = polly_poly_add(quotient, polly_poly_monomial(p->arena, monomial));
+  }
+  return quotient;
+}
+
+/* The rows in a constant: those that leave the rest within one row. A little
+ * overhang at a known end is taken for a halo. */
+static int64_t rows_in(struct bounds inner, int64_t constant, int64_t stride) {
+  if (inner.has_low && inner.has_high)
+    return floor_divide(inner.low / 2 + inner.high / 2, stride);
+  if (inner.has_low || inner.has_high)
+    return floor_divide(inner.has_low ? inner.low + stride / 4
+                                      : inner.high - stride / 4,
+                        stride);
+  return floor_divide(constant + stride / 2, stride);
+}
+
+/* Splits off a dimension of constant stride if the rest of each offset surely
+ * stays within it, or may do so and the stride is `plausible`. */
+static bool try_constant_stride(struct shaper *s, int64_t stride,
+                                bool plausible) {
+  polly_poly *outer = new_subscripts(s), *inner = new_subscripts(s);
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  bool certain = true;
+  for (int i = 0; i < s->group->references.count; i++) {
+    const struct reference *r = &s->group->references.at[i];
+    outer[i] = nearest_multiples(s->rest[i], stride);
+    inner[i] = polly_poly_subtract(s->rest[i], polly_poly_scale(outer[i], stride));
+    struct bounds b = polly_bounds(s->m, r->domain, inner[i]);
+    int64_t rows = rows_in(b, polly_poly_constant_part(inner[i]), stride);
+    outer[i] = polly_poly_shift(outer[i], rows);
+    inner[i] = polly_poly_shift(inner[i], -rows * stride);
+    if (!inner[i])
+      return false;
+    if (b.has_low && b.low - rows * stride < low)
+      low = b.low - rows * stride;
+    if (b.has_high && b.high - rows * stride + r->bytes > high)
+      high = b.high - rows * stride + r->bytes;
+    certain &= b.has_low && b.has_high;
+  }
+  if ((high > low && high - low > stride) || (!certain && !plausible))
+    return true;
+  s->rest = inner;
+  return add_dimension(s, polly_poly_constant(s->m->arena, stride), outer);
+}
+
+static bool is_moderate(polly_poly p) {
+  for (int i = 0; p && i < p->count; i++)
+    if (llabs(p->at[i].coefficient) >> POLLY_PARAMETER_BITS)
+      return false;
+  return polly_poly_is_affine(p);
+}
+
+static bool add_constant_dimensions(struct shaper *s) {
+  struct candidates all = {0};
+  int64_t unit = 0;
+  for (int i = 0; i < s->group->references.count; i++) {
+    const struct reference *r = &s->group->references.at[i];
+    if (!is_moderate(s->rest[i]))
+      return false;
+    unit = polly_poly_content(polly_poly_constant(s->m->arena, r->bytes),
+                              polly_poly_content(s->rest[i], unit));
+    propose_declared(s, &all, r->access->pointer);
+    for (int j = 0; j < s->rest[i]->count; j++)
+      if (polly_monomial_varies(&s->rest[i]->at[j]))
+        propose(&all, llabs(s->rest[i]->at[j].coefficient), false);
+  }
+  for (int i = 0; i < all.count && all.at[i].bytes > unit; i++) {
+    int next = i + 1;
+    while (next < all.count && is_outdone(&all, all.at[next]))
+      next++;
+    int64_t below = next < all.count ? all.at[next].bytes : unit;
+    if (!is_outdone(&all, all.at[i]) &&
+        !try_constant_stride(s, all.at[i].bytes,
+                             all.at[i].declared ||
+                                 all.at[i].bytes >= ROW_RATIO * below))
+      return false;
+  }
+  return add_scaled_dimension(s, polly_poly_constant(s->m->arena, 1), s->rest,
+                              unit);
+}
+
+/* How many steps of dimension k make one of the dimension before, or NULL. */
+static polly_poly extent_of(const struct group *group, int k) {
+  polly_poly rest = group->strides[k - 1];
+  polly_poly extent = polly_poly_divide(&rest, group->strides[k]);
+  return extent && !rest->count && polly_poly_degree(extent) ? extent : NULL;
+}
+
+static bool has_negative_part(polly_poly p) {
+  for (int i = 0; i < p->count; i++)
+    if (p->at[i].coefficient < 0)
+      return true;
+  return false;
+}
+
+/* Division makes a[i + 1][-1] of a[i][n - 1]. */
+static void borrow(struct model *m, struct reference *r, int k,
+                   polly_poly extent) {
+  if (!has_negative_part(r->subscripts[k]))
+    return;
+  struct bounds b = polly_bounds(m, r->domain, r->subscripts[k]);
+  polly_poly inner = polly_poly_add(r->subscripts[k], extent);
+  if (b.has_high && b.high < 0 && polly_fits_isl(inner)) {
+    r->subscripts[k] = inner;
+    r->subscripts[k - 1] = polly_poly_shift(r->subscripts[k - 1], -1);
+  }
+}
+
+/* Does `r` run over several rows with the subscript of a column? So it seems
+ * if its loop is bounded by a multiple of the row's length. */
+static bool sweeps_rows(struct model *m, const struct reference *r, int k,
+                        polly_poly extent) {
+  if (!polly_poly_is_fixed(r->subscripts[k - 1]) ||
+      polly_poly_is_fixed(r->subscripts[k]))
+    return false;
+  for (int i = 0; i < isl_set_dim(r->domain, isl_dim_param); i++) {
+    int position = isl_space_find_dim_by_name(
+        m->space, isl_dim_param, isl_set_get_dim_name(r->domain, isl_dim_param, i));
+    polly_poly bound =
+        m->origin->recipes.at[m->origin->parameters.at[position].origin].number;
+    if (polly_poly_degree(polly_poly_divide(&bound, extent)) > 0 &&
+        isl_set_involves_dims(r->domain, isl_dim_param, i, 1) == isl_bool_true)
+      return true;
+  }
+  return false;
+}
+
+static bool settle_columns(struct model *m, struct group *group) {
+  for (int k = group->rank - 1; k > (group->row_stride != 0); k--) {
+    polly_poly extent = extent_of(group, k);
+    for (int i = 0; extent && i < group->references.count; i++) {
+      struct reference *r = &group->references.at[i];
+      borrow(m, r, k, extent);
+      if (group->written && sweeps_rows(m, r, k, extent))
+        return polly_refuse(m, r->access->instruction, "NonAffineAccess",
+                            "%s is used with two different shapes",
+                            polly_array_name(m, group->base));
+    }
+  }
+  return true;
+}
+
+static void add_row_dimension(struct shaper *s) {
+  struct group *group = s->group;
+  group->strides[group->rank++] =
+      polly_poly_constant(s->m->arena, group->row_stride);
+  for (int i = 0; i < group->references.count; i++) {
+    struct reference *r = &group->references.at[i];
+    r->subscripts[0] = polly_poly_divide_by(
+        polly_poly_shift(r->row, -group->row_field), group->row_stride);
+  }
+}
+
+bool polly_find_shape(struct model *m, struct group *group) {
+  struct shaper s = {m, group, NULL};
+  s.rest = new_subscripts(&s);
+  for (int i = 0; i < group->references.count; i++)
+    s.rest[i] = group->references.at[i].offset;
+  group->rank = 0;
+  if (group->row_stride)
+    add_row_dimension(&s);
+  if (!add_symbolic_dimensions(&s) || !add_constant_dimensions(&s))
+    return polly_refuse(m, group->references.at[0].access->instruction,
+                        "NonAffineAccess",
+                        "the subscripts of %s fit no shape of array",
+                        polly_array_name(m, group->base));
+  return settle_columns(m, group);
+}

@@ -1,0 +1,45 @@
+/* From byte offsets to the subscripts of arrays. */
+#ifndef POLLY_ANALYSIS_SHAPE_H
+#define POLLY_ANALYSIS_SHAPE_H
+#include "Model.h"
+
+/* An access, or one of the choices of its address. */
+struct reference {
+  struct access *access;
+  isl_set *when; /* NULL if the access has no choice */
+  isl_set *domain;
+  int64_t bytes;
+  polly_poly row, offset;
+  polly_poly subscripts[POLLY_MAX_RANK];
+};
+
+/* The references that go through one base pointer: an array. */
+struct group {
+  LLVMValueRef base;
+  /* For a table of rows: the size of an entry, and where its pointer lies. */
+  int64_t row_stride, row_field;
+  bool written;
+  POLLY_LIST(struct reference) references;
+  int rank;
+  polly_poly strides[POLLY_MAX_RANK];
+};
+
+/* Shape.c. Finds the strides and subscripts, such that each offset is the sum
+ * of their products. The check sees to it that written cells are distinct. */
+bool polly_find_shape(struct model *m, struct group *group);
+
+/* Footprint.c. */
+bool polly_add_footprint(struct model *m, const struct group *group, int base);
+void polly_add_lookup_footprint(struct model *m, struct access *lookup,
+                                int base);
+
+/* Memory.c. Gives the accesses of a memset or memcpy an element type and loops.
+ * The groups are those of the plain accesses to the same bases, or NULL. */
+bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
+                             const struct group *target,
+                             const struct group *source);
+/* What a memset stores in each element; NULL if that is no constant. */
+LLVMValueRef polly_fill_value(struct model *m, LLVMValueRef call,
+                              LLVMTypeRef type);
+
+#endif

@@ -1,0 +1,323 @@
+/* One statement for each store, each value that is left for later code, and
+ * each assignment to a temporary that one of those reads. */
+#include "Shape.h"
+#include "Variable.h"
+#include <string.h>
+
+/* What a statement is to do. */
+struct task {
+  struct point point;
+  isl_set *domain;
+  const struct edge *edge; /* on which it runs, if not in a block */
+  LLVMValueRef value;      /* NULL for a memcpy */
+  enum { OBTAIN, COMPUTE, COPY_VARIABLE } method;
+  const struct access *store; /* or else: */
+  struct polly_access write;
+  /* For calls that must set errno in order: a read that is only a dependence. */
+  const struct polly_access *after;
+  bool unconditional;
+};
+
+static void set_loops(struct model *m, const struct task *task,
+                      struct polly_statement *s) {
+  s->depth = polly_depth(m, task->point.loop);
+  for (struct loop *loop = task->point.loop; polly_nest(m, loop);
+       loop = loop->parent)
+    s->loops[polly_depth(m, loop) - 1] = polly_nest(m, loop)->id;
+  for (int i = 0; task->store && i < task->store->extra_depth; i++)
+    s->loops[s->depth++] = task->store->first_loop + i;
+}
+
+/* A value that is used after its loop is another value than within it. */
+static int identity_of(struct model *m, const struct task *task) {
+  if (!task->value)
+    return 0;
+  LLVMValueRef value = polly_resolve(m, task->value);
+  int depth = 0;
+  if (polly_is_inside(m, value)) {
+    const struct loop *loop = task->point.loop;
+    while (!polly_loop_has(loop, polly_block_of(m->graph, value)))
+      loop = loop->parent;
+    depth = polly_depth(m, loop);
+  }
+  return (polly_pattern(m, value) + 1) * (POLLY_MAX_DEPTH + 1) + depth;
+}
+
+static int value_of(struct builder *b, const struct task *task) {
+  if (!task->value)
+    return polly_read_memory(b, polly_fact(b->m, task->store->instruction)->read);
+  if (task->method == COPY_VARIABLE)
+    return polly_read_variable(b, polly_fact(b->m, task->value)->variable);
+  return task->method == COMPUTE ? polly_compute(b, task->value)
+                                 : polly_obtain(b, task->value);
+}
+
+static int guard_of(struct builder *b, const struct task *task) {
+  if (task->edge)
+    return polly_edge_is_guarded(b->m, task->edge)
+               ? polly_edge_predicate(b, task->edge)
+               : POLLY_NONE;
+  return !task->unconditional && polly_is_guarded(b->m, task->point.block)
+             ? polly_block_predicate(b, task->point.block)
+             : POLLY_NONE;
+}
+
+static bool add_statement(struct model *m, struct task task);
+
+static bool split(struct model *m, struct task task,
+                  const struct access *divided) {
+  isl_set *whole = task.domain;
+  for (int i = 0; i < divided->pieces.count; i++) {
+    task.domain = POLLY_KEEP(
+        m->arena, isl_set_coalesce(isl_set_intersect(
+                      isl_set_copy(whole), isl_set_copy(divided->pieces.at[i].when))));
+    if (!add_statement(m, task))
+      return false;
+  }
+  return true;
+}
+
+static bool add_statement(struct model *m, struct task task) {
+  isl_bool empty = isl_set_is_empty(task.domain);
+  if (empty != isl_bool_false)
+    return empty == isl_bool_true;
+  struct builder b = {.m = m, .point = task.point};
+  struct polly_statement *s = &b.statement;
+  s->domain = task.domain;
+  set_loops(m, &task, s);
+  s->guard = guard_of(&b, &task);
+  s->value = value_of(&b, &task);
+  s->write = task.store ? polly_memory_access(&b, task.store) : task.write;
+  s->identity = identity_of(m, &task);
+  s->pinned = task.after != NULL;
+  if (task.after)
+    POLLY_PUSH(m->arena, s->reads, *task.after);
+  if (b.divided)
+    return split(m, task, b.divided);
+  if (m->statements.count == MAX_STATEMENTS || s->ops.count > MAX_OPERATIONS)
+    return polly_refuse(m, polly_terminator(task.point.block), "Unprofitable",
+                        "the nest has more than %d statements, or one of more "
+                        "than %d operations",
+                        MAX_STATEMENTS, MAX_OPERATIONS);
+  const struct block *named = task.edge ? task.edge->to : task.point.block;
+  POLLY_PUSH(m->arena, m->statements,
+             (struct placed){task.point.position, named, *s});
+  return !m->refusal.name;
+}
+
+static int add_loop(struct model *m, const char *name, polly_poly first,
+                    LLVMValueRef origin) {
+  struct polly_loop loop = {
+      .name = name ? name
+                   : polly_arena_printf(m->arena, "i%d", m->scop->loops.count),
+      .first = POLLY_KEEP(m->arena, polly_first_piece(polly_affine(m, first))),
+      .origin = polly_pattern(m, origin)};
+  return POLLY_PUSH(m->arena, m->scop->loops, loop);
+}
+
+static const char *counter_name(struct model *m, const struct nest *nest) {
+  const char *name = nest->phi ? polly_source_name(m->arena, nest->phi) : NULL;
+  return name && strcmp(name, "indvars") != 0 ? name : NULL;
+}
+
+static void add_loops(struct model *m) {
+  for (int i = 0; i < m->blocks.count; i++) {
+    struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
+    if (!nest)
+      continue;
+    polly_poly first = polly_first(m, nest).number;
+    nest->id = add_loop(m, counter_name(m, nest), first,
+                        polly_terminator(nest->loop->header));
+    POLLY_PUSH(m->arena, m->origin->latches, nest->back->from->ref);
+  }
+}
+
+static bool add_store(struct model *m, struct access *store) {
+  LLVMValueRef instruction = store->instruction;
+  struct task task = {.point = polly_point_of(m, instruction),
+                      .domain = store->domain,
+                      .store = store};
+  if (LLVMIsAStoreInst(instruction))
+    task.value = LLVMGetOperand(instruction, 0);
+  if (LLVMIsAMemSetInst(instruction) &&
+      !(task.value = polly_fill_value(m, instruction, store->type)))
+    task.value = LLVMGetOperand(instruction, 1);
+  store->first_loop = m->scop->loops.count;
+  for (int i = 0; i < store->extra_depth; i++)
+    add_loop(m, NULL, polly_poly_constant(m->arena, 0),
+             polly_terminator(store->block));
+  return add_statement(m, task);
+}
+
+static bool is_used_later(struct model *m, LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    const struct block *block = polly_block_of(m->graph, user);
+    if (!block || (block != m->exit && polly_place(m, block)))
+      continue;
+    if (!LLVMIsAPHINode(user) || m->graph->irreducible) {
+      if (block->index >= m->exit->index || m->graph->irreducible)
+        return true;
+      continue;
+    }
+    for (unsigned i = 0; i < LLVMCountIncoming(user); i++) {
+      const struct block *from =
+          polly_table_get(&m->graph->by_ref, LLVMGetIncomingBlock(user, i));
+      if (from && LLVMGetIncomingValue(user, i) == value &&
+          (from->index >= m->exit->index ||
+           (block == m->exit && from->ref == m->origin->exit.from)))
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
+  struct polly_result result = {
+      .value = value,
+      .is_exit_phi = is_exit_phi,
+      .slot = polly_origin_add(m, value, POLLY_RECIPE_SLOT, NULL),
+      .invariant = POLLY_NONE};
+  LLVMValueRef source = polly_resolve(m, value);
+  if (polly_is_hoistable(m, source))
+    result.invariant = polly_leaf(m, source);
+  POLLY_PUSH(m->arena, m->origin->results, result);
+  if (result.invariant != POLLY_NONE)
+    return polly_hoist(m, source);
+  struct polly_array slot = {
+      .name = polly_unique_name(m, "MemRef", value, m->scop->arrays.count),
+      .base = result.slot};
+  struct task task = {
+      .point = {INT32_MAX, NULL, m->start->parent},
+      .domain = m->universe,
+      .value = value,
+      .write = {.array = POLLY_PUSH(m->arena, m->scop->arrays, slot),
+                .type = polly_type_of(m, LLVMTypeOf(value)),
+                .alignment = (int)LLVMABIAlignmentOfType(m->layout, LLVMTypeOf(value)),
+                .origin = POLLY_NONE},
+      .unconditional = true};
+  task.point.block = polly_place(m, m->exit)
+                         ? m->exit
+                         : polly_table_get(&m->graph->by_ref, m->origin->exit.from);
+  return add_statement(m, task);
+}
+
+static bool add_results(struct model *m) {
+  LLVMBasicBlockRef end =
+      m->origin->exit.from ? m->origin->exit.from : m->exit->ref;
+  for (int i = 0; i < m->blocks.count; i++) {
+    if (!polly_ir_dominates(m->graph->host, m->blocks.at[i]->ref, end))
+      continue;
+    POLLY_EACH_INSTRUCTION(value, m->blocks.at[i]->ref) {
+      if (is_used_later(m, value) && !add_result(m, value, false))
+        return false;
+    }
+  }
+  POLLY_EACH_PHI(phi, m->exit->ref) {
+    if (!m->origin->exit.from && !add_result(m, phi, true))
+      return false;
+  }
+  return true;
+}
+
+/* Calls that may set errno in different ways take turns: each reads `turn`,
+ * which is then written by a statement that waits for the call. */
+static bool add_call_in_turn(struct model *m, struct task call,
+                             const struct polly_access *turn) {
+  call.after = turn;
+  struct task next = {.point = call.point,
+                      .domain = call.domain,
+                      .value = LLVMConstNull(LLVMInt32TypeInContext(m->llvm)),
+                      .write = *turn,
+                      .after = &call.write,
+                      .unconditional = true};
+  return add_statement(m, call) && add_statement(m, next);
+}
+
+static bool add_assignment(struct model *m, struct variable *variable,
+                           const struct assignment *assignment,
+                           const struct polly_access *turn) {
+  const struct edge *edge = assignment->edge;
+  struct task task = {.point = assignment->point,
+                      .domain = edge ? polly_edge_domain(m, edge)
+                                     : polly_place(m, assignment->point.block)->domain,
+                      .edge = edge,
+                      .value = assignment->value,
+                      .method = edge ? OBTAIN : COMPUTE,
+                      .write = polly_variable_access(m, variable)};
+  if (variable->is_snapshot && polly_fact(m, task.value)->variable)
+    task.method = COPY_VARIABLE;
+  if (turn && !edge && polly_errno_effect(m, task.value))
+    return add_call_in_turn(m, task, turn);
+  return add_statement(m, task);
+}
+
+/* errno is at whatever a function with no arguments returns. */
+static bool touches_errno(struct model *m) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    LLVMValueRef root = polly_root(m->layout, m->accesses.at[i]->pointer).pointer;
+    if (LLVMIsACallInst(root) && LLVMGetNumArgOperands(root) == 0)
+      return !polly_refuse(m, m->accesses.at[i]->instruction, "FuncCall",
+                           "the loop uses errno, which its calls may set");
+  }
+  return false;
+}
+
+/* Has every call that may set errno modelled, whether or not it is used. */
+static enum errno_effect keep_calls(struct model *m) {
+  enum errno_effect all = ERRNO_UNTOUCHED;
+  for (int i = 0; i < m->blocks.count; i++)
+    POLLY_EACH_INSTRUCTION(call, m->blocks.at[i]->ref) {
+      if (polly_errno_effect(m, call))
+        polly_temporary(m, polly_snapshot(m, call));
+      all |= polly_errno_effect(m, call);
+    }
+  return all;
+}
+
+static struct polly_access add_turn(struct model *m) {
+  struct polly_array array = {
+      .name = polly_unique_name(m, "MemRef", NULL, m->scop->arrays.count),
+      .kind = POLLY_ARRAY_TEMPORARY,
+      .base = POLLY_NONE};
+  return (struct polly_access){
+      .array = POLLY_PUSH(m->arena, m->scop->arrays, array),
+      .type = polly_type_of(m, LLVMInt32TypeInContext(m->llvm)),
+      .alignment = 4,
+      .origin = POLLY_NONE};
+}
+
+static void sort_statements(struct model *m) {
+  struct placed *all = m->statements.at;
+  for (int i = 1; i < m->statements.count; i++) {
+    struct placed next = all[i];
+    int j = i;
+    for (; j > 0 && all[j - 1].position > next.position; j--)
+      all[j] = all[j - 1];
+    all[j] = next;
+  }
+}
+
+bool polly_find_statements(struct model *m) {
+  add_loops(m);
+  polly_find_variables(m);
+  enum errno_effect errors = keep_calls(m);
+  if (errors && touches_errno(m))
+    return false;
+  bool in_turn = errors == (ERRNO_DOMAIN | ERRNO_RANGE);
+  struct polly_access turn = in_turn ? add_turn(m) : (struct polly_access){0};
+  for (int i = 0; i < m->accesses.count; i++)
+    if (m->accesses.at[i]->is_write && !add_store(m, m->accesses.at[i]))
+      return false;
+  if (!add_results(m))
+    return false;
+  for (int i = 0; i < m->variables.count; i++) {
+    struct variable *variable = m->variables.at[i];
+    for (int j = 0; j < variable->assignments.count; j++)
+      if (!add_assignment(m, variable, &variable->assignments.at[j],
+                          in_turn ? &turn : NULL))
+        return false;
+  }
+  sort_statements(m);
+  return true;
+}

@@ -1,0 +1,189 @@
+#include "polly/Analyses.h"
+#include "AnalysesCompat.h"
+#include "Host.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+using namespace llvm;
+
+static LLVMBasicBlockRef headerOf(const Loop *L) {
+  return L ? wrap(L->getHeader()) : nullptr;
+}
+
+bool polly_ir_has_nest(polly_host *Host, int Depth) {
+  return any_of(Host->loops(),
+                [&](const Loop *L) { return Depth == 1 || !L->isInnermost(); });
+}
+
+LLVMBasicBlockRef polly_ir_loop_of(polly_host *Host, LLVMBasicBlockRef Block) {
+  return headerOf(Host->loops().getLoopFor(unwrap(Block)));
+}
+
+LLVMBasicBlockRef polly_ir_parent_loop(polly_host *Host,
+                                       LLVMBasicBlockRef Header) {
+  return headerOf(Host->loops().getLoopFor(unwrap(Header))->getParentLoop());
+}
+
+bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,
+                        LLVMBasicBlockRef B) {
+  return Host->dominators().dominates(unwrap(A), unwrap(B));
+}
+
+polly_flags polly_ir_flags(LLVMValueRef Ref) {
+  const auto *I = unwrap<Instruction>(Ref);
+  bool MayWrap = isa<OverflowingBinaryOperator>(I);
+  return {MayWrap && I->hasNoSignedWrap(), MayWrap && I->hasNoUnsignedWrap(),
+          compat::isNonNegative(I), compat::isDisjoint(I),
+          isa<PossiblyExactOperator>(I) && I->isExact()};
+}
+
+int polly_ir_alignment(LLVMValueRef Access, int Operand) {
+  const auto *Call = dyn_cast<CallBase>(unwrap(Access));
+  Align Known = Call ? Call->getParamAlign(Operand).valueOrOne()
+                     : getLoadStoreAlignment(unwrap(Access));
+  return static_cast<int>(std::min<uint64_t>(Known.value(), 4096));
+}
+
+bool polly_ir_is_speculatable(LLVMValueRef Ref) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(Ref));
+}
+
+bool polly_ir_is_pure_call(LLVMValueRef Ref) {
+  const auto *Call = unwrap<CallBase>(Ref);
+  return Call->doesNotAccessMemory() && Call->doesNotThrow() &&
+         Call->willReturn() && !Call->isConvergent() &&
+         !Call->cannotDuplicate() && !Call->hasOperandBundles();
+}
+
+bool polly_ir_is_library_call(polly_host *Host, LLVMValueRef Call) {
+  LibFunc Function;
+  return Host->library().getLibFunc(*unwrap<CallBase>(Call), Function) &&
+         Host->library().has(Function);
+}
+
+bool polly_ir_objects_differ(polly_host *Host, LLVMValueRef A, LLVMValueRef B) {
+  return Host->aliases().isNoAlias(MemoryLocation::getBeforeOrAfter(unwrap(A)),
+                                   MemoryLocation::getBeforeOrAfter(unwrap(B)));
+}
+
+// Alias scopes are left out: they may hold within one iteration only.
+bool polly_ir_types_differ(polly_host *Host, LLVMValueRef Load,
+                           LLVMValueRef Store) {
+  Value *Pointer = getLoadStorePointerOperand(unwrap(Load));
+  auto TypeOf = [&](LLVMValueRef Access) {
+    AAMDNodes Tags;
+    Tags.TBAA = unwrap<Instruction>(Access)->getMetadata(LLVMContext::MD_tbaa);
+    return MemoryLocation::getBeforeOrAfter(Pointer, Tags);
+  };
+  AAResults Types(Host->library());
+  Types.addAAResult(Host->get<TypeBasedAA>());
+  return Types.isNoAlias(TypeOf(Load), TypeOf(Store));
+}
+
+void polly_ir_range(LLVMValueRef Ref, int64_t *Low, int64_t *High) {
+  const auto *I = unwrap<Instruction>(Ref);
+  KnownBits Bits = computeKnownBits(I, I->getModule()->getDataLayout());
+  ConstantRange Range = computeConstantRange(I, true).intersectWith(
+      ConstantRange::fromKnownBits(Bits, true), ConstantRange::Signed);
+  if (Range.isEmptySet())
+    Range = Range.inverse();
+  *Low = Range.getSignedMin().getSExtValue();
+  *High = Range.getSignedMax().getSExtValue();
+}
+
+const char *polly_ir_variable_name(LLVMValueRef Value, size_t *Length) {
+  const DILocalVariable *Variable = compat::variableOf(unwrap(Value));
+  if (!Variable)
+    return nullptr;
+  *Length = Variable->getName().size();
+  return Variable->getName().data();
+}
+
+LLVMValueRef polly_ir_case(LLVMValueRef Branch, unsigned Successor) {
+  auto Case = unwrap<SwitchInst>(Branch)->case_begin() + (Successor - 1);
+  return wrap(Case->getCaseValue());
+}
+
+LLVMValueRef polly_ir_create_equality(LLVMTypeRef Type) {
+  Value *Nothing = UndefValue::get(unwrap(Type));
+  return wrap(new ICmpInst(ICmpInst::ICMP_EQ, Nothing, Nothing));
+}
+
+void polly_ir_delete_equality(void *Equality) {
+  unwrap(static_cast<LLVMValueRef>(Equality))->deleteValue();
+}
+
+LLVMValueRef polly_ir_copy_bare(LLVMValueRef Ref) {
+  Instruction *Copy = unwrap<Instruction>(Ref)->clone();
+  Copy->dropUnknownNonDebugMetadata();
+  return wrap(Copy);
+}
+
+LLVMMetadataRef polly_ir_location_near(LLVMBasicBlockRef Block) {
+  for (const Instruction &I : reverse(*unwrap(Block)))
+    if (I.getDebugLoc())
+      return wrap(I.getDebugLoc().get());
+  DISubprogram *Scope = unwrap(Block)->getParent()->getSubprogram();
+  return Scope ? wrap(DILocation::get(Scope->getContext(), 0, 0, Scope)) : nullptr;
+}
+
+void polly_ir_add_loop_option(LLVMBasicBlockRef Latch, const char *Option) {
+  Instruction *Branch = unwrap(Latch)->getTerminator();
+  LLVMContext &Context = Branch->getContext();
+  Branch->setMetadata(
+      LLVMContext::MD_loop,
+      makePostTransformationMetadata(
+          Context, Branch->getMetadata(LLVMContext::MD_loop), {},
+          MDNode::get(Context, MDString::get(Context, Option))));
+}
+
+LLVMBasicBlockRef polly_ir_split_edge(LLVMBasicBlockRef FromRef,
+                                      LLVMBasicBlockRef ToRef,
+                                      const char *Name) {
+  BasicBlock *From = unwrap(FromRef), *To = unwrap(ToRef);
+  auto *Middle =
+      BasicBlock::Create(To->getContext(), Name, To->getParent(), To);
+  BranchInst::Create(To, Middle)
+      ->setDebugLoc(From->getTerminator()->getDebugLoc());
+  From->getTerminator()->replaceSuccessorWith(To, Middle);
+  for (PHINode &Phi : To->phis()) {
+    Phi.addIncoming(Phi.getIncomingValueForBlock(From), Middle);
+    while (Phi.getBasicBlockIndex(From) >= 0)
+      Phi.removeIncomingValue(From);
+  }
+  return wrap(Middle);
+}
+
+void polly_ir_merge_value(LLVMValueRef Ref, LLVMBasicBlockRef Block,
+                          LLVMValueRef Replacement) {
+  auto *I = unwrap<Instruction>(Ref);
+  SSAUpdater Updater;
+  Updater.Initialize(I->getType(), I->getName());
+  Updater.AddAvailableValue(I->getParent(), I);
+  Updater.AddAvailableValue(unwrap(Block), unwrap(Replacement));
+  for (Use *U : to_vector(make_pointer_range(I->uses())))
+    Updater.RewriteUseAfterInsertions(*U);
+}
+
+void polly_ir_adopt_locations(LLVMValueRef OutlinedRef, LLVMValueRef Ref) {
+  Function *Outlined = unwrap<Function>(OutlinedRef);
+  DISubprogram *Old = unwrap<Function>(Ref)->getSubprogram();
+  if (!Old)
+    return;
+  DIBuilder Builder(*Outlined->getParent(), false, Old->getUnit());
+  DISubprogram *Scope = Builder.createFunction(
+      Old->getFile(), Outlined->getName(), "", Old->getFile(), Old->getLine(),
+      Builder.createSubroutineType(Builder.getOrCreateTypeArray({})),
+      Old->getLine(), DINode::FlagArtificial,
+      DISubprogram::toSPFlags(true, true, true));
+  Builder.finalizeSubprogram(Scope);
+  Outlined->setSubprogram(Scope);
+  for (Instruction &I : instructions(Outlined)) {
+    const DILocation *At = I.getDebugLoc();
+    while (At && At->getInlinedAt())
+      At = At->getInlinedAt();
+    bool Known = At && At->getFile() == Old->getFile();
+    I.setDebugLoc(DILocation::get(I.getContext(), Known ? At->getLine() : 0,
+                                  Known ? At->getColumn() : 0, Scope));
+  }
+}

@@ -1,0 +1,183 @@
+/*   polly.split_new_and_old --- too little work ---+
+ *      polly.start ------- the check failed --- polly.original
+ *     polly.exiting                              (the region)
+ *           +------------- the exit block -----------+              */
+#include "polly/Commit.h"
+#include "CommitFunction.h"
+#include "RuntimeCheck.h"
+#include "polly/Analyses.h"
+#include <string.h>
+
+enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000 };
+
+struct commit {
+  const struct polly_region *region;
+  struct polly_origin *origin;
+  const struct polly_plan *plan;
+  struct polly_arena *arena;
+  LLVMValueRef caller;
+  LLVMContextRef llvm;
+  LLVMBuilderRef builder;
+  LLVMValueRef *slots;
+  bool tests_profit; /* in the caller */
+};
+
+static LLVMValueRef truth(const struct commit *commit, bool value) {
+  return LLVMConstInt(LLVMInt1TypeInContext(commit->llvm), value, false);
+}
+
+static void create_slots(struct commit *commit) {
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(commit->caller);
+  LLVMPositionBuilderBefore(commit->builder, LLVMGetFirstInstruction(entry));
+  LLVMSetCurrentDebugLocation2(commit->builder, NULL);
+  commit->slots = POLLY_NEW(commit->arena, LLVMValueRef, commit->origin->results.count);
+  for (int i = 0; i < commit->origin->results.count; i++)
+    commit->slots[i] = LLVMBuildAlloca(
+        commit->builder, LLVMTypeOf(commit->origin->results.at[i].value), "polly.slot");
+}
+
+static bool fill_draft(struct commit *commit, LLVMValueRef draft,
+                       const struct polly_target *target) {
+  LLVMBuilderRef builder = commit->builder;
+  LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.check");
+  LLVMBasicBlockRef give_up = LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.give_up");
+  LLVMPositionBuilderAtEnd(builder, give_up);
+  LLVMBuildRet(builder, truth(commit, false));
+  LLVMPositionBuilderAtEnd(builder, entry);
+  struct checker c = polly_checker(commit->region, builder, give_up);
+  for (int i = 0; i < commit->origin->results.count; i++)
+    c.invariants[commit->origin->results.at[i].slot] = commit->slots[i];
+  commit->tests_profit = polly_profit_is_ready(&c);
+  isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
+  polly_quota_begin(ctx, CHECK_QUOTA);
+  bool checked = polly_emit_check(&c, commit->tests_profit ? NULL : commit->plan);
+  if (polly_quota_end(ctx) != POLLY_DONE || !checked)
+    return false;
+  struct polly_site site = polly_check_site(&c, false);
+  for (int i = 0; i < commit->origin->results.count; i++)
+    if (commit->origin->results.at[i].invariant != POLLY_NONE)
+      LLVMBuildStore(builder, polly_check_origin(&c, commit->origin->results.at[i].invariant),
+                     commit->slots[i]);
+  polly_check_branch(&c);
+  if (!polly_emit_plan(&site, commit->plan, target, give_up))
+    return false;
+  LLVMBuildRet(builder, truth(commit, true));
+  return true;
+}
+
+static LLVMBasicBlockRef destination(struct polly_edge edge) {
+  return LLVMGetSuccessor(LLVMGetBasicBlockTerminator(edge.from), edge.successor);
+}
+
+/* The block from which the first loop is entered. The commit of the region
+ * before may have put a block of its own on that edge. */
+static LLVMBasicBlockRef block_before(const struct polly_origin *origin) {
+  LLVMBasicBlockRef next = destination(origin->entry);
+  return next == origin->header ? origin->entry.from : next;
+}
+
+/* write(2) leaves errno alone and needs no buffer. */
+static void trace(const struct commit *commit, LLVMBasicBlockRef block, const char *what) {
+  LLVMBuilderRef builder = commit->builder;
+  LLVMModuleRef module = LLVMGetGlobalParent(commit->caller);
+  const char *line = polly_arena_printf(commit->arena, "polly: %s: %s code\n",
+                                        commit->region->scop->function, what);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(block));
+  LLVMTypeRef size = LLVMIntPtrTypeInContext(commit->llvm, LLVMGetModuleDataLayout(module));
+  LLVMTypeRef types[] = {LLVMInt32TypeInContext(commit->llvm),
+                         LLVMPointerType(LLVMInt8TypeInContext(commit->llvm), 0), size};
+  LLVMTypeRef type = LLVMFunctionType(size, types, 3, false);
+  LLVMValueRef write = LLVMGetNamedFunction(module, "write");
+  write = write ? LLVMConstBitCast(write, LLVMPointerType(type, 0))
+                : LLVMAddFunction(module, "write", type);
+  LLVMValueRef arguments[] = {
+      LLVMConstInt(types[0], STANDARD_ERROR, false),
+      LLVMConstBitCast(LLVMBuildGlobalString(builder, line, "polly.trace"), types[1]),
+      LLVMConstInt(size, strlen(line), false)};
+  LLVMBuildCall2(builder, type, write, arguments, 3, "");
+}
+
+static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
+  struct polly_origin *origin = commit->origin;
+  LLVMBasicBlockRef exit = commit->region->exit;
+  if (origin->exit.from)
+    exit = polly_ir_split_edge(origin->exit.from, destination(origin->exit),
+        "polly.merge_new_and_old");
+  LLVMPositionBuilderAtEnd(commit->builder, exiting);
+  for (int i = 0; i < origin->results.count; i++) {
+    struct polly_result *result = &origin->results.at[i];
+    result->replacement =
+        LLVMBuildLoad2(commit->builder, LLVMTypeOf(result->value), commit->slots[i], "");
+    if (result->is_exit_phi)
+      LLVMAddIncoming(result->value, &result->replacement, &exiting, 1);
+  }
+  LLVMBuildBr(commit->builder, exit);
+  origin->leaving = exiting;
+}
+
+static void connect(struct commit *commit, const struct outlined *outlined, bool traces) {
+  LLVMBuilderRef builder = commit->builder;
+  LLVMBasicBlockRef header = commit->origin->header, before = block_before(commit->origin);
+  LLVMBasicBlockRef original = polly_ir_split_edge(before, header, "polly.original");
+  LLVMBasicBlockRef split = polly_ir_split_edge(before, original, "polly.split_new_and_old");
+  LLVMBasicBlockRef start = LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.start");
+  LLVMBasicBlockRef exiting = LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.exiting");
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(split));
+  LLVMPositionBuilderAtEnd(builder, split);
+  LLVMSetCurrentDebugLocation2(builder, polly_ir_location_near(header));
+  if (commit->tests_profit) {
+    struct checker c = polly_checker(commit->region, builder, NULL);
+    struct polly_site site = polly_check_site(&c, true);
+    LLVMBuildCondBr(builder, polly_emit_profit_test(&site, commit->plan), start, original);
+  } else {
+    LLVMBuildBr(builder, start);
+  }
+  LLVMPositionBuilderAtEnd(builder, start);
+  LLVMValueRef ran = LLVMBuildCall2(builder, LLVMGlobalGetValueType(outlined->function),
+                                    outlined->function, outlined->arguments.at,
+                                    (unsigned)outlined->arguments.count, "polly.ran");
+  LLVMBuildCondBr(builder, ran, exiting, original);
+  leave(commit, exiting);
+  if (traces) {
+    trace(commit, exiting, "new");
+    trace(commit, original, "original");
+  }
+}
+
+LLVMValueRef polly_commit(const struct polly_region *region, const struct polly_plan *plan,
+                          const struct polly_target *target,
+                          const struct polly_commit_settings *settings) {
+  struct commit commit = {.region = region,
+                          .origin = region->origin,
+                          .plan = plan,
+                          .arena = region->scop->arena,
+                          .caller = LLVMGetBasicBlockParent(region->entry)};
+  commit.llvm = LLVMGetTypeContext(LLVMTypeOf(commit.caller));
+  commit.builder = LLVMCreateBuilderInContext(commit.llvm);
+  create_slots(&commit);
+  LLVMValueRef draft = polly_draft_function(commit.arena, commit.caller);
+  struct outlined outlined = {0};
+  if (fill_draft(&commit, draft, target)) {
+    outlined = polly_outline(commit.arena, draft, commit.caller);
+    connect(&commit, &outlined, settings->trace);
+    for (int i = 0; i < commit.origin->latches.count; i++)
+      polly_ir_add_loop_option(commit.origin->latches.at[i], POLLY_FALLBACK_MARK);
+    polly_mark_optimized(commit.caller);
+  } else {
+    LLVMDeleteFunction(draft);
+    for (int i = 0; i < commit.origin->results.count; i++)
+      LLVMInstructionEraseFromParent(commit.slots[i]);
+  }
+  LLVMDisposeBuilder(commit.builder);
+  return outlined.function;
+}
+
+void polly_commit_finish(const struct polly_detection *detection) {
+  for (int i = 0; i < detection->regions.count; i++) {
+    const struct polly_origin *origin = detection->regions.at[i].origin;
+    for (int j = 0; origin->leaving && j < origin->results.count; j++)
+      if (!origin->results.at[j].is_exit_phi)
+        polly_ir_merge_value(origin->results.at[j].value, origin->leaving,
+                             origin->results.at[j].replacement);
+  }
+}

@@ -1,0 +1,21 @@
+/* The function that holds a region's new code. It is first built as a draft
+ * that uses the caller's values directly, and then given parameters for them. */
+#ifndef POLLY_CODEGEN_COMMIT_FUNCTION_H
+#define POLLY_CODEGEN_COMMIT_FUNCTION_H
+#include "polly/Arena.h"
+#include <llvm-c/Core.h>
+
+struct outlined {
+  LLVMValueRef function; /* returns an i1: did the new code run? */
+  POLLY_LIST(LLVMValueRef) arguments;
+};
+
+LLVMValueRef polly_draft_function(struct polly_arena *arena, LLVMValueRef caller);
+/* Deletes `draft`. */
+struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
+                              LLVMValueRef caller);
+
+/* Says that `caller` has new code, and takes back what that makes untrue. */
+void polly_mark_optimized(LLVMValueRef caller);
+
+#endif

@@ -1,0 +1,163 @@
+/* The premises of a model, in an order in which each is safe to test: a size or
+ * pointer is loaded only once the original is known to load it too. */
+#include "RuntimeCheck.h"
+
+static struct range product_range(struct checker *c, struct polly_product product,
+                                  bool wants_low, bool wants_high) {
+  struct number factor = polly_check_poly(c, product.factor);
+  struct range range = {0};
+  bool is_plain = polly_poly_degree(product.factor) == 0;
+  if (wants_low || !is_plain)
+    range.low = polly_check_multiply(c, factor, polly_check_end(c, product.interval, false));
+  if (wants_high || !is_plain)
+    range.high = polly_check_multiply(c, factor, polly_check_end(c, product.interval, true));
+  if (is_plain)
+    return range;
+  return (struct range){polly_check_extreme(c, range.low, range.high, false),
+                        polly_check_extreme(c, range.low, range.high, true)};
+}
+
+static void test_range(struct checker *c, const struct polly_premise *premise) {
+  bool has_high = premise->high < INT64_MAX;
+  bool has_low = premise->low > INT64_MIN || !has_high;
+  /* A sum of products may also overflow at the end that is not limited. */
+  has_low |= premise->sum.count > 1;
+  has_high |= premise->sum.count > 1 || polly_poly_degree(premise->sum.at[0].factor);
+  struct range sum = {polly_check_constant(c, 0), polly_check_constant(c, 0)};
+  for (int i = 0; i < premise->sum.count; i++) {
+    struct range part = product_range(c, premise->sum.at[i], has_low, has_high);
+    sum.low = has_low ? polly_check_add(c, sum.low, part.low) : sum.low;
+    sum.high = has_high ? polly_check_add(c, sum.high, part.high) : sum.high;
+  }
+  LLVMValueRef idle = LLVMBuildNot(c->builder, polly_check_condition(c, premise->when), "");
+  for (int high = 0; high < 2; high++) {
+    int64_t limit = high ? premise->high : premise->low;
+    if (limit == (high ? INT64_MAX : INT64_MIN))
+      continue;
+    LLVMValueRef fits = LLVMBuildICmp(c->builder, high ? LLVMIntSLE : LLVMIntSGE,
+                                      high ? sum.high.value : sum.low.value,
+                                      polly_check_constant(c, limit).value, "");
+    polly_require(c, polly_check_either(c, idle, fits));
+  }
+}
+
+static void require_equal(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
+  LLVMTypeRef type = LLVMTypeOf(a);
+  b = LLVMBuildBitCast(c->builder, b, type, "");
+  if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) {
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(c->give_up));
+    type = LLVMIntTypeInContext(
+        c->llvm, (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type));
+  }
+  LLVMValueRef equal =
+      LLVMBuildICmp(c->builder, LLVMIntEQ, LLVMBuildBitCast(c->builder, a, type, ""),
+                    LLVMBuildBitCast(c->builder, b, type, ""), "");
+  polly_require(c, LLVMBuildFreeze(c->builder, equal, ""));
+}
+
+static void test(struct checker *c, const struct polly_premise *premise) {
+  switch (premise->kind) {
+  case POLLY_PREMISE_SET:
+    polly_require(c, polly_check_condition(c, premise->set));
+    break;
+  case POLLY_PREMISE_EQUAL:
+    require_equal(c, polly_check_value(c, premise->value),
+                  polly_check_value(c, premise->other));
+    break;
+  case POLLY_PREMISE_FRESH:
+    polly_check_branch(c);
+    require_equal(c, premise->value,
+                  polly_check_load(c, LLVMTypeOf(premise->value),
+                                   polly_check_origin(c, premise->address),
+                                   LLVMConstNull(c->i64)));
+    break;
+  default:
+    test_range(c, premise);
+  }
+}
+
+static bool is_ready(struct checker *c, const struct polly_premise *premise) {
+  if (premise->kind == POLLY_PREMISE_EQUAL)
+    return polly_value_is_ready(c, premise->value) &&
+           polly_value_is_ready(c, premise->other);
+  if (premise->kind == POLLY_PREMISE_FRESH)
+    return polly_value_is_ready(c, c->origin->values.at[premise->address]) &&
+           polly_poly_is_ready(c, c->origin->recipes.at[premise->address].number);
+  for (int i = 0; i < premise->sum.count; i++) {
+    struct polly_product product = premise->sum.at[i];
+    if (!polly_poly_is_ready(c, product.factor) ||
+        !polly_poly_is_ready(c, product.interval.offset) ||
+        (product.interval.span &&
+         !polly_function_is_ready(c, product.interval.span->function)))
+      return false;
+  }
+  return polly_set_is_ready(c, premise->set);
+}
+
+/* Returns the first position at which an untested premise steers. */
+static int test_all_ready(struct checker *c, bool *done) {
+  int unsure = INT32_MAX;
+  for (int i = 0; i < c->origin->premises.count; i++) {
+    const struct polly_premise *premise = &c->origin->premises.at[i];
+    if (done[i] || premise->kind == POLLY_PREMISE_RUNS)
+      continue;
+    done[i] = is_ready(c, premise);
+    if (done[i])
+      test(c, premise);
+    else if (premise->steers && premise->position < unsure)
+      unsure = premise->position;
+  }
+  return unsure;
+}
+
+static const struct polly_premise *first_pending(struct checker *c) {
+  const struct polly_premise *first = NULL;
+  for (int i = 0; i < c->origin->premises.count; i++) {
+    const struct polly_premise *premise = &c->origin->premises.at[i];
+    if (premise->kind == POLLY_PREMISE_RUNS &&
+        polly_table_get(&c->pending, premise->value) &&
+        (!first || premise->position < first->position))
+      first = premise;
+  }
+  return first;
+}
+
+/* The first pass through the loops depends on nothing that comes later; a
+ * whole domain also on the loops' last tests. */
+static bool release(struct checker *c, const struct polly_premise *runs, int unsure) {
+  bool all_known = unsure == INT32_MAX || runs->loop_end < unsure;
+  isl_set *when = all_known && polly_set_is_ready(c, runs->set) ? runs->set
+                                                               : runs->first_pass;
+  if (unsure < runs->position || !polly_set_is_ready(c, when))
+    return false;
+  polly_require(c, polly_check_condition(c, when));
+  polly_check_branch(c);
+  polly_table_put(c->arena, &c->pending, runs->value, NULL);
+  return true;
+}
+
+bool polly_profit_is_ready(struct checker *c) {
+  const struct polly_scop *scop = c->region->scop;
+  for (int i = 0; i < scop->parameters.count; i++)
+    if (!polly_poly_is_ready(c, c->origin->recipes.at[scop->parameters.at[i].origin].number))
+      return false;
+  return true;
+}
+
+bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
+  bool *done = POLLY_NEW(c->arena, bool, c->origin->premises.count);
+  int unsure = test_all_ready(c, done);
+  for (const struct polly_premise *runs; (runs = first_pending(c));) {
+    if (!release(c, runs, unsure))
+      return false;
+    unsure = test_all_ready(c, done);
+  }
+  if (plan) {
+    struct polly_site site = polly_check_site(c, true);
+    polly_require(c, polly_emit_profit_test(&site, plan));
+  }
+  polly_require(c, polly_check_condition(c, c->region->scop->context));
+  polly_check_branch(c);
+  polly_check_footprints(c);
+  return !c->failed;
+}
