@@ -123,10 +123,11 @@ struct polly_origin {
   POLLY_LIST(struct polly_rivals) rivals;
 
   LLVMBasicBlockRef header; /* of the first loop */
-  /* `exit` is set only if the block after the region is the header of a loop. */
+  /* `exit` is set only if the block after the region is the header of a loop.
+   */
   struct polly_edge entry, exit;
   POLLY_LIST(LLVMBasicBlockRef) latches;
-  int depth;                             /* of the deepest nest */
+  int depth; /* of the deepest nest */
   POLLY_LIST(struct polly_result) results;
   LLVMBasicBlockRef leaving; /* set by the commit: where new code returns to */
 };

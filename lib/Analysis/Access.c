@@ -9,13 +9,13 @@ static struct access *add_access(struct model *m, LLVMValueRef instruction,
                                  int operand, bool is_write) {
   struct access *access = POLLY_NEW(m->arena, struct access, 1);
   struct block *block = polly_block_of(m->graph, instruction);
-  *access = (struct access){
-      .instruction = instruction,
-      .pointer = LLVMGetOperand(instruction, operand),
-      .block = block,
-      .is_write = is_write,
-      .alignment = polly_ir_alignment(instruction, operand),
-      .domain = polly_place(m, block)->domain};
+  *access =
+      (struct access){.instruction = instruction,
+                      .pointer = LLVMGetOperand(instruction, operand),
+                      .block = block,
+                      .is_write = is_write,
+                      .alignment = polly_ir_alignment(instruction, operand),
+                      .domain = polly_place(m, block)->domain};
   access->address = polly_term(m, access->pointer, block);
   if (!LLVMIsACallInst(instruction))
     access->type =
@@ -53,7 +53,8 @@ static bool is_regular(const struct term *address) {
 
 static int add_array(struct model *m, struct polly_array array,
                      LLVMValueRef named_after) {
-  array.name = polly_unique_name(m, "MemRef", named_after, m->scop->arrays.count);
+  array.name =
+      polly_unique_name(m, "MemRef", named_after, m->scop->arrays.count);
   return POLLY_PUSH(m->arena, m->scop->arrays, array);
 }
 
@@ -64,17 +65,19 @@ static bool add_lookup(struct model *m, struct access *access) {
                                              : polly_no_term(culprit);
   access->address.culprit = culprit;
   if (access->is_write || !access->type || !access->address.number)
-    return polly_refuse(m, access->instruction,
-                        access->address.number ? "NonAffineAccess"
-                                               : "VariantBasePtr",
-                        "where %s is %s %s", polly_array_name(m, access->pointer),
-                        access->is_write ? "written" : "read",
-                        polly_explain(m, culprit));
+    return polly_refuse(
+        m, access->instruction,
+        access->address.number ? "NonAffineAccess" : "VariantBasePtr",
+        "where %s is %s %s", polly_array_name(m, access->pointer),
+        access->is_write ? "written" : "read", polly_explain(m, culprit));
   int base = polly_leaf(m, access->address.base);
-  int array = add_array(
-      m, (struct polly_array){.base = base, .rank = 1, .strides = {{1, POLLY_NONE}}},
-      root);
-  POLLY_PUSH(m->arena, access->pieces, (struct piece){m->universe, array, NULL});
+  int array =
+      add_array(m,
+                (struct polly_array){
+                    .base = base, .rank = 1, .strides = {{1, POLLY_NONE}}},
+                root);
+  POLLY_PUSH(m->arena, access->pieces,
+             (struct piece){m->universe, array, NULL});
   polly_add_lookup_footprint(m, access, base);
   return true;
 }
@@ -86,7 +89,8 @@ static int64_t row_stride(struct model *m, LLVMValueRef base) {
     const struct term *address = &m->accesses.at[i]->address;
     if (address->row && address->base == base)
       stride = polly_poly_content(
-          polly_poly_shift(address->row, -polly_poly_constant_part(address->row)),
+          polly_poly_shift(address->row,
+                           -polly_poly_constant_part(address->row)),
           stride);
   }
   return stride ? stride : LLVMPointerSize(m->layout);
@@ -97,11 +101,13 @@ static struct group *group_of(struct model *m, group_list *groups,
   struct group key = {.base = base};
   if (row) {
     key.row_stride = row_stride(m, base);
-    key.row_field = (polly_poly_constant_part(row) % key.row_stride + key.row_stride) %
-                    key.row_stride;
+    key.row_field =
+        (polly_poly_constant_part(row) % key.row_stride + key.row_stride) %
+        key.row_stride;
   }
   for (int i = 0; i < groups->count; i++)
-    if (groups->at[i].base == base && groups->at[i].row_stride == key.row_stride &&
+    if (groups->at[i].base == base &&
+        groups->at[i].row_stride == key.row_stride &&
         groups->at[i].row_field == key.row_field)
       return &groups->at[i];
   if (!create)
@@ -120,8 +126,9 @@ static void add_reference(struct model *m, group_list *groups,
       .row = access->address.row,
       .offset = choice.offset};
   if (choice.when)
-    r.domain = POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
-                                                      isl_set_copy(choice.when)));
+    r.domain =
+        POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
+                                               isl_set_copy(choice.when)));
   struct group *group = group_of(m, groups, choice.base, r.row, true);
   group->written |= access->is_write;
   POLLY_PUSH(m->arena, group->references, r);
@@ -211,8 +218,9 @@ static bool add_group(struct model *m, struct group *group) {
   struct polly_array array = {
       .kind = group->row_stride ? POLLY_ARRAY_ROWS : POLLY_ARRAY_MEMORY,
       .base = group->row_field
-                  ? polly_origin_add(m, group->base, POLLY_RECIPE_ADDRESS,
-                                     polly_poly_constant(m->arena, group->row_field))
+                  ? polly_origin_add(
+                        m, group->base, POLLY_RECIPE_ADDRESS,
+                        polly_poly_constant(m->arena, group->row_field))
                   : polly_leaf(m, group->base),
       .rank = group->rank};
   for (int k = 0; k < group->rank; k++)
@@ -227,9 +235,10 @@ static bool add_group(struct model *m, struct group *group) {
 /* Rows that LLVM has loaded ahead are rows of their table all the same. */
 static void rejoin_tables(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++)
-    for (int j = 0; m->accesses.at[i]->address.row && j < m->accesses.count; j++)
-      m->accesses.at[j]->address = polly_as_row(m, m->accesses.at[j]->address,
-                                                m->accesses.at[i]->address.base);
+    for (int j = 0; m->accesses.at[i]->address.row && j < m->accesses.count;
+         j++)
+      m->accesses.at[j]->address = polly_as_row(
+          m, m->accesses.at[j]->address, m->accesses.at[i]->address.base);
 }
 
 static bool secure(struct model *m, struct access *access) {
@@ -255,7 +264,8 @@ bool polly_find_accesses(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++) {
     struct access *access = m->accesses.at[i];
     if (access->type && !access->pieces.count &&
-        !is_absorbed(m, access->instruction) && !add_references(m, &groups, access))
+        !is_absorbed(m, access->instruction) &&
+        !add_references(m, &groups, access))
       return false;
   }
   for (int i = 0; i < m->accesses.count; i++)

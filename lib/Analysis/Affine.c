@@ -6,8 +6,10 @@
 #include <stdlib.h>
 
 void polly_affine_begin(struct model *m) {
-  m->space = POLLY_KEEP(m->arena, isl_space_set_alloc(m->ctx, 0, m->dimensions));
-  m->universe = POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
+  m->space =
+      POLLY_KEEP(m->arena, isl_space_set_alloc(m->ctx, 0, m->dimensions));
+  m->universe =
+      POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
   m->context = POLLY_KEEP(m->arena, isl_set_params(isl_set_copy(m->universe)));
 }
 
@@ -43,7 +45,8 @@ static int parameter_of(struct model *m, struct polly_monomial monomial) {
   m->space = POLLY_KEEP(
       m->arena, isl_space_add_param_id(isl_space_copy(m->space),
                                        isl_id_alloc(m->ctx, name, NULL)));
-  m->universe = POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
+  m->universe =
+      POLLY_KEEP(m->arena, isl_set_universe(isl_space_copy(m->space)));
   return count;
 }
 
@@ -255,8 +258,8 @@ static void measure(struct polly_span *span) {
   isl_pw_aff *values = isl_pw_aff_intersect_domain(
       isl_pw_aff_copy(span->function), isl_set_copy(span->domain));
   span->measured = true;
-  span->has_low =
-      polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(values)), &span->low);
+  span->has_low = polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(values)),
+                                    &span->low);
   span->has_high = polly_val_to_long(isl_pw_aff_max_val(values), &span->high);
 }
 

@@ -111,7 +111,8 @@ static struct term periodic_remainder(const struct operation *op) {
   struct term t = result(op, polly_choose(m, wraps, past, p), true, true);
   polly_poly room = polly_poly_subtract(n, past);
   t.needs = polly_need_both(m, t.needs, polly_need_range(m, p, 0, INT64_MAX));
-  t.needs = polly_need_both(m, t.needs, polly_need_range(m, room, 1, INT64_MAX));
+  t.needs =
+      polly_need_both(m, t.needs, polly_need_range(m, room, 1, INT64_MAX));
   t.is_signed = op->right.is_signed;
   return t;
 }
@@ -126,7 +127,8 @@ static struct term remainder_of(struct operation *op, bool is_signed) {
   polly_poly positive = floor_remainder(op, d);
   struct operation negated = *op;
   negated.left.number = polly_poly_scale(op->left.number, -1);
-  polly_poly negative = op->left.is_unsigned ? NULL : floor_remainder(&negated, d);
+  polly_poly negative =
+      op->left.is_unsigned ? NULL : floor_remainder(&negated, d);
   return result(op, by_sign(op, positive, polly_poly_scale(negative, -1)),
                 is_signed, op->left.is_unsigned);
 }
@@ -270,7 +272,8 @@ static struct term binary(struct operation *op, LLVMOpcode opcode) {
     return ring_result(op, polly_poly_multiply(a, b));
   case LLVMShl:
     return op->by_constant && op->constant >= 0 && op->constant < 63
-               ? ring_result(op, polly_poly_scale(a, INT64_C(1) << op->constant))
+               ? ring_result(op,
+                             polly_poly_scale(a, INT64_C(1) << op->constant))
                : polly_no_term(op->instruction);
   case LLVMAShr:
   case LLVMLShr:
@@ -338,14 +341,13 @@ static struct term cast(struct operation *op, LLVMOpcode opcode) {
 
 struct term polly_integer_term(struct model *m, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  struct operation op = {
-      .m = m,
-      .instruction = instruction,
-      .block = polly_block_of(m->graph, instruction),
-      .bits = polly_width(instruction),
-      .flags = polly_ir_flags(instruction),
-      .invariant = !polly_is_inside(m, instruction) ||
-                   polly_invariant(m, instruction) != NULL};
+  struct operation op = {.m = m,
+                         .instruction = instruction,
+                         .block = polly_block_of(m->graph, instruction),
+                         .bits = polly_width(instruction),
+                         .flags = polly_ir_flags(instruction),
+                         .invariant = !polly_is_inside(m, instruction) ||
+                                      polly_invariant(m, instruction) != NULL};
   if (opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt ||
       opcode == LLVMFreeze)
     return cast(&op, opcode);

@@ -46,14 +46,16 @@ static struct condition non_negative(struct model *m, polly_poly p,
 
 /* Pointers into one object compare as their offsets do. */
 static polly_poly difference(struct term a, struct term b) {
-  return polly_same_object(a, b) ? polly_poly_subtract(a.number, b.number) : NULL;
+  return polly_same_object(a, b) ? polly_poly_subtract(a.number, b.number)
+                                 : NULL;
 }
 
 /* Dividing by the content keeps byte strides out of the coefficients. */
 static struct condition less(struct model *m, struct term a, struct term b) {
   polly_poly gap = difference(b, a);
-  gap = gap && gap->count ? polly_poly_divide_by(gap, polly_poly_content(gap, 0))
-                          : gap;
+  gap = gap && gap->count
+            ? polly_poly_divide_by(gap, polly_poly_content(gap, 0))
+            : gap;
   return non_negative(m, polly_poly_shift(gap, -1),
                       polly_need_both(m, a.needs, b.needs));
 }
@@ -117,7 +119,8 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
                                    const struct block *block) {
   LLVMValueRef left = LLVMGetOperand(compare, 0);
   struct term a = polly_term(m, left, block);
-  struct term b = a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
+  struct term b =
+      a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
     return unknown(m);
   unsigned bits = polly_is_pointer(left) ? 8 * LLVMPointerSize(m->layout)
@@ -146,7 +149,8 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
 /* An invariant test is a parameter of its own unless it is about the bounds. */
 static bool is_flag(struct model *m, LLVMValueRef value) {
   return polly_invariant(m, value) &&
-         !(LLVMIsAICmpInst(value) && polly_is_integer(LLVMGetOperand(value, 0)) &&
+         !(LLVMIsAICmpInst(value) &&
+           polly_is_integer(LLVMGetOperand(value, 0)) &&
            polly_bounds_loop(m->graph, LLVMGetOperand(value, 0), true));
 }
 
@@ -245,15 +249,17 @@ static struct need *stays_in_bounds(struct model *m, LLVMValueRef value,
   if (!polly_poly_is_linear(gap.number))
     return NULL;
   return polly_need_both(
-      m, gap.needs, polly_need_range(m, gap.number, 1 - relation % 2, INT64_MAX));
+      m, gap.needs,
+      polly_need_range(m, gap.number, 1 - relation % 2, INT64_MAX));
 }
 
-static bool require_outcome(struct model *m, LLVMValueRef branch, bool outcome) {
+static bool require_outcome(struct model *m, LLVMValueRef branch,
+                            bool outcome) {
   LLVMValueRef value = LLVMGetCondition(branch);
-  struct need equal = {
-      .kind = NEED_EQUAL,
-      .value = value,
-      .other = LLVMConstInt(LLVMTypeOf(value), outcome, false)};
+  struct need equal = {.kind = NEED_EQUAL,
+                       .value = value,
+                       .other =
+                           LLVMConstInt(LLVMTypeOf(value), outcome, false)};
   return polly_meet(m, polly_need(m, equal), m->universe, branch);
 }
 
@@ -267,8 +273,9 @@ bool polly_rule_out(struct model *m, const struct edge *edge) {
   if (value && polly_invariant(m, value))
     return require_outcome(m, branch, !outcome);
   struct condition c = polly_edge_condition(m, edge);
-  struct need *needs =
-      c.exact || !value ? c.needs : stays_in_bounds(m, value, outcome, edge->from);
+  struct need *needs = c.exact || !value
+                           ? c.needs
+                           : stays_in_bounds(m, value, outcome, edge->from);
   bool ruled_out =
       c.exact ? polly_assume_empty(m,
                                    isl_set_intersect(isl_set_copy(domain),

@@ -59,7 +59,8 @@ static const char *name_of(struct polly_arena *arena, LLVMValueRef value) {
 
 static struct polly_edge edge_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   struct polly_edge edge = {from, 0};
-  while (from && LLVMGetSuccessor(LLVMGetBasicBlockTerminator(from), edge.successor) != to)
+  while (from && LLVMGetSuccessor(LLVMGetBasicBlockTerminator(from),
+                                  edge.successor) != to)
     edge.successor++;
   return edge;
 }
@@ -70,22 +71,24 @@ static void accept(struct detector *d, struct model *m) {
   for (int i = 0; i < m->blocks.count; i++)
     m->blocks.at[i]->claimed = true;
   for (int i = 0; i < origin->results.count; i++)
-    polly_table_put(d->arena, &d->graph->exported, origin->results.at[i].value, m);
+    polly_table_put(d->arena, &d->graph->exported, origin->results.at[i].value,
+                    m);
   origin->header = m->start->header->ref;
-  origin->entry = edge_to(polly_nest(m, m->start)->entering->from->ref, origin->header);
+  origin->entry =
+      edge_to(polly_nest(m, m->start)->entering->from->ref, origin->header);
   origin->exit = edge_to(origin->exit.from, m->exit->ref);
   m->scop->function = name_of(m->arena, d->function);
   m->scop->entry = name_of(m->arena, LLVMBasicBlockAsValue(origin->header));
   m->scop->exit = name_of(m->arena, LLVMBasicBlockAsValue(m->exit->ref));
   const struct nest *last = polly_nest(m, m->nests.at[m->nests.count - 1]);
-  POLLY_PUSH(d->arena, d->found.regions,
-             (struct polly_region){
-                 .scop = m->scop,
-                 .origin = origin,
-                 .entry = origin->header,
-                 .exit = m->exit->ref,
-                 .first = LLVMBasicBlockAsValue(origin->header),
-                 .last = polly_terminator(last->back->from)});
+  POLLY_PUSH(
+      d->arena, d->found.regions,
+      (struct polly_region){.scop = m->scop,
+                            .origin = origin,
+                            .entry = origin->header,
+                            .exit = m->exit->ref,
+                            .first = LLVMBasicBlockAsValue(origin->header),
+                            .last = polly_terminator(last->back->from)});
 }
 
 /* Inner nests often fail for the reason that their outer loop did. */
@@ -135,7 +138,8 @@ struct polly_detection
 polly_detect(struct polly_host *host, LLVMValueRef function,
              struct polly_arena *arena,
              const struct polly_detect_settings *settings) {
-  struct detector d = {.function = function, .arena = arena, .settings = settings};
+  struct detector d = {
+      .function = function, .arena = arena, .settings = settings};
   int least_height = settings->force ? 1 : 2;
   if (!polly_ir_has_nest(host, least_height))
     return d.found;
@@ -146,8 +150,9 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
         block->loop->height < least_height)
       continue;
     if (is_strict(function)) {
-      report(&d, (struct polly_refusal){polly_terminator(block), "UnknownInst",
-                                        "the function asks for strict floating point"});
+      report(&d, (struct polly_refusal){
+                     polly_terminator(block), "UnknownInst",
+                     "the function asks for strict floating point"});
       break;
     }
     try_from(&d, block->loop);

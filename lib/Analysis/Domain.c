@@ -50,7 +50,8 @@ static __isl_give isl_set *for_some(__isl_take isl_set *set, int depth) {
 /* The later iterations of the loop at `depth`. */
 static __isl_give isl_set *after(struct model *m, __isl_take isl_set *set,
                                  int depth) {
-  isl_map *later = isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
+  isl_map *later =
+      isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
   for (int i = 0; i < m->dimensions; i++)
     later = i == depth - 1
                 ? isl_map_order_lt(later, isl_dim_in, i, isl_dim_out, i)
@@ -62,11 +63,11 @@ static LLVMValueRef data_behind(struct model *m, LLVMValueRef value,
                                 const struct block *block, int depth) {
   struct connective logic = polly_connective(value);
   if (logic.kind != CONNECTIVE_NONE && depth > 0)
-    return data_behind(m,
-                       logic.right && polly_condition(m, logic.left, block).exact
-                           ? logic.right
-                           : logic.left,
-                       block, depth - 1);
+    return data_behind(
+        m,
+        logic.right && polly_condition(m, logic.left, block).exact ? logic.right
+                                                                   : logic.left,
+        block, depth - 1);
   for (int i = 0; LLVMIsAICmpInst(value) && i < 2; i++) {
     struct term t = polly_term(m, LLVMGetOperand(value, i), block);
     if (!t.number)
@@ -80,9 +81,10 @@ static bool refuse_exit(struct model *m, const struct edge *edge) {
   if (polly_edge_condition(m, edge).exact)
     return polly_refuse(m, branch, "LoopBound",
                         "when the loop ends depends on its data");
-  LLVMValueRef culprit = LLVMIsABranchInst(branch)
-                             ? data_behind(m, LLVMGetCondition(branch), edge->from, 8)
-                             : NULL;
+  LLVMValueRef culprit =
+      LLVMIsABranchInst(branch)
+          ? data_behind(m, LLVMGetCondition(branch), edge->from, 8)
+          : NULL;
   return polly_refuse(m, branch, "LoopBound", "when the loop ends %s",
                       polly_explain(m, culprit));
 }
@@ -189,8 +191,8 @@ struct term polly_last(struct model *m, struct nest *nest) {
   all = isl_set_remove_dims(all, isl_dim_set, depth, m->dimensions - depth);
   isl_map *counter = isl_map_move_dims(isl_map_from_range(all), isl_dim_in, 0,
                                        isl_dim_out, 0, depth - 1);
-  isl_pw_aff *last = isl_pw_aff_add_dims(isl_map_dim_max(counter, 0), isl_dim_in,
-                                         m->dimensions - depth + 1);
+  isl_pw_aff *last = isl_pw_aff_add_dims(isl_map_dim_max(counter, 0),
+                                         isl_dim_in, m->dimensions - depth + 1);
   if (isl_pw_aff_n_piece(last) != 1) {
     isl_pw_aff_free(last);
     return polly_no_term(NULL);
@@ -198,7 +200,8 @@ struct term polly_last(struct model *m, struct nest *nest) {
   /* The one piece is right wherever the loop's own guard holds. */
   isl_set *invalid = POLLY_KEEP(
       m->arena, isl_set_complement(isl_pw_aff_domain(isl_pw_aff_copy(last))));
-  struct need *never = polly_need_range(m, polly_poly_constant(m->arena, 1), 0, 0);
+  struct need *never =
+      polly_need_range(m, polly_poly_constant(m->arena, 1), 0, 0);
   return (struct term){
       .number = polly_atom(m, isl_pw_aff_from_aff(polly_first_piece(last))),
       .needs = polly_need_at(m, polly_need_when(m, never, invalid),
@@ -207,9 +210,11 @@ struct term polly_last(struct model *m, struct nest *nest) {
 
 isl_set *polly_first_pass(struct model *m, const struct block *block) {
   isl_set *set = isl_set_copy(reach_in(m, block->loop, block).set);
-  for (struct loop *loop = block->loop; polly_nest(m, loop); loop = loop->parent) {
+  for (struct loop *loop = block->loop; polly_nest(m, loop);
+       loop = loop->parent) {
     set = isl_set_intersect(set, at_first(m, polly_nest(m, loop), 0));
-    set = isl_set_intersect(set, isl_set_copy(reach_of_node(m, loop->header).set));
+    set = isl_set_intersect(set,
+                            isl_set_copy(reach_of_node(m, loop->header).set));
   }
   return POLLY_KEEP(m->arena, isl_set_params(set));
 }
@@ -264,10 +269,11 @@ static bool find_domain(struct model *m, struct place *place) {
   if (place->nest && !find_loop_domain(m, place))
     return false;
   if (!place->nest)
-    place->domain = place->follows_dominator && place->dominator->loop == block->loop
-                        ? polly_place(m, place->dominator)->domain
-                        : meet(m, domain_of_loop(m, block->loop),
-                               reach_of_node(m, block).set);
+    place->domain =
+        place->follows_dominator && place->dominator->loop == block->loop
+            ? polly_place(m, place->dominator)->domain
+            : meet(m, domain_of_loop(m, block->loop),
+                   reach_of_node(m, block).set);
   if (isl_set_n_basic_set(place->domain) > MAX_DISJUNCTS)
     return polly_refuse(m, polly_terminator(block), "NonAffBranch",
                         "the conditions in the nest are too intricate");
@@ -284,8 +290,9 @@ static bool is_followed(const struct place *place, const struct edge *edge) {
 static bool secure_branch(struct model *m, const struct place *place) {
   const struct block *block = place->block;
   LLVMValueRef branch = polly_terminator(block);
-  if (place->nest && !polly_meet(m, polly_first(m, place->nest).needs,
-                                 place->domain, LLVMGetFirstInstruction(block->ref)))
+  if (place->nest &&
+      !polly_meet(m, polly_first(m, place->nest).needs, place->domain,
+                  LLVMGetFirstInstruction(block->ref)))
     return false;
   for (int i = 0; i < block->out.count; i++) {
     const struct edge *edge = block->out.at[i];

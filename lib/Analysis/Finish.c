@@ -7,8 +7,8 @@
 enum { COUNTER_BITS = 42, FEWEST_PARAMETER_BITS = 16 };
 
 void polly_rank_temporaries(struct model *m) {
-  const struct polly_statement **first =
-      POLLY_NEW(m->arena, const struct polly_statement *, m->scop->arrays.count);
+  const struct polly_statement **first = POLLY_NEW(
+      m->arena, const struct polly_statement *, m->scop->arrays.count);
   for (int i = 0; i < m->statements.count; i++) {
     struct polly_statement *s = &m->statements.at[i].statement;
     for (int j = 0; j <= s->reads.count; j++) {
@@ -22,7 +22,8 @@ void polly_rank_temporaries(struct model *m) {
   }
 }
 
-/* How large a counter can get: `slope` times the parameters, plus `constant`. */
+/* How large a counter can get: `slope` times the parameters, plus `constant`.
+ */
 struct growth {
   double slope, constant;
 };
@@ -37,25 +38,29 @@ static isl_stat bound_counter(__isl_take isl_constraint *c, void *user) {
   struct growth *counters = user;
   struct growth sum = {0, magnitude(isl_constraint_get_constant_val(c))};
   for (int i = 0; i < isl_constraint_dim(c, isl_dim_param); i++)
-    sum.slope += magnitude(isl_constraint_get_coefficient_val(c, isl_dim_param, i));
+    sum.slope +=
+        magnitude(isl_constraint_get_coefficient_val(c, isl_dim_param, i));
   int last = isl_constraint_dim(c, isl_dim_set) - 1;
   while (last >= 0 && !isl_constraint_involves_dims(c, isl_dim_set, last, 1))
     last--;
   for (int i = 0; i < last; i++) {
-    double factor = magnitude(isl_constraint_get_coefficient_val(c, isl_dim_set, i));
+    double factor =
+        magnitude(isl_constraint_get_coefficient_val(c, isl_dim_set, i));
     sum.slope += factor * counters[i].slope;
     sum.constant += factor * counters[i].constant;
   }
   if (last >= 0)
-    counters[last] = (struct growth){fmax(counters[last].slope, sum.slope),
-                                     fmax(counters[last].constant, sum.constant)};
+    counters[last] =
+        (struct growth){fmax(counters[last].slope, sum.slope),
+                        fmax(counters[last].constant, sum.constant)};
   isl_constraint_free(c);
   return isl_stat_ok;
 }
 
 static isl_stat bound_counters(__isl_take isl_basic_set *piece, void *user) {
   piece = isl_basic_set_remove_divs(piece);
-  isl_stat result = isl_basic_set_foreach_constraint(piece, bound_counter, user);
+  isl_stat result =
+      isl_basic_set_foreach_constraint(piece, bound_counter, user);
   isl_basic_set_free(piece);
   return result;
 }
@@ -69,7 +74,8 @@ static bool limit_parameters(struct model *m) {
   }
   for (int i = 0; i < m->accesses.count; i++)
     if (m->accesses.at[i]->extra_depth)
-      isl_set_foreach_basic_set(m->accesses.at[i]->domain, bound_counters, counters);
+      isl_set_foreach_basic_set(m->accesses.at[i]->domain, bound_counters,
+                                counters);
   for (int i = 0; i < m->dimensions; i++)
     most = (struct growth){fmax(most.slope, counters[i].slope),
                            fmax(most.constant, counters[i].constant)};
@@ -103,8 +109,8 @@ static isl_multi_aff *trim_multi_aff(const struct trimmer *t,
   for (int i = isl_multi_aff_dim(function, isl_dim_param) - 1; i >= 0; i--)
     if (!isl_multi_aff_involves_dims(function, isl_dim_param, i, 1))
       function = isl_multi_aff_drop_dims(function, isl_dim_param, i, 1);
-  return POLLY_KEEP(t->m->arena,
-                    isl_multi_aff_align_params(function, isl_space_copy(t->space)));
+  return POLLY_KEEP(t->m->arena, isl_multi_aff_align_params(
+                                     function, isl_space_copy(t->space)));
 }
 
 static isl_aff *trim_aff(const struct trimmer *t, isl_aff *aff) {
@@ -127,7 +133,8 @@ static bool trim_statement(const struct trimmer *t, struct polly_statement *s) {
     struct polly_access *access = polly_access_at(s, i);
     const struct polly_array *array = &scop->arrays.at[access->array];
     if (access->subscripts)
-      access->subscripts = trim_multi_aff(t, isl_multi_aff_copy(access->subscripts));
+      access->subscripts =
+          trim_multi_aff(t, isl_multi_aff_copy(access->subscripts));
     else if (array->kind == POLLY_ARRAY_TEMPORARY || array->rank == 0)
       access->subscripts = polly_leading_counters(scop, s, array->rank);
   }
@@ -135,7 +142,8 @@ static bool trim_statement(const struct trimmer *t, struct polly_statement *s) {
 }
 
 /* Adds the parameters that `set` or `function` involves to `space`. */
-static __isl_give isl_space *note_set(__isl_take isl_space *space, isl_set *set) {
+static __isl_give isl_space *note_set(__isl_take isl_space *space,
+                                      isl_set *set) {
   isl_set *used = isl_set_drop_unused_params(isl_set_copy(set));
   space = isl_space_align_params(space, isl_set_get_space(used));
   isl_set_free(used);
@@ -152,7 +160,8 @@ static __isl_give isl_space *note_function(__isl_take isl_space *space,
   return space;
 }
 
-static __isl_give isl_space *note_aff(__isl_take isl_space *space, isl_aff *aff) {
+static __isl_give isl_space *note_aff(__isl_take isl_space *space,
+                                      isl_aff *aff) {
   return note_function(space, isl_multi_aff_from_aff(isl_aff_copy(aff)));
 }
 
@@ -169,15 +178,16 @@ static __isl_give isl_space *used_parameters(struct model *m) {
     }
     for (int j = 0; j <= s->reads.count; j++)
       if (polly_access_at(s, j)->subscripts)
-        space = note_function(space, isl_multi_aff_copy(polly_access_at(s, j)->subscripts));
+        space = note_function(
+            space, isl_multi_aff_copy(polly_access_at(s, j)->subscripts));
   }
   return space;
 }
 
 static void choose_parameters(struct model *m) {
   isl_space *used = used_parameters(m);
-  isl_set *context = isl_set_align_params(isl_set_copy(m->context),
-                                          isl_space_copy(m->space));
+  isl_set *context =
+      isl_set_align_params(isl_set_copy(m->context), isl_space_copy(m->space));
   for (int i = 0; used && i < m->origin->parameters.count; i++) {
     struct polly_parameter parameter = m->origin->parameters.at[i];
     if (isl_space_find_dim_by_name(used, isl_dim_param, parameter.name) >= 0)
@@ -195,7 +205,8 @@ static isl_set *simplified(struct model *m, struct polly_table *done,
                            isl_set *domain) {
   isl_set *simple = polly_table_get(done, domain);
   if (!simple) {
-    simple = isl_set_intersect_params(isl_set_copy(domain), isl_set_copy(m->context));
+    simple = isl_set_intersect_params(isl_set_copy(domain),
+                                      isl_set_copy(m->context));
     simple = isl_set_coalesce(isl_set_detect_equalities(simple));
     if (isl_set_is_empty(simple) == isl_bool_false)
       simple = isl_set_gist_params(simple, isl_set_copy(m->context));
@@ -211,9 +222,9 @@ static void add_statements(struct model *m) {
     s.domain = simplified(m, &done, s.domain);
     if (isl_set_plain_is_empty(s.domain) == isl_bool_true)
       continue;
-    s.name = polly_unique_name(m, "Stmt",
-                               LLVMBasicBlockAsValue(m->statements.at[i].block->ref),
-                               m->scop->statements.count);
+    s.name = polly_unique_name(
+        m, "Stmt", LLVMBasicBlockAsValue(m->statements.at[i].block->ref),
+        m->scop->statements.count);
     POLLY_PUSH(m->arena, m->scop->statements, s);
   }
 }
@@ -221,7 +232,8 @@ static void add_statements(struct model *m) {
 /* Leaves only the loops that have statements, in their order. */
 static bool trim(struct model *m) {
   struct polly_scop *scop = m->scop;
-  struct trimmer t = {m, POLLY_KEEP(m->arena, isl_set_get_space(scop->context)), 0};
+  struct trimmer t = {m, POLLY_KEEP(m->arena, isl_set_get_space(scop->context)),
+                      0};
   __typeof__(scop->loops) old = scop->loops;
   int *renamed = POLLY_NEW(m->arena, int, old.count);
   scop->loops.count = 0;

@@ -6,10 +6,9 @@ enum { MAX_RIVALS = 256, MAX_TABLE_BYTES = 1 << 24 };
 isl_set *polly_occasion(struct model *m, isl_set *domain) {
   isl_set *when = polly_table_get(&m->occasions, domain);
   if (!when) {
-    when = POLLY_KEEP(m->arena,
-                      isl_set_coalesce(isl_set_gist(
-                          isl_set_params(isl_set_copy(domain)),
-                          isl_set_copy(m->context))));
+    when = POLLY_KEEP(m->arena, isl_set_coalesce(isl_set_gist(
+                                    isl_set_params(isl_set_copy(domain)),
+                                    isl_set_copy(m->context))));
     polly_table_put(m->arena, &m->occasions, domain, when);
   }
   return isl_set_plain_is_universe(when) == isl_bool_true ? NULL : when;
@@ -18,7 +17,8 @@ isl_set *polly_occasion(struct model *m, isl_set *domain) {
 /* Does the last subscript only pick fields of a structure? */
 static bool has_fields(const struct group *group) {
   int last = group->rank - 1;
-  if (last < (group->row_stride != 0) || polly_poly_degree(group->strides[last]))
+  if (last < (group->row_stride != 0) ||
+      polly_poly_degree(group->strides[last]))
     return false;
   for (int i = 0; i < group->references.count; i++)
     if (polly_poly_degree(group->references.at[i].subscripts[last]))
@@ -26,7 +26,8 @@ static bool has_fields(const struct group *group) {
   return true;
 }
 
-static bool same_or_apart(const struct polly_box *a, const struct polly_box *b) {
+static bool same_or_apart(const struct polly_box *a,
+                          const struct polly_box *b) {
   return (a->first_byte == b->first_byte && a->end_byte == b->end_byte) ||
          a->end_byte <= b->first_byte || b->end_byte <= a->first_byte;
 }
@@ -37,7 +38,8 @@ static bool cells_are_whole(struct model *m, const struct group *group,
   int64_t last = 0;
   if (footprint->rank == group->rank && group->rank > footprint->has_rows)
     polly_poly_is_constant(group->strides[group->rank - 1], &last);
-  bool is_constant = last && !polly_poly_degree(group->strides[group->rank - 1]);
+  bool is_constant =
+      last && !polly_poly_degree(group->strides[group->rank - 1]);
   for (int i = 0; i < footprint->boxes.count; i++)
     for (int j = 0; j <= i; j++)
       if (!same_or_apart(&footprint->boxes.at[i], &footprint->boxes.at[j]) ||
@@ -134,8 +136,9 @@ void polly_add_lookup_footprint(struct model *m, struct access *lookup,
   if (is_global && LLVMGetInitializer(root) &&
       (LLVMGetLinkage(root) == LLVMExternalLinkage ||
        LLVMGetLinkage(root) == LLVMInternalLinkage))
-    add_bytes(m, base, 0,
-              (int64_t)LLVMABISizeOfType(m->layout, LLVMGlobalGetValueType(root)));
+    add_bytes(
+        m, base, 0,
+        (int64_t)LLVMABISizeOfType(m->layout, LLVMGlobalGetValueType(root)));
   else if (offset_range(m, lookup->pointer, &low, &high))
     add_bytes(m, base, low, high);
   else

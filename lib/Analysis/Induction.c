@@ -120,8 +120,8 @@ static struct term distance_of_phi(const struct search *s, LLVMValueRef phi) {
   const struct place *place = polly_place(m, polly_block_of(m->graph, phi));
   if (place->nest == s->nest)
     return polly_no_term(phi);
-  struct term t =
-      distance(s, polly_incoming(phi, place->in.at[0]->from->ref), place->block);
+  struct term t = distance(s, polly_incoming(phi, place->in.at[0]->from->ref),
+                           place->block);
   if (t.number && place->nest)
     return polly_term_add(m, t, gain(m, phi, s->budget), 1);
   for (int i = 1; t.number && i < place->in.count; i++) {
@@ -150,9 +150,9 @@ static struct term distance_of(const struct search *s, LLVMValueRef value,
   for (int i = 0; i < (adds ? 2 : opcode == LLVMSub); i++) {
     struct term t = distance(s, LLVMGetOperand(value, i), block);
     if (t.number)
-      return polly_term_add(
-          m, t, polly_term(m, LLVMGetOperand(value, 1 - i), block),
-          adds ? 1 : -1);
+      return polly_term_add(m, t,
+                            polly_term(m, LLVMGetOperand(value, 1 - i), block),
+                            adds ? 1 : -1);
   }
   return polly_no_term(value);
 }

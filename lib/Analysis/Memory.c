@@ -35,7 +35,8 @@ LLVMValueRef polly_fill_value(struct model *m, LLVMValueRef call,
   if (!polly_is_number(LLVMGetOperand(call, 1), &byte))
     return NULL;
   unsigned bits = 8 * (unsigned)size_of(m, type);
-  uint64_t pattern = (uint8_t)byte * UINT64_C(0x0101010101010101) >> (64 - bits);
+  uint64_t pattern =
+      (uint8_t)byte * UINT64_C(0x0101010101010101) >> (64 - bits);
   return LLVMConstBitCast(
       LLVMConstInt(LLVMIntTypeInContext(m->llvm, bits), pattern, false), type);
 }
@@ -64,8 +65,8 @@ static bool add_loop(struct model *m, struct fact *fact, polly_poly count,
   for (struct access *a = write; a; a = a == write ? fact->read : NULL) {
     a->extra_depth++;
     a->domain = domain;
-    a->address.number = polly_poly_add(a->address.number,
-                                       polly_poly_multiply(counter, stride));
+    a->address.number =
+        polly_poly_add(a->address.number, polly_poly_multiply(counter, stride));
   }
   return domain;
 }
@@ -90,7 +91,8 @@ static bool add_loops(struct model *m, LLVMValueRef call,
                       const struct group *like, polly_poly length) {
   struct fact *fact = polly_fact(m, call);
   isl_set *domain = fact->write->domain;
-  polly_poly element = polly_poly_constant(m->arena, size_of(m, fact->write->type));
+  polly_poly element =
+      polly_poly_constant(m->arena, size_of(m, fact->write->type));
   for (int k = like ? outermost_covered(like, length, element) : 0;
        like && k < like->rank; k++) {
     struct need *positive = polly_need_range(m, like->strides[k], 0, INT64_MAX);
@@ -129,7 +131,8 @@ bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
                         "the length of a memset or memcpy %s",
                         polly_explain(m, length.culprit));
   const struct group *like = target ? target : source;
-  bool fills_bytes = !fact->read && !LLVMIsAConstantInt(LLVMGetOperand(call, 1));
+  bool fills_bytes =
+      !fact->read && !LLVMIsAConstantInt(LLVMGetOperand(call, 1));
   write->type = fills_bytes
                     ? LLVMInt8TypeInContext(m->llvm)
                     : element_type(m, like, length.number, write->alignment);

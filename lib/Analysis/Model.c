@@ -29,8 +29,9 @@ struct fact *polly_fact(struct model *m, LLVMValueRef value) {
 }
 
 enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value) {
-  return LLVMIsACallInst(value) ? polly_classify_call(m->graph->host, value).sets
-                                : ERRNO_UNTOUCHED;
+  return LLVMIsACallInst(value)
+             ? polly_classify_call(m->graph->host, value).sets
+             : ERRNO_UNTOUCHED;
 }
 
 int polly_origin_add(struct model *m, LLVMValueRef value,
@@ -64,11 +65,11 @@ int polly_number(struct model *m, polly_poly number) {
 
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
-  struct polly_type result = {
-      .kind = POLLY_TYPE_OTHER,
-      .bits = (int)LLVMSizeOfTypeInBits(m->layout, type),
-      .bytes = (int)LLVMABISizeOfType(m->layout, type),
-      .origin = polly_pattern(m, LLVMGetUndef(type))};
+  struct polly_type result = {.kind = POLLY_TYPE_OTHER,
+                              .bits =
+                                  (int)LLVMSizeOfTypeInBits(m->layout, type),
+                              .bytes = (int)LLVMABISizeOfType(m->layout, type),
+                              .origin = polly_pattern(m, LLVMGetUndef(type))};
   if (kind == LLVMIntegerTypeKind && result.bits <= 64)
     result.kind = POLLY_TYPE_INTEGER;
   if (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)
@@ -78,14 +79,16 @@ struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {
 
 /* Would isl or the printed loops take it for something else? */
 static bool is_taken(struct model *m, const char *name) {
-  static const char words[] = " and or not implies exists min max mod floor "
-                              "ceil floord ceild rat true false infty infinity ";
+  static const char words[] =
+      " and or not implies exists min max mod floor "
+      "ceil floord ceild rat true false infty infinity ";
   for (int i = 0; i < m->names.count; i++)
     if (strcmp(m->names.at[i], name) == 0)
       return true;
   bool is_counter = strchr("cio", name[0]) && name[1] &&
                     strspn(name + 1, "0123456789") == strlen(name + 1);
-  return is_counter || strstr(words, polly_arena_printf(m->arena, " %s ", name));
+  return is_counter ||
+         strstr(words, polly_arena_printf(m->arena, " %s ", name));
 }
 
 const char *polly_unique_name(struct model *m, const char *prefix,
@@ -95,9 +98,11 @@ const char *polly_unique_name(struct model *m, const char *prefix,
                         ? LLVMGetValueName2(value, &length)
                         : NULL;
   const char *stem =
-      length ? polly_arena_printf(m->arena, "%s%s%s", prefix, *prefix ? "_" : "",
-                                  polly_identifier(m->arena, own))
-             : polly_arena_printf(m->arena, "%s%d", *prefix ? prefix : "p_", number);
+      length
+          ? polly_arena_printf(m->arena, "%s%s%s", prefix, *prefix ? "_" : "",
+                               polly_identifier(m->arena, own))
+          : polly_arena_printf(m->arena, "%s%d", *prefix ? prefix : "p_",
+                               number);
   const char *name = stem;
   for (int i = 1; is_taken(m, name); i++)
     name = i < 26 ? polly_arena_printf(m->arena, "%s_%c", stem, 'a' + i)
@@ -112,7 +117,8 @@ static int count_dimensions(struct model *m) {
     int depth = polly_depth(m, m->blocks.at[i]->loop);
     m->origin->depth = depth > m->origin->depth ? depth : m->origin->depth;
     POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
-      int own = depth + (LLVMIsAMemIntrinsic(instruction) ? MEMORY_CALL_LOOPS : 0);
+      int own =
+          depth + (LLVMIsAMemIntrinsic(instruction) ? MEMORY_CALL_LOOPS : 0);
       most = own > most ? own : most;
     }
   }

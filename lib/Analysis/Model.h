@@ -171,8 +171,8 @@ struct model {
 
   isl_set *context;
   POLLY_LIST(struct access *) accesses;
-  POLLY_LIST(struct access *) unbounded; /* look-ups of unknown extent */
-  struct polly_table occasions;          /* from a domain to its parameters */
+  POLLY_LIST(struct access *) unbounded;   /* look-ups of unknown extent */
+  struct polly_table occasions;            /* from a domain to its parameters */
   POLLY_LIST(struct variable *) variables; /* those that are read */
   POLLY_LIST(struct placed) statements;
 };

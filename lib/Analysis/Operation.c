@@ -20,8 +20,8 @@ static LLVMTypeRef offset_type(const struct builder *b) {
   return LLVMInt64TypeInContext(b->m->llvm);
 }
 
-static int combine(struct builder *b, enum polly_opcode opcode, LLVMTypeRef type,
-                   int first, int second) {
+static int combine(struct builder *b, enum polly_opcode opcode,
+                   LLVMTypeRef type, int first, int second) {
   if (first == POLLY_NONE)
     return second;
   return polly_op_add(b, opcode, type, POLLY_NONE, 2, (int[]){first, second});
@@ -60,12 +60,14 @@ static int monomial_number(struct builder *b, struct polly_monomial monomial,
       fixed.variables[fixed.degree++] = monomial.variables[i];
   if (product != POLLY_NONE && !fixed.degree && fixed.coefficient == 1)
     return product;
-  return combine(b, POLLY_OP_MUL, type, product,
-                 fixed_number(b, polly_poly_monomial(b->m->arena, fixed), type));
+  return combine(
+      b, POLLY_OP_MUL, type, product,
+      fixed_number(b, polly_poly_monomial(b->m->arena, fixed), type));
 }
 
 /* Invariants stay out of isl, which would limit their magnitude. */
-static int index_number(struct builder *b, LLVMValueRef value, LLVMTypeRef type) {
+static int index_number(struct builder *b, LLVMValueRef value,
+                        LLVMTypeRef type) {
   struct model *m = b->m;
   const struct block *user =
       b->point.loop->header ? b->point.loop->header : m->exit;
@@ -92,11 +94,11 @@ static bool is_index(const struct builder *b, LLVMValueRef value) {
 struct polly_access polly_variable_access(struct model *m,
                                           struct variable *variable) {
   LLVMTypeRef type = LLVMTypeOf(variable->members.at[0]);
-  return (struct polly_access){
-      .array = polly_temporary(m, variable),
-      .type = polly_type_of(m, type),
-      .alignment = (int)LLVMABIAlignmentOfType(m->layout, type),
-      .origin = POLLY_NONE};
+  return (struct polly_access){.array = polly_temporary(m, variable),
+                               .type = polly_type_of(m, type),
+                               .alignment =
+                                   (int)LLVMABIAlignmentOfType(m->layout, type),
+                               .origin = POLLY_NONE};
 }
 
 static int add_read(struct builder *b, struct polly_access access,
@@ -140,9 +142,9 @@ struct polly_access polly_memory_access(struct builder *b,
 /* What keeps an instruction from running where the original would not. */
 static int guard_of(struct builder *b, const struct block *block) {
   struct model *m = b->m;
-  bool surely_runs = !polly_is_guarded(m, block) &&
-                     polly_ir_dominates(m->graph->host, block->ref,
-                                        b->point.block->ref);
+  bool surely_runs =
+      !polly_is_guarded(m, block) &&
+      polly_ir_dominates(m->graph->host, block->ref, b->point.block->ref);
   return surely_runs ? POLLY_NONE : polly_block_predicate(b, block);
 }
 
@@ -160,7 +162,8 @@ static int lookup_offset(struct builder *b, LLVMValueRef pointer) {
     constant = polly_poly_shift(constant, d.constant);
     for (int i = 0; i < d.count; i++) {
       int index = resize(b, polly_obtain(b, d.indices[i]), type);
-      int scale = fixed_number(b, polly_poly_constant(m->arena, d.scales[i]), type);
+      int scale =
+          fixed_number(b, polly_poly_constant(m->arena, d.scales[i]), type);
       sum = combine(b, POLLY_OP_ADD, type, sum,
                     combine(b, POLLY_OP_MUL, type, index, scale));
     }
@@ -183,7 +186,8 @@ int polly_read_memory(struct builder *b, const struct access *access) {
 }
 
 static int selection(struct builder *b, LLVMValueRef phi) {
-  const struct place *place = polly_place(b->m, polly_block_of(b->m->graph, phi));
+  const struct place *place =
+      polly_place(b->m, polly_block_of(b->m->graph, phi));
   int result = POLLY_NONE;
   for (int i = 0; i < place->in.count; i++) {
     const struct edge *edge = place->in.at[i];
@@ -230,10 +234,10 @@ int polly_compute(struct builder *b, LLVMValueRef instruction) {
   struct model *m = b->m;
   const struct fact *fact = polly_fact(m, instruction);
   if (LLVMIsALoadInst(instruction))
-    return fact->read->pieces.count ? polly_read_memory(b, fact->read)
-                                    : polly_op_add(b, POLLY_OP_INVARIANT,
-                                                   LLVMTypeOf(instruction),
-                                                   polly_leaf(m, instruction), 0, NULL);
+    return fact->read->pieces.count
+               ? polly_read_memory(b, fact->read)
+               : polly_op_add(b, POLLY_OP_INVARIANT, LLVMTypeOf(instruction),
+                              polly_leaf(m, instruction), 0, NULL);
   if (is_index(b, instruction))
     return index_number(b, instruction, LLVMTypeOf(instruction));
   if (LLVMIsAPHINode(instruction))
@@ -279,7 +283,8 @@ static bool is_stale(const struct builder *b, LLVMValueRef value) {
 static bool is_overwritten(const struct builder *b, LLVMValueRef value,
                            const struct variable *variable) {
   for (int i = 0; i < variable->assignments.count; i++)
-    if (polly_intervenes(b->m, value, variable->assignments.at[i].point, b->point))
+    if (polly_intervenes(b->m, value, variable->assignments.at[i].point,
+                         b->point))
       return true;
   return false;
 }
@@ -299,7 +304,8 @@ static bool needs_snapshot(const struct builder *b, LLVMValueRef value) {
     return is_overwritten(b, value, variable);
   if (is_index(b, value))
     return false;
-  bool is_around = loop->begin <= b->point.loop->begin && b->point.loop->end <= loop->end;
+  bool is_around =
+      loop->begin <= b->point.loop->begin && b->point.loop->end <= loop->end;
   return !is_around || polly_errno_effect(m, value) ||
          (loop != b->point.loop && is_costly(m, value)) || is_stale(b, value);
 }
@@ -308,9 +314,9 @@ bool polly_is_hoistable(struct model *m, LLVMValueRef value) {
   const struct fact *fact = polly_fact(m, value);
   if (!polly_is_inside(m, value) || (fact->hoisted && fact->invariant))
     return true;
-  return !fact->variable && (LLVMIsAPHINode(value)
-                                 ? polly_can_hoist(m, value)
-                                 : polly_is_free_invariant(m, value));
+  return !fact->variable &&
+         (LLVMIsAPHINode(value) ? polly_can_hoist(m, value)
+                                : polly_is_free_invariant(m, value));
 }
 
 static int find_value(struct builder *b, LLVMValueRef value) {

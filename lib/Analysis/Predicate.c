@@ -18,18 +18,21 @@ static int both(struct builder *b, int first, int second) {
   if (first == POLLY_NONE || second == POLLY_NONE)
     return first == POLLY_NONE ? second : first;
   int operands[] = {first, second, constant(b, false)};
-  return polly_op_add(b, POLLY_OP_SELECT, truth_type(b), POLLY_NONE, 3, operands);
+  return polly_op_add(b, POLLY_OP_SELECT, truth_type(b), POLLY_NONE, 3,
+                      operands);
 }
 
 static int either(struct builder *b, int first, int second) {
   if (first == POLLY_NONE || second == POLLY_NONE)
     return POLLY_NONE;
   int operands[] = {first, constant(b, true), second};
-  return polly_op_add(b, POLLY_OP_SELECT, truth_type(b), POLLY_NONE, 3, operands);
+  return polly_op_add(b, POLLY_OP_SELECT, truth_type(b), POLLY_NONE, 3,
+                      operands);
 }
 
 static int negation(struct builder *b, int predicate) {
-  return polly_op_add(b, POLLY_OP_NOT, truth_type(b), POLLY_NONE, 1, &predicate);
+  return polly_op_add(b, POLLY_OP_NOT, truth_type(b), POLLY_NONE, 1,
+                      &predicate);
 }
 
 int polly_test(struct builder *b, isl_set *set) {

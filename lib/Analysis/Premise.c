@@ -54,9 +54,9 @@ bool polly_assume_empty(struct model *m, __isl_take isl_set *bad,
     return true;
   isl_set *good = POLLY_KEEP(
       m->arena, isl_set_coalesce(isl_set_complement(isl_set_copy(bad))));
-  isl_set *context = POLLY_KEEP(
-      m->arena, isl_set_coalesce(isl_set_intersect(isl_set_copy(m->context),
-                                                   isl_set_copy(good))));
+  isl_set *context =
+      POLLY_KEEP(m->arena, isl_set_coalesce(isl_set_intersect(
+                               isl_set_copy(m->context), isl_set_copy(good))));
   if (isl_set_is_empty(context) != isl_bool_false)
     return false;
   if (simplifies && is_plain(context))
@@ -125,8 +125,7 @@ static bool meet_range(struct model *m, struct need need, isl_set *domain,
     return check_at_run_time(m, need, domain, user);
   bool has_low = need.low > -INT64_MAX, has_high = need.high < INT64_MAX;
   bool varies = !polly_poly_is_fixed(need.number);
-  if (polly_poly_degree(need.number) == 0 ||
-      (varies && has_low && !has_high)) {
+  if (polly_poly_degree(need.number) == 0 || (varies && has_low && !has_high)) {
     polly_poly excess =
         polly_poly_shift(polly_poly_scale(need.number, -1), need.low - 1);
     isl_set *bad = isl_set_copy(domain);
@@ -178,8 +177,9 @@ bool polly_meet(struct model *m, struct need *need, isl_set *domain,
   switch (need->kind) {
   case NEED_BOTH:
     if (need->when)
-      domain = POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(domain),
-                                                      isl_set_copy(need->when)));
+      domain =
+          POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(domain),
+                                                 isl_set_copy(need->when)));
     return polly_meet(m, need->left, domain, user) &&
            polly_meet(m, need->right, domain, user);
   case NEED_RANGE:

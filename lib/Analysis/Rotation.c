@@ -111,7 +111,8 @@ static struct term initial_term(const struct rotation *r, LLVMValueRef seat) {
 static isl_set *phase(const struct rotation *r, int period, int remainder) {
   struct model *m = r->m;
   polly_poly counter = polly_counter(m, polly_depth(m, r->nest->loop));
-  polly_poly done = polly_poly_subtract(counter, polly_first(m, r->nest).number);
+  polly_poly done =
+      polly_poly_subtract(counter, polly_first(m, r->nest).number);
   isl_pw_aff *rest =
       isl_pw_aff_mod_val(polly_affine(m, polly_poly_shift(done, -remainder)),
                          isl_val_int_from_si(m->ctx, period));
@@ -136,7 +137,8 @@ static struct term go_round(const struct rotation *r, LLVMValueRef *seats,
 }
 
 static bool is_computable(const struct rotation *r, LLVMValueRef seat) {
-  return !LLVMIsAPHINode(seat) || polly_can_hoist(r->m, first_occupant(r, seat));
+  return !LLVMIsAPHINode(seat) ||
+         polly_can_hoist(r->m, first_occupant(r, seat));
 }
 
 struct term polly_rotating_term(struct model *m, LLVMValueRef value) {

@@ -48,7 +48,8 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
     return polly_refuse(m, call, "Alloca",
                         "the loop has a local array or structure in memory");
   if (!*polly_callee_name(call))
-    return polly_refuse(m, call, "FuncCall", "the loop calls through a pointer");
+    return polly_refuse(m, call, "FuncCall",
+                        "the loop calls through a pointer");
   return polly_refuse(m, call, "FuncCall",
                       "the loop calls '%s', which may have side effects",
                       polly_callee_name(call));
@@ -109,10 +110,10 @@ bool polly_screen_block(struct model *m, const struct block *block) {
 /* Clang turns each pragma into one of these; passes add only the others. */
 static const char *objection_to(const char *name, LLVMValueRef argument) {
   static const char *const pragmas[] = {
-      "llvm.loop.disable_nonforced", "llvm.loop.distribute.enable",
-      "llvm.loop.vectorize.width",   "llvm.loop.interleave.count",
-      "llvm.loop.unroll.count",      "llvm.loop.unroll.full",
-      "llvm.loop.unroll.enable",     "llvm.loop.unroll_and_jam.enable",
+      "llvm.loop.disable_nonforced",   "llvm.loop.distribute.enable",
+      "llvm.loop.vectorize.width",     "llvm.loop.interleave.count",
+      "llvm.loop.unroll.count",        "llvm.loop.unroll.full",
+      "llvm.loop.unroll.enable",       "llvm.loop.unroll_and_jam.enable",
       "llvm.loop.unroll_and_jam.count"};
   static const char obeys[] = "a pragma says how to transform the loop";
   int64_t enabled;
@@ -130,11 +131,12 @@ static const char *objection_to(const char *name, LLVMValueRef argument) {
 }
 
 static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
-  LLVMValueRef id = LLVMGetMetadata(
-      latch, LLVMGetMDKindIDInContext(m->llvm, "llvm.loop", 9));
+  LLVMValueRef id =
+      LLVMGetMetadata(latch, LLVMGetMDKindIDInContext(m->llvm, "llvm.loop", 9));
   for (int i = 1; id && i < LLVMGetNumOperands(id); i++) {
     LLVMValueRef option = LLVMGetOperand(id, i);
-    int count = option && LLVMIsAMDNode(option) ? LLVMGetNumOperands(option) : 0;
+    int count =
+        option && LLVMIsAMDNode(option) ? LLVMGetNumOperands(option) : 0;
     LLVMValueRef key = count ? LLVMGetOperand(option, 0) : NULL;
     if (!key || !LLVMIsAMDString(key))
       continue;

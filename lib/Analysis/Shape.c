@@ -67,10 +67,11 @@ static void consider_step(struct strides *known, polly_poly step) {
   if (polly_poly_degree(step) == 0 || known->count == POLLY_MAX_RANK)
     return;
   int64_t content = polly_poly_content(step, 0);
-  step = polly_poly_divide_by(step, step->at[0].coefficient < 0 ? -content
-                                                                : content);
+  step = polly_poly_divide_by(step,
+                              step->at[0].coefficient < 0 ? -content : content);
   int i = known->count++;
-  for (; i && polly_poly_degree(known->at[i - 1]) < polly_poly_degree(step); i--)
+  for (; i && polly_poly_degree(known->at[i - 1]) < polly_poly_degree(step);
+       i--)
     known->at[i] = known->at[i - 1];
   known->at[i] = step;
 }
@@ -84,7 +85,8 @@ static struct strides symbolic_strides(const struct shaper *s) {
       const struct polly_monomial *monomial = &s->rest[i]->at[j];
       if (monomial->degree < 2 || !polly_monomial_varies(monomial))
         continue;
-      polly_poly step = polly_poly_coefficient(s->rest[i], monomial->variables[0]);
+      polly_poly step =
+          polly_poly_coefficient(s->rest[i], monomial->variables[0]);
       POLLY_PUSH(s->m->arena, steps, step);
       longest = step->count > longest ? step->count : longest;
     }
@@ -165,7 +167,8 @@ static polly_poly nearest_multiples(polly_poly p, int64_t stride) {
     int64_t magnitude = llabs(monomial.coefficient);
     int64_t times = magnitude / stride + (magnitude % stride > stride / 2);
     monomial.coefficient = monomial.coefficient < 0 ? -times : times;
-    quotient = polly_poly_add(quotient, polly_poly_monomial(p->arena, monomial));
+    quotient =
+        polly_poly_add(quotient, polly_poly_monomial(p->arena, monomial));
   }
   return quotient;
 }
@@ -192,7 +195,8 @@ static bool try_constant_stride(struct shaper *s, int64_t stride,
   for (int i = 0; i < s->group->references.count; i++) {
     const struct reference *r = &s->group->references.at[i];
     outer[i] = nearest_multiples(s->rest[i], stride);
-    inner[i] = polly_poly_subtract(s->rest[i], polly_poly_scale(outer[i], stride));
+    inner[i] =
+        polly_poly_subtract(s->rest[i], polly_poly_scale(outer[i], stride));
     struct bounds b = polly_bounds(s->m, r->domain, inner[i]);
     int64_t rows = rows_in(b, polly_poly_constant_part(inner[i]), stride);
     outer[i] = polly_poly_shift(outer[i], rows);
@@ -283,7 +287,8 @@ static bool sweeps_rows(struct model *m, const struct reference *r, int k,
     return false;
   for (int i = 0; i < isl_set_dim(r->domain, isl_dim_param); i++) {
     int position = isl_space_find_dim_by_name(
-        m->space, isl_dim_param, isl_set_get_dim_name(r->domain, isl_dim_param, i));
+        m->space, isl_dim_param,
+        isl_set_get_dim_name(r->domain, isl_dim_param, i));
     polly_poly bound =
         m->origin->recipes.at[m->origin->parameters.at[position].origin].number;
     if (polly_poly_degree(polly_poly_divide(&bound, extent)) > 0 &&

@@ -13,7 +13,8 @@ struct task {
   enum { OBTAIN, COMPUTE, COPY_VARIABLE } method;
   const struct access *store; /* or else: */
   struct polly_access write;
-  /* For calls that must set errno in order: a read that is only a dependence. */
+  /* For calls that must set errno in order: a read that is only a dependence.
+   */
   const struct polly_access *after;
   bool unconditional;
 };
@@ -45,7 +46,8 @@ static int identity_of(struct model *m, const struct task *task) {
 
 static int value_of(struct builder *b, const struct task *task) {
   if (!task->value)
-    return polly_read_memory(b, polly_fact(b->m, task->store->instruction)->read);
+    return polly_read_memory(b,
+                             polly_fact(b->m, task->store->instruction)->read);
   if (task->method == COPY_VARIABLE)
     return polly_read_variable(b, polly_fact(b->m, task->value)->variable);
   return task->method == COMPUTE ? polly_compute(b, task->value)
@@ -69,8 +71,9 @@ static bool split(struct model *m, struct task task,
   isl_set *whole = task.domain;
   for (int i = 0; i < divided->pieces.count; i++) {
     task.domain = POLLY_KEEP(
-        m->arena, isl_set_coalesce(isl_set_intersect(
-                      isl_set_copy(whole), isl_set_copy(divided->pieces.at[i].when))));
+        m->arena,
+        isl_set_coalesce(isl_set_intersect(
+            isl_set_copy(whole), isl_set_copy(divided->pieces.at[i].when))));
     if (!add_statement(m, task))
       return false;
   }
@@ -150,7 +153,8 @@ static bool add_store(struct model *m, struct access *store) {
 }
 
 static bool is_used_later(struct model *m, LLVMValueRef value) {
-  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use;
+       use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     const struct block *block = polly_block_of(m->graph, user);
     if (!block || (block != m->exit && polly_place(m, block)))
@@ -193,12 +197,14 @@ static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
       .value = value,
       .write = {.array = POLLY_PUSH(m->arena, m->scop->arrays, slot),
                 .type = polly_type_of(m, LLVMTypeOf(value)),
-                .alignment = (int)LLVMABIAlignmentOfType(m->layout, LLVMTypeOf(value)),
+                .alignment =
+                    (int)LLVMABIAlignmentOfType(m->layout, LLVMTypeOf(value)),
                 .origin = POLLY_NONE},
       .unconditional = true};
-  task.point.block = polly_place(m, m->exit)
-                         ? m->exit
-                         : polly_table_get(&m->graph->by_ref, m->origin->exit.from);
+  task.point.block =
+      polly_place(m, m->exit)
+          ? m->exit
+          : polly_table_get(&m->graph->by_ref, m->origin->exit.from);
   return add_statement(m, task);
 }
 
@@ -238,13 +244,14 @@ static bool add_assignment(struct model *m, struct variable *variable,
                            const struct assignment *assignment,
                            const struct polly_access *turn) {
   const struct edge *edge = assignment->edge;
-  struct task task = {.point = assignment->point,
-                      .domain = edge ? polly_edge_domain(m, edge)
-                                     : polly_place(m, assignment->point.block)->domain,
-                      .edge = edge,
-                      .value = assignment->value,
-                      .method = edge ? OBTAIN : COMPUTE,
-                      .write = polly_variable_access(m, variable)};
+  struct task task = {
+      .point = assignment->point,
+      .domain = edge ? polly_edge_domain(m, edge)
+                     : polly_place(m, assignment->point.block)->domain,
+      .edge = edge,
+      .value = assignment->value,
+      .method = edge ? OBTAIN : COMPUTE,
+      .write = polly_variable_access(m, variable)};
   if (variable->is_snapshot && polly_fact(m, task.value)->variable)
     task.method = COPY_VARIABLE;
   if (turn && !edge && polly_errno_effect(m, task.value))
@@ -255,7 +262,8 @@ static bool add_assignment(struct model *m, struct variable *variable,
 /* errno is at whatever a function with no arguments returns. */
 static bool touches_errno(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++) {
-    LLVMValueRef root = polly_root(m->layout, m->accesses.at[i]->pointer).pointer;
+    LLVMValueRef root =
+        polly_root(m->layout, m->accesses.at[i]->pointer).pointer;
     if (LLVMIsACallInst(root) && LLVMGetNumArgOperands(root) == 0)
       return !polly_refuse(m, m->accesses.at[i]->instruction, "FuncCall",
                            "the loop uses errno, which its calls may set");

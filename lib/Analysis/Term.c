@@ -31,7 +31,8 @@ static struct term within(struct model *m, struct term t, int64_t low,
                           int64_t high) {
   if (t.number && !polly_poly_is_linear(t.number))
     return polly_no_term(NULL);
-  t.needs = polly_need_both(m, t.needs, polly_need_range(m, t.number, low, high));
+  t.needs =
+      polly_need_both(m, t.needs, polly_need_range(m, t.number, low, high));
   return t;
 }
 
@@ -91,9 +92,9 @@ static void add_choices(struct model *m, struct term *to, struct term from,
                (struct choice){when, from.base, from.number});
   for (int i = 0; i < from.choices.count; i++) {
     struct choice choice = from.choices.at[i];
-    choice.when = POLLY_KEEP(
-        m->arena,
-        isl_set_intersect(isl_set_copy(choice.when), isl_set_copy(when)));
+    choice.when =
+        POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(choice.when),
+                                               isl_set_copy(when)));
     choice.offset = polly_poly_add(choice.offset, from.number);
     POLLY_PUSH(m->arena, to->choices, choice);
   }
@@ -105,11 +106,11 @@ struct term polly_term_choose(struct model *m, isl_set *when, struct term a,
     return a.number ? b : a;
   isl_set *otherwise =
       POLLY_KEEP(m->arena, isl_set_complement(isl_set_copy(when)));
-  struct term t = {
-      .is_signed = a.is_signed && b.is_signed,
-      .is_unsigned = a.is_unsigned && b.is_unsigned,
-      .needs = polly_need_both(m, polly_need_when(m, a.needs, when),
-                               polly_need_when(m, b.needs, otherwise))};
+  struct term t = {.is_signed = a.is_signed && b.is_signed,
+                   .is_unsigned = a.is_unsigned && b.is_unsigned,
+                   .needs =
+                       polly_need_both(m, polly_need_when(m, a.needs, when),
+                                       polly_need_when(m, b.needs, otherwise))};
   if (a.base == b.base && !a.row == !b.row && !a.choices.count &&
       !b.choices.count) {
     t.base = a.base;
@@ -260,5 +261,6 @@ struct term polly_term(struct model *m, LLVMValueRef value,
   }
   if (!polly_is_inside(m, value))
     return fact->term;
-  return polly_leave_loops(m, fact->term, polly_block_of(m->graph, value), user);
+  return polly_leave_loops(m, fact->term, polly_block_of(m->graph, value),
+                           user);
 }

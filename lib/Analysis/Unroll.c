@@ -20,7 +20,8 @@ static bool has_remainders(const struct polly_statement *s) {
   for (int i = 0; i <= s->reads.count; i++) {
     isl_multi_aff *subscripts =
         i < s->reads.count ? s->reads.at[i].subscripts : s->write.subscripts;
-    found |= subscripts && isl_multi_aff_involves_locals(subscripts) == isl_bool_true;
+    found |= subscripts &&
+             isl_multi_aff_involves_locals(subscripts) == isl_bool_true;
   }
   return found;
 }
@@ -36,7 +37,8 @@ static isl_aff *move_aff(const struct step *step, isl_aff *aff) {
 static isl_set *move_set(const struct step *step, isl_set *set) {
   set = isl_set_preimage_multi_aff(isl_set_copy(set),
                                    isl_multi_aff_copy(step->counters));
-  return POLLY_KEEP(step->m->arena, isl_set_coalesce(isl_set_detect_equalities(set)));
+  return POLLY_KEEP(step->m->arena,
+                    isl_set_coalesce(isl_set_detect_equalities(set)));
 }
 
 static struct polly_access move_access(const struct step *step,
@@ -44,8 +46,9 @@ static struct polly_access move_access(const struct step *step,
   struct model *m = step->m;
   if (access.subscripts)
     access.subscripts = POLLY_KEEP(
-        m->arena, isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(access.subscripts),
-                                                   isl_multi_aff_copy(step->counters)));
+        m->arena,
+        isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(access.subscripts),
+                                         isl_multi_aff_copy(step->counters)));
   struct polly_array array = m->scop->arrays.at[access.array];
   if (array.kind == POLLY_ARRAY_TEMPORARY && array.rank >= step->depth) {
     if (!step->arrays[access.array]) {
@@ -102,7 +105,8 @@ static struct step step_of(struct model *m, const struct nest *nest,
       POLLY_NEW(m->arena, int, m->scop->arrays.count)};
 }
 
-static void unroll(struct model *m, const struct nest *nest, int begin, int end) {
+static void unroll(struct model *m, const struct nest *nest, int begin,
+                   int end) {
   __typeof__(m->statements) old = m->statements;
   m->statements.count = 0;
   for (int i = 0; i < begin; i++)
@@ -122,12 +126,14 @@ static void unroll(struct model *m, const struct nest *nest, int begin, int end)
     POLLY_PUSH(m->arena, m->statements, old.at[i]);
   /* The identities of statements outside must not meet the new ones. */
   for (int i = 0; i < m->statements.count; i++)
-    if (!is_in(&m->statements.at[i].statement, nest, polly_depth(m, nest->loop)))
+    if (!is_in(&m->statements.at[i].statement, nest,
+               polly_depth(m, nest->loop)))
       m->statements.at[i].statement.identity *= 8;
   isl_aff **first = &m->scop->loops.at[nest->id].first;
   isl_aff *periods = isl_aff_scale_down_ui(isl_aff_copy(*first), nest->period);
-  *first = POLLY_KEEP(m->arena, nest->phase ? isl_aff_scale_val(periods, isl_val_zero(m->ctx))
-                                            : isl_aff_floor(periods));
+  *first = POLLY_KEEP(
+      m->arena, nest->phase ? isl_aff_scale_val(periods, isl_val_zero(m->ctx))
+                            : isl_aff_floor(periods));
 }
 
 void polly_unroll_periods(struct model *m) {

@@ -7,7 +7,8 @@ enum { MAX_MEMBERS = 48 };
 
 struct point polly_point_of(struct model *m, LLVMValueRef instruction) {
   struct block *block = polly_block_of(m->graph, instruction);
-  return (struct point){polly_fact(m, instruction)->position, block, block->loop};
+  return (struct point){polly_fact(m, instruction)->position, block,
+                        block->loop};
 }
 
 static struct point edge_point(struct model *m, const struct edge *edge,
@@ -183,8 +184,9 @@ static bool is_coherent(struct model *m, const struct variable *variable) {
 static void try_to_join(struct model *m, LLVMValueRef phi, LLVMValueRef value) {
   struct variable *own = polly_fact(m, phi)->variable;
   struct variable *other = polly_fact(m, value)->variable;
-  if (!polly_is_inside(m, value) || other == own || polly_errno_effect(m, value) ||
-      (!other && is_carried(m, value)) || polly_is_free_invariant(m, value))
+  if (!polly_is_inside(m, value) || other == own ||
+      polly_errno_effect(m, value) || (!other && is_carried(m, value)) ||
+      polly_is_free_invariant(m, value))
     return;
   struct variable *both = new_variable(m, value);
   for (int i = 0; other && i < other->members.count; i++)
@@ -204,7 +206,8 @@ static void add_assignments(struct model *m, struct variable *variable) {
     if (!is_carried(m, member))
       POLLY_PUSH(m->arena, variable->assignments,
                  (struct assignment){polly_point_of(m, member), member, NULL});
-    for (int j = 0; is_carried(m, member) && (edge = edge_into(m, member, j)); j++)
+    for (int j = 0; is_carried(m, member) && (edge = edge_into(m, member, j));
+         j++)
       if (!is_member(variable, value_on(m, member, edge)))
         POLLY_PUSH(m->arena, variable->assignments,
                    (struct assignment){edge_point(m, edge, member),

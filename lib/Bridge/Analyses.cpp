@@ -124,7 +124,8 @@ LLVMMetadataRef polly_ir_location_near(LLVMBasicBlockRef Block) {
     if (I.getDebugLoc())
       return wrap(I.getDebugLoc().get());
   DISubprogram *Scope = unwrap(Block)->getParent()->getSubprogram();
-  return Scope ? wrap(DILocation::get(Scope->getContext(), 0, 0, Scope)) : nullptr;
+  return Scope ? wrap(DILocation::get(Scope->getContext(), 0, 0, Scope))
+               : nullptr;
 }
 
 void polly_ir_add_loop_option(LLVMBasicBlockRef Latch, const char *Option) {

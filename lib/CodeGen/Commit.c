@@ -30,17 +30,21 @@ static void create_slots(struct commit *commit) {
   LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(commit->caller);
   LLVMPositionBuilderBefore(commit->builder, LLVMGetFirstInstruction(entry));
   LLVMSetCurrentDebugLocation2(commit->builder, NULL);
-  commit->slots = POLLY_NEW(commit->arena, LLVMValueRef, commit->origin->results.count);
+  commit->slots =
+      POLLY_NEW(commit->arena, LLVMValueRef, commit->origin->results.count);
   for (int i = 0; i < commit->origin->results.count; i++)
     commit->slots[i] = LLVMBuildAlloca(
-        commit->builder, LLVMTypeOf(commit->origin->results.at[i].value), "polly.slot");
+        commit->builder, LLVMTypeOf(commit->origin->results.at[i].value),
+        "polly.slot");
 }
 
 static bool fill_draft(struct commit *commit, LLVMValueRef draft,
                        const struct polly_target *target) {
   LLVMBuilderRef builder = commit->builder;
-  LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.check");
-  LLVMBasicBlockRef give_up = LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.give_up");
+  LLVMBasicBlockRef entry =
+      LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.check");
+  LLVMBasicBlockRef give_up =
+      LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.give_up");
   LLVMPositionBuilderAtEnd(builder, give_up);
   LLVMBuildRet(builder, truth(commit, false));
   LLVMPositionBuilderAtEnd(builder, entry);
@@ -50,14 +54,17 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   commit->tests_profit = polly_profit_is_ready(&c);
   isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
   polly_quota_begin(ctx, CHECK_QUOTA);
-  bool checked = polly_emit_check(&c, commit->tests_profit ? NULL : commit->plan);
+  bool checked =
+      polly_emit_check(&c, commit->tests_profit ? NULL : commit->plan);
   if (polly_quota_end(ctx) != POLLY_DONE || !checked)
     return false;
   struct polly_site site = polly_check_site(&c, false);
   for (int i = 0; i < commit->origin->results.count; i++)
     if (commit->origin->results.at[i].invariant != POLLY_NONE)
-      LLVMBuildStore(builder, polly_check_origin(&c, commit->origin->results.at[i].invariant),
-                     commit->slots[i]);
+      LLVMBuildStore(
+          builder,
+          polly_check_origin(&c, commit->origin->results.at[i].invariant),
+          commit->slots[i]);
   polly_check_branch(&c);
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
@@ -66,7 +73,8 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
 }
 
 static LLVMBasicBlockRef destination(struct polly_edge edge) {
-  return LLVMGetSuccessor(LLVMGetBasicBlockTerminator(edge.from), edge.successor);
+  return LLVMGetSuccessor(LLVMGetBasicBlockTerminator(edge.from),
+                          edge.successor);
 }
 
 /* The block from which the first loop is entered. The commit of the region
@@ -77,22 +85,26 @@ static LLVMBasicBlockRef block_before(const struct polly_origin *origin) {
 }
 
 /* write(2) leaves errno alone and needs no buffer. */
-static void trace(const struct commit *commit, LLVMBasicBlockRef block, const char *what) {
+static void trace(const struct commit *commit, LLVMBasicBlockRef block,
+                  const char *what) {
   LLVMBuilderRef builder = commit->builder;
   LLVMModuleRef module = LLVMGetGlobalParent(commit->caller);
   const char *line = polly_arena_printf(commit->arena, "polly: %s: %s code\n",
                                         commit->region->scop->function, what);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(block));
-  LLVMTypeRef size = LLVMIntPtrTypeInContext(commit->llvm, LLVMGetModuleDataLayout(module));
-  LLVMTypeRef types[] = {LLVMInt32TypeInContext(commit->llvm),
-                         LLVMPointerType(LLVMInt8TypeInContext(commit->llvm), 0), size};
+  LLVMTypeRef size =
+      LLVMIntPtrTypeInContext(commit->llvm, LLVMGetModuleDataLayout(module));
+  LLVMTypeRef types[] = {
+      LLVMInt32TypeInContext(commit->llvm),
+      LLVMPointerType(LLVMInt8TypeInContext(commit->llvm), 0), size};
   LLVMTypeRef type = LLVMFunctionType(size, types, 3, false);
   LLVMValueRef write = LLVMGetNamedFunction(module, "write");
   write = write ? LLVMConstBitCast(write, LLVMPointerType(type, 0))
                 : LLVMAddFunction(module, "write", type);
   LLVMValueRef arguments[] = {
       LLVMConstInt(types[0], STANDARD_ERROR, false),
-      LLVMConstBitCast(LLVMBuildGlobalString(builder, line, "polly.trace"), types[1]),
+      LLVMConstBitCast(LLVMBuildGlobalString(builder, line, "polly.trace"),
+                       types[1]),
       LLVMConstInt(size, strlen(line), false)};
   LLVMBuildCall2(builder, type, write, arguments, 3, "");
 }
@@ -102,12 +114,12 @@ static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
   LLVMBasicBlockRef exit = commit->region->exit;
   if (origin->exit.from)
     exit = polly_ir_split_edge(origin->exit.from, destination(origin->exit),
-        "polly.merge_new_and_old");
+                               "polly.merge_new_and_old");
   LLVMPositionBuilderAtEnd(commit->builder, exiting);
   for (int i = 0; i < origin->results.count; i++) {
     struct polly_result *result = &origin->results.at[i];
-    result->replacement =
-        LLVMBuildLoad2(commit->builder, LLVMTypeOf(result->value), commit->slots[i], "");
+    result->replacement = LLVMBuildLoad2(
+        commit->builder, LLVMTypeOf(result->value), commit->slots[i], "");
     if (result->is_exit_phi)
       LLVMAddIncoming(result->value, &result->replacement, &exiting, 1);
   }
@@ -115,27 +127,34 @@ static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
   origin->leaving = exiting;
 }
 
-static void connect(struct commit *commit, const struct outlined *outlined, bool traces) {
+static void connect(struct commit *commit, const struct outlined *outlined,
+                    bool traces) {
   LLVMBuilderRef builder = commit->builder;
-  LLVMBasicBlockRef header = commit->origin->header, before = block_before(commit->origin);
-  LLVMBasicBlockRef original = polly_ir_split_edge(before, header, "polly.original");
-  LLVMBasicBlockRef split = polly_ir_split_edge(before, original, "polly.split_new_and_old");
-  LLVMBasicBlockRef start = LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.start");
-  LLVMBasicBlockRef exiting = LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.exiting");
+  LLVMBasicBlockRef header = commit->origin->header,
+                    before = block_before(commit->origin);
+  LLVMBasicBlockRef original =
+      polly_ir_split_edge(before, header, "polly.original");
+  LLVMBasicBlockRef split =
+      polly_ir_split_edge(before, original, "polly.split_new_and_old");
+  LLVMBasicBlockRef start =
+      LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.start");
+  LLVMBasicBlockRef exiting =
+      LLVMInsertBasicBlockInContext(commit->llvm, original, "polly.exiting");
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(split));
   LLVMPositionBuilderAtEnd(builder, split);
   LLVMSetCurrentDebugLocation2(builder, polly_ir_location_near(header));
   if (commit->tests_profit) {
     struct checker c = polly_checker(commit->region, builder, NULL);
     struct polly_site site = polly_check_site(&c, true);
-    LLVMBuildCondBr(builder, polly_emit_profit_test(&site, commit->plan), start, original);
+    LLVMBuildCondBr(builder, polly_emit_profit_test(&site, commit->plan), start,
+                    original);
   } else {
     LLVMBuildBr(builder, start);
   }
   LLVMPositionBuilderAtEnd(builder, start);
-  LLVMValueRef ran = LLVMBuildCall2(builder, LLVMGlobalGetValueType(outlined->function),
-                                    outlined->function, outlined->arguments.at,
-                                    (unsigned)outlined->arguments.count, "polly.ran");
+  LLVMValueRef ran = LLVMBuildCall2(
+      builder, LLVMGlobalGetValueType(outlined->function), outlined->function,
+      outlined->arguments.at, (unsigned)outlined->arguments.count, "polly.ran");
   LLVMBuildCondBr(builder, ran, exiting, original);
   leave(commit, exiting);
   if (traces) {
@@ -144,7 +163,8 @@ static void connect(struct commit *commit, const struct outlined *outlined, bool
   }
 }
 
-LLVMValueRef polly_commit(const struct polly_region *region, const struct polly_plan *plan,
+LLVMValueRef polly_commit(const struct polly_region *region,
+                          const struct polly_plan *plan,
                           const struct polly_target *target,
                           const struct polly_commit_settings *settings) {
   struct commit commit = {.region = region,
@@ -161,7 +181,8 @@ LLVMValueRef polly_commit(const struct polly_region *region, const struct polly_
     outlined = polly_outline(commit.arena, draft, commit.caller);
     connect(&commit, &outlined, settings->trace);
     for (int i = 0; i < commit.origin->latches.count; i++)
-      polly_ir_add_loop_option(commit.origin->latches.at[i], POLLY_FALLBACK_MARK);
+      polly_ir_add_loop_option(commit.origin->latches.at[i],
+                               POLLY_FALLBACK_MARK);
     polly_mark_optimized(commit.caller);
   } else {
     LLVMDeleteFunction(draft);

@@ -16,17 +16,38 @@ static unsigned kind_named(const char *name) {
 
 /* Those that say how to compile code, rather than what one function does. */
 static bool is_inherited(LLVMAttributeRef attribute) {
-  static const char *const kinds[] = {
-      "fn_ret_thunk_extern", "nocf_check",       "noimplicitfloat",
-      "noredzone",           "noprofile",        "null_pointer_is_valid",
-      "safestack",           "sanitize_address", "sanitize_hwaddress",
-      "sanitize_memory",     "sanitize_memtag",  "sanitize_thread",
-      "shadowcallstack",     "ssp",              "speculative_load_hardening",
-      "sspreq",              "sspstrong",        "uwtable",
-      "vscale_range",        "optsize",          "nosanitize_coverage"};
-  static const char *const own[] = {"polly", "instrument-function", "function-instrument",
-                                    "alloc-family", "wasm-", "coroutine", "interrupt",
-                                    "hot-patch", "cmse_", "aarch64_", "stackrealign"};
+  static const char *const kinds[] = {"fn_ret_thunk_extern",
+                                      "nocf_check",
+                                      "noimplicitfloat",
+                                      "noredzone",
+                                      "noprofile",
+                                      "null_pointer_is_valid",
+                                      "safestack",
+                                      "sanitize_address",
+                                      "sanitize_hwaddress",
+                                      "sanitize_memory",
+                                      "sanitize_memtag",
+                                      "sanitize_thread",
+                                      "shadowcallstack",
+                                      "ssp",
+                                      "speculative_load_hardening",
+                                      "sspreq",
+                                      "sspstrong",
+                                      "uwtable",
+                                      "vscale_range",
+                                      "optsize",
+                                      "nosanitize_coverage"};
+  static const char *const own[] = {"polly",
+                                    "instrument-function",
+                                    "function-instrument",
+                                    "alloc-family",
+                                    "wasm-",
+                                    "coroutine",
+                                    "interrupt",
+                                    "hot-patch",
+                                    "cmse_",
+                                    "aarch64_",
+                                    "stackrealign"};
   if (LLVMIsStringAttribute(attribute)) {
     unsigned length;
     const char *key = LLVMGetStringAttributeKind(attribute, &length);
@@ -43,7 +64,8 @@ static bool is_inherited(LLVMAttributeRef attribute) {
 
 static void copy_attributes(struct polly_arena *arena, LLVMValueRef to,
                             LLVMValueRef from, bool all) {
-  unsigned count = LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
+  unsigned count =
+      LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
   LLVMAttributeRef *attributes = POLLY_NEW(arena, LLVMAttributeRef, count);
   LLVMGetAttributesAtIndex(from, LLVMAttributeFunctionIndex, attributes);
   for (unsigned i = 0; i < count; i++)
@@ -52,21 +74,24 @@ static void copy_attributes(struct polly_arena *arena, LLVMValueRef to,
 }
 
 static void add_attribute(LLVMValueRef function, const char *name) {
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(context_of(function), kind_named(name), 0));
+  LLVMAddAttributeAtIndex(
+      function, LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(context_of(function), kind_named(name), 0));
 }
 
 static LLVMValueRef add_function(LLVMValueRef caller, const char *name,
                                  LLVMTypeRef *parameters, int count) {
   LLVMTypeRef type = LLVMFunctionType(LLVMInt1TypeInContext(context_of(caller)),
                                       parameters, (unsigned)count, false);
-  LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(caller), name, type);
+  LLVMValueRef function =
+      LLVMAddFunction(LLVMGetGlobalParent(caller), name, type);
   LLVMSetLinkage(function, LLVMInternalLinkage);
   LLVMSetUnnamedAddress(function, LLVMGlobalUnnamedAddr);
   return function;
 }
 
-LLVMValueRef polly_draft_function(struct polly_arena *arena, LLVMValueRef caller) {
+LLVMValueRef polly_draft_function(struct polly_arena *arena,
+                                  LLVMValueRef caller) {
   LLVMValueRef draft = add_function(caller, "", NULL, 0);
   copy_attributes(arena, draft, caller, false);
   add_attribute(draft, "noinline");
@@ -89,8 +114,9 @@ struct foreign {
 };
 typedef POLLY_LIST(struct foreign) foreign_list;
 
-static foreign_list find_arguments(struct polly_arena *arena, LLVMValueRef draft,
-                                   LLVMValueRef caller, struct outlined *outlined) {
+static foreign_list find_arguments(struct polly_arena *arena,
+                                   LLVMValueRef draft, LLVMValueRef caller,
+                                   struct outlined *outlined) {
   foreign_list uses = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(draft); block;
        block = LLVMGetNextBasicBlock(block))
@@ -101,7 +127,8 @@ static foreign_list find_arguments(struct polly_arena *arena, LLVMValueRef draft
         if (!belongs_to(value, caller))
           continue;
         int argument = 0;
-        while (argument < outlined->arguments.count && outlined->arguments.at[argument] != value)
+        while (argument < outlined->arguments.count &&
+               outlined->arguments.at[argument] != value)
           argument++;
         if (argument == outlined->arguments.count)
           POLLY_PUSH(arena, outlined->arguments, value);
@@ -118,8 +145,10 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
   for (int i = 0; i < outlined.arguments.count; i++)
     types[i] = LLVMTypeOf(outlined.arguments.at[i]);
   size_t length;
-  const char *name = polly_arena_printf(arena, "%s.polly", LLVMGetValueName2(caller, &length));
-  outlined.function = add_function(caller, name, types, outlined.arguments.count);
+  const char *name =
+      polly_arena_printf(arena, "%s.polly", LLVMGetValueName2(caller, &length));
+  outlined.function =
+      add_function(caller, name, types, outlined.arguments.count);
   copy_attributes(arena, outlined.function, draft, true);
   if (LLVMGetSection(caller))
     LLVMSetSection(outlined.function, LLVMGetSection(caller));
@@ -135,17 +164,18 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
   return outlined;
 }
 
-static void remove_attribute(LLVMValueRef function, unsigned index, const char *name) {
+static void remove_attribute(LLVMValueRef function, unsigned index,
+                             const char *name) {
   if (kind_named(name))
     LLVMRemoveEnumAttributeAtIndex(function, index, kind_named(name));
 }
 
 /* New code may allocate, and may read cells that the original only wrote. */
 void polly_mark_optimized(LLVMValueRef caller) {
-  static const char *const untrue[] = {"memory",    "argmemonly", "readnone",
-                                       "readonly",  "writeonly",  "nofree",
-                                       "nosync",    "speculatable",
-                                       "inaccessiblemem_or_argmemonly"};
+  static const char *const untrue[] = {
+      "memory",   "argmemonly",   "readnone",
+      "readonly", "writeonly",    "nofree",
+      "nosync",   "speculatable", "inaccessiblemem_or_argmemonly"};
   for (size_t i = 0; i < COUNT(untrue); i++)
     remove_attribute(caller, LLVMAttributeFunctionIndex, untrue[i]);
   for (unsigned i = 0; i < LLVMCountParams(caller); i++)

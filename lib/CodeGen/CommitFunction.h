@@ -1,5 +1,6 @@
 /* The function that holds a region's new code. It is first built as a draft
- * that uses the caller's values directly, and then given parameters for them. */
+ * that uses the caller's values directly, and then given parameters for them.
+ */
 #ifndef POLLY_CODEGEN_COMMIT_FUNCTION_H
 #define POLLY_CODEGEN_COMMIT_FUNCTION_H
 #include "polly/Arena.h"
@@ -10,7 +11,8 @@ struct outlined {
   POLLY_LIST(LLVMValueRef) arguments;
 };
 
-LLVMValueRef polly_draft_function(struct polly_arena *arena, LLVMValueRef caller);
+LLVMValueRef polly_draft_function(struct polly_arena *arena,
+                                  LLVMValueRef caller);
 /* Deletes `draft`. */
 struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
                               LLVMValueRef caller);

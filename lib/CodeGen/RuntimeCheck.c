@@ -2,15 +2,18 @@
  * pointer is loaded only once the original is known to load it too. */
 #include "RuntimeCheck.h"
 
-static struct range product_range(struct checker *c, struct polly_product product,
-                                  bool wants_low, bool wants_high) {
+static struct range product_range(struct checker *c,
+                                  struct polly_product product, bool wants_low,
+                                  bool wants_high) {
   struct number factor = polly_check_poly(c, product.factor);
   struct range range = {0};
   bool is_plain = polly_poly_degree(product.factor) == 0;
   if (wants_low || !is_plain)
-    range.low = polly_check_multiply(c, factor, polly_check_end(c, product.interval, false));
+    range.low = polly_check_multiply(
+        c, factor, polly_check_end(c, product.interval, false));
   if (wants_high || !is_plain)
-    range.high = polly_check_multiply(c, factor, polly_check_end(c, product.interval, true));
+    range.high = polly_check_multiply(
+        c, factor, polly_check_end(c, product.interval, true));
   if (is_plain)
     return range;
   return (struct range){polly_check_extreme(c, range.low, range.high, false),
@@ -22,21 +25,24 @@ static void test_range(struct checker *c, const struct polly_premise *premise) {
   bool has_low = premise->low > INT64_MIN || !has_high;
   /* A sum of products may also overflow at the end that is not limited. */
   has_low |= premise->sum.count > 1;
-  has_high |= premise->sum.count > 1 || polly_poly_degree(premise->sum.at[0].factor);
+  has_high |=
+      premise->sum.count > 1 || polly_poly_degree(premise->sum.at[0].factor);
   struct range sum = {polly_check_constant(c, 0), polly_check_constant(c, 0)};
   for (int i = 0; i < premise->sum.count; i++) {
     struct range part = product_range(c, premise->sum.at[i], has_low, has_high);
     sum.low = has_low ? polly_check_add(c, sum.low, part.low) : sum.low;
     sum.high = has_high ? polly_check_add(c, sum.high, part.high) : sum.high;
   }
-  LLVMValueRef idle = LLVMBuildNot(c->builder, polly_check_condition(c, premise->when), "");
+  LLVMValueRef idle =
+      LLVMBuildNot(c->builder, polly_check_condition(c, premise->when), "");
   for (int high = 0; high < 2; high++) {
     int64_t limit = high ? premise->high : premise->low;
     if (limit == (high ? INT64_MAX : INT64_MIN))
       continue;
-    LLVMValueRef fits = LLVMBuildICmp(c->builder, high ? LLVMIntSLE : LLVMIntSGE,
-                                      high ? sum.high.value : sum.low.value,
-                                      polly_check_constant(c, limit).value, "");
+    LLVMValueRef fits =
+        LLVMBuildICmp(c->builder, high ? LLVMIntSLE : LLVMIntSGE,
+                      high ? sum.high.value : sum.low.value,
+                      polly_check_constant(c, limit).value, "");
     polly_require(c, polly_check_either(c, idle, fits));
   }
 }
@@ -45,13 +51,15 @@ static void require_equal(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
   LLVMTypeRef type = LLVMTypeOf(a);
   b = LLVMBuildBitCast(c->builder, b, type, "");
   if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(c->give_up));
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(c->give_up));
     type = LLVMIntTypeInContext(
-        c->llvm, (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type));
+        c->llvm,
+        (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type));
   }
-  LLVMValueRef equal =
-      LLVMBuildICmp(c->builder, LLVMIntEQ, LLVMBuildBitCast(c->builder, a, type, ""),
-                    LLVMBuildBitCast(c->builder, b, type, ""), "");
+  LLVMValueRef equal = LLVMBuildICmp(
+      c->builder, LLVMIntEQ, LLVMBuildBitCast(c->builder, a, type, ""),
+      LLVMBuildBitCast(c->builder, b, type, ""), "");
   polly_require(c, LLVMBuildFreeze(c->builder, equal, ""));
 }
 
@@ -82,7 +90,8 @@ static bool is_ready(struct checker *c, const struct polly_premise *premise) {
            polly_value_is_ready(c, premise->other);
   if (premise->kind == POLLY_PREMISE_FRESH)
     return polly_value_is_ready(c, c->origin->values.at[premise->address]) &&
-           polly_poly_is_ready(c, c->origin->recipes.at[premise->address].number);
+           polly_poly_is_ready(c,
+                               c->origin->recipes.at[premise->address].number);
   for (int i = 0; i < premise->sum.count; i++) {
     struct polly_product product = premise->sum.at[i];
     if (!polly_poly_is_ready(c, product.factor) ||
@@ -124,10 +133,12 @@ static const struct polly_premise *first_pending(struct checker *c) {
 
 /* The first pass through the loops depends on nothing that comes later; a
  * whole domain also on the loops' last tests. */
-static bool release(struct checker *c, const struct polly_premise *runs, int unsure) {
+static bool release(struct checker *c, const struct polly_premise *runs,
+                    int unsure) {
   bool all_known = unsure == INT32_MAX || runs->loop_end < unsure;
-  isl_set *when = all_known && polly_set_is_ready(c, runs->set) ? runs->set
-                                                               : runs->first_pass;
+  isl_set *when = all_known && polly_set_is_ready(c, runs->set)
+                      ? runs->set
+                      : runs->first_pass;
   if (unsure < runs->position || !polly_set_is_ready(c, when))
     return false;
   polly_require(c, polly_check_condition(c, when));
@@ -139,7 +150,8 @@ static bool release(struct checker *c, const struct polly_premise *runs, int uns
 bool polly_profit_is_ready(struct checker *c) {
   const struct polly_scop *scop = c->region->scop;
   for (int i = 0; i < scop->parameters.count; i++)
-    if (!polly_poly_is_ready(c, c->origin->recipes.at[scop->parameters.at[i].origin].number))
+    if (!polly_poly_is_ready(
+            c, c->origin->recipes.at[scop->parameters.at[i].origin].number))
       return false;
   return true;
 }

@@ -5,6 +5,7 @@
 #define POLLY_CODEGEN_RUNTIME_CHECK_H
 #include "polly/Detect.h"
 #include "polly/Emit.h"
+#include <llvm-c/Target.h>
 
 struct checker {
   const struct polly_region *region;
@@ -56,7 +57,8 @@ bool polly_function_is_ready(struct checker *c, isl_pw_aff *function);
 struct polly_site polly_check_site(struct checker *c, bool parameters_only);
 
 /* `b` may be poison where `a` holds. */
-LLVMValueRef polly_check_either(struct checker *c, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef polly_check_either(struct checker *c, LLVMValueRef a,
+                                LLVMValueRef b);
 void polly_require(struct checker *c, LLVMValueRef test);
 void polly_require_less(struct checker *c, struct number a, struct number b,
                         bool or_equal);
@@ -66,7 +68,8 @@ LLVMBasicBlockRef polly_check_block(struct checker *c, const char *name);
 
 /* Arithmetic that fails the check rather than overflow. */
 struct number polly_check_constant(struct checker *c, int64_t value);
-struct number polly_check_add(struct checker *c, struct number a, struct number b);
+struct number polly_check_add(struct checker *c, struct number a,
+                              struct number b);
 struct number polly_check_subtract(struct checker *c, struct number a,
                                    struct number b);
 struct number polly_check_multiply(struct checker *c, struct number a,

@@ -4,14 +4,17 @@
 enum { FEW_RIVALS = 6 };
 
 /* Is box `i` sure to reach no further than some other does? */
-static bool is_outreached(const struct polly_footprint *f, int i, int k, bool greatest) {
+static bool is_outreached(const struct polly_footprint *f, int i, int k,
+                          bool greatest) {
   const struct polly_box *own = &f->boxes.at[i];
   for (int j = 0; j < f->boxes.count; j++) {
     const struct polly_box *other = &f->boxes.at[j];
     int64_t lead;
-    if (other->when == own->when && other->subscripts[k].span == own->subscripts[k].span &&
-        polly_poly_is_constant(
-            polly_poly_subtract(other->subscripts[k].offset, own->subscripts[k].offset), &lead) &&
+    if (other->when == own->when &&
+        other->subscripts[k].span == own->subscripts[k].span &&
+        polly_poly_is_constant(polly_poly_subtract(other->subscripts[k].offset,
+                                                   own->subscripts[k].offset),
+                               &lead) &&
         (lead ? (lead > 0) == greatest : j < i))
       return true;
   }
@@ -27,9 +30,11 @@ static struct number end_of(struct checker *c, const struct polly_footprint *f,
     if (is_outreached(f, i, k, greatest))
       continue;
     LLVMValueRef occurs = polly_check_condition(c, f->boxes.at[i].when);
-    struct number own = polly_check_end(c, f->boxes.at[i].subscripts[k], greatest);
+    struct number own =
+        polly_check_end(c, f->boxes.at[i].subscripts[k], greatest);
     if (any)
-      own = polly_check_select(c, any, polly_check_extreme(c, own, end, greatest), own);
+      own = polly_check_select(c, any,
+                               polly_check_extreme(c, own, end, greatest), own);
     end = polly_check_select(c, occurs, own, end);
     any = any ? polly_check_either(c, any, occurs) : occurs;
   }
@@ -44,13 +49,16 @@ struct dimension {
 
 /* Is dimension `l` inside dimension `k`? Unless the strides say so by their
  * form, their values do. */
-static LLVMValueRef is_inside(struct checker *c, const struct polly_footprint *f,
+static LLVMValueRef is_inside(struct checker *c,
+                              const struct polly_footprint *f,
                               const struct dimension *all, int l, int k) {
-  polly_poly outer = f->strides[l < k ? l : k], inner = f->strides[l < k ? k : l];
-  if (!polly_poly_degree(inner) || (polly_poly_divide(&outer, inner) && !outer->count))
+  polly_poly outer = f->strides[l < k ? l : k],
+             inner = f->strides[l < k ? k : l];
+  if (!polly_poly_degree(inner) ||
+      (polly_poly_divide(&outer, inner) && !outer->count))
     return LLVMConstInt(LLVMInt1TypeInContext(c->llvm), l > k, false);
-  return LLVMBuildICmp(c->builder, l > k ? LLVMIntSLE : LLVMIntSLT, all[l].stride.value,
-                       all[k].stride.value, "");
+  return LLVMBuildICmp(c->builder, l > k ? LLVMIntSLE : LLVMIntSLT,
+                       all[l].stride.value, all[k].stride.value, "");
 }
 
 /* A step in any dimension must clear all that the ones inside it cover. */
@@ -61,25 +69,33 @@ static void require_distinct(struct checker *c, const struct polly_footprint *f,
     struct number covered = polly_check_constant(c, cell);
     for (int l = f->has_rows; l < f->rank; l++)
       if (l != k)
-        covered = polly_check_add(
-            c, covered, polly_check_select(c, is_inside(c, f, all, l, k), all[l].width, zero));
-    LLVMValueRef clears =
-        LLVMBuildICmp(c->builder, LLVMIntSGE, all[k].stride.value, covered.value, "");
+        covered =
+            polly_check_add(c, covered,
+                            polly_check_select(c, is_inside(c, f, all, l, k),
+                                               all[l].width, zero));
+    LLVMValueRef clears = LLVMBuildICmp(c->builder, LLVMIntSGE,
+                                        all[k].stride.value, covered.value, "");
     polly_require(c, polly_check_either(c, clears, all[k].is_single));
   }
 }
 
 static struct number address_of(struct checker *c, int origin) {
-  LLVMValueRef base = LLVMBuildPtrToInt(c->builder, polly_check_origin(c, origin), c->i64, "");
+  LLVMValueRef base =
+      LLVMBuildPtrToInt(c->builder, polly_check_origin(c, origin), c->i64, "");
   return (struct number){LLVMBuildFreeze(c->builder, base, ""), 64};
 }
 
-static struct range add_ranges(struct checker *c, struct range a, struct range b) {
-  return (struct range){polly_check_add(c, a.low, b.low), polly_check_add(c, a.high, b.high)};
+static struct range add_ranges(struct checker *c, struct range a,
+                               struct range b) {
+  return (struct range){polly_check_add(c, a.low, b.low),
+                        polly_check_add(c, a.high, b.high)};
 }
 
-static struct extent cell_of(struct checker *c, const struct polly_footprint *f) {
-  struct extent extent = {.footprint = f, .rows = {polly_check_constant(c, 0), polly_check_constant(c, 0)}};
+static struct extent cell_of(struct checker *c,
+                             const struct polly_footprint *f) {
+  struct extent extent = {
+      .footprint = f,
+      .rows = {polly_check_constant(c, 0), polly_check_constant(c, 0)}};
   int64_t first = INT64_MAX, end = INT64_MIN;
   for (int i = 0; i < f->boxes.count; i++) {
     const struct polly_box *box = &f->boxes.at[i];
@@ -88,11 +104,13 @@ static struct extent cell_of(struct checker *c, const struct polly_footprint *f)
     first = box->first_byte < first ? box->first_byte : first;
     end = box->end_byte > end ? box->end_byte : end;
   }
-  extent.bytes = (struct range){polly_check_constant(c, first), polly_check_constant(c, end)};
+  extent.bytes = (struct range){polly_check_constant(c, first),
+                                polly_check_constant(c, end)};
   return extent;
 }
 
-static struct extent extent_of(struct checker *c, const struct polly_footprint *f) {
+static struct extent extent_of(struct checker *c,
+                               const struct polly_footprint *f) {
   struct extent extent = cell_of(c, f);
   int64_t cell = LLVMConstIntGetSExtValue(extent.bytes.high.value) -
                  LLVMConstIntGetSExtValue(extent.bytes.low.value);
@@ -100,11 +118,13 @@ static struct extent extent_of(struct checker *c, const struct polly_footprint *
   for (int k = f->rank - 1; k >= f->has_rows; k--) {
     struct number stride = polly_check_poly(c, f->strides[k]);
     struct number low = end_of(c, f, k, false), high = end_of(c, f, k, true);
-    struct range bytes = {polly_check_multiply(c, low, stride), polly_check_multiply(c, high, stride)};
+    struct range bytes = {polly_check_multiply(c, low, stride),
+                          polly_check_multiply(c, high, stride)};
     polly_require_less(c, polly_check_constant(c, 0), stride, true);
     if (f->written)
-      all[k] = (struct dimension){stride, polly_check_subtract(c, bytes.high, bytes.low),
-                                  LLVMBuildICmp(c->builder, LLVMIntEQ, low.value, high.value, "")};
+      all[k] = (struct dimension){
+          stride, polly_check_subtract(c, bytes.high, bytes.low),
+          LLVMBuildICmp(c->builder, LLVMIntEQ, low.value, high.value, "")};
     if (k == 0 && f->rank > 1) {
       extent.pitch = stride;
       extent.columns = extent.bytes;
@@ -122,7 +142,8 @@ static struct extent extent_of(struct checker *c, const struct polly_footprint *
   return extent;
 }
 
-static LLVMValueRef less_or_equal(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
+static LLVMValueRef less_or_equal(struct checker *c, LLVMValueRef a,
+                                  LLVMValueRef b) {
   return LLVMBuildICmp(c->builder, LLVMIntSLE, a, b, "");
 }
 
@@ -136,26 +157,34 @@ static LLVMValueRef side_by_side(struct checker *c, const struct extent *a,
       less_or_equal(c, one, pitch), "");
   pitch = LLVMBuildSelect(builder, usable, pitch, one, "");
   LLVMValueRef shift = LLVMBuildSRem(
-      builder, LLVMBuildSub(builder, b->bytes.low.value, a->bytes.low.value, ""), pitch, "");
-  shift = LLVMBuildSelect(builder, less_or_equal(c, LLVMConstNull(c->i64), shift), shift,
-                          LLVMBuildAdd(builder, shift, pitch, ""), "");
+      builder,
+      LLVMBuildSub(builder, b->bytes.low.value, a->bytes.low.value, ""), pitch,
+      "");
+  shift =
+      LLVMBuildSelect(builder, less_or_equal(c, LLVMConstNull(c->i64), shift),
+                      shift, LLVMBuildAdd(builder, shift, pitch, ""), "");
   LLVMValueRef after_a = less_or_equal(
-      c, LLVMBuildSub(builder, a->columns.high.value, a->columns.low.value, ""), shift);
+      c, LLVMBuildSub(builder, a->columns.high.value, a->columns.low.value, ""),
+      shift);
   LLVMValueRef before_next = less_or_equal(
       c, LLVMBuildSub(builder, b->columns.high.value, b->columns.low.value, ""),
       LLVMBuildSub(builder, pitch, shift, ""));
-  return LLVMBuildAnd(builder, usable, LLVMBuildAnd(builder, after_a, before_next, ""), "");
+  return LLVMBuildAnd(builder, usable,
+                      LLVMBuildAnd(builder, after_a, before_next, ""), "");
 }
 
 /* The second test divides, so it is made only when the first has failed. */
-static void require_apart(struct checker *c, const struct extent *a, const struct extent *b) {
-  LLVMValueRef apart = LLVMBuildOr(c->builder,
-                                   less_or_equal(c, a->bytes.high.value, b->bytes.low.value),
-                                   less_or_equal(c, b->bytes.high.value, a->bytes.low.value), "");
+static void require_apart(struct checker *c, const struct extent *a,
+                          const struct extent *b) {
+  LLVMValueRef apart = LLVMBuildOr(
+      c->builder, less_or_equal(c, a->bytes.high.value, b->bytes.low.value),
+      less_or_equal(c, b->bytes.high.value, a->bytes.low.value), "");
   for (int i = 0; i < 2; i++)
-    apart = polly_check_either(c, LLVMBuildNot(c->builder, (i ? b : a)->occurs, ""), apart);
+    apart = polly_check_either(
+        c, LLVMBuildNot(c->builder, (i ? b : a)->occurs, ""), apart);
   bool have_pitches = a->pitch.value && b->pitch.value &&
-                      (polly_poly_degree(a->footprint->strides[0]) || a->pitch.value == b->pitch.value);
+                      (polly_poly_degree(a->footprint->strides[0]) ||
+                       a->pitch.value == b->pitch.value);
   if (!have_pitches || c->origin->rivals.count > FEW_RIVALS) {
     polly_require(c, apart);
     return;
@@ -171,10 +200,12 @@ static void require_apart(struct checker *c, const struct extent *a, const struc
 
 void polly_check_footprints(struct checker *c) {
   const struct polly_origin *origin = c->origin;
-  struct extent *extents = POLLY_NEW(c->arena, struct extent, origin->footprints.count);
+  struct extent *extents =
+      POLLY_NEW(c->arena, struct extent, origin->footprints.count);
   bool *contested = POLLY_NEW(c->arena, bool, origin->footprints.count);
   for (int i = 0; i < origin->rivals.count; i++)
-    contested[origin->rivals.at[i].first] = contested[origin->rivals.at[i].second] = true;
+    contested[origin->rivals.at[i].first] =
+        contested[origin->rivals.at[i].second] = true;
   for (int i = 0; i < origin->footprints.count; i++)
     if (contested[i] || origin->footprints.at[i].written)
       extents[i] = extent_of(c, &origin->footprints.at[i]);

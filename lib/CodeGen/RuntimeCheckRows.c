@@ -15,8 +15,9 @@ static LLVMValueRef successor(struct checker *c, LLVMValueRef index) {
 }
 
 static LLVMValueRef end_of_rows(struct checker *c, const struct extent *e) {
-  return LLVMBuildSelect(c->builder, e->occurs, successor(c, e->rows.high.value),
-                         e->rows.low.value, "");
+  return LLVMBuildSelect(c->builder, e->occurs,
+                         successor(c, e->rows.high.value), e->rows.low.value,
+                         "");
 }
 
 /* The address of byte `offset` of a row. */
@@ -24,17 +25,18 @@ static LLVMValueRef address_in(struct checker *c, const struct extent *e,
                                LLVMValueRef row, struct number offset) {
   if (!e->footprint->has_rows)
     return offset.value;
-  LLVMValueRef entry = LLVMBuildMul(c->builder, row,
-                                    polly_check_poly(c, e->footprint->strides[0]).value, "");
-  LLVMValueRef pointer = polly_check_load(
-      c, LLVMPointerType(LLVMInt8TypeInContext(c->llvm), 0),
-      c->invariants[e->footprint->base], entry);
+  LLVMValueRef entry = LLVMBuildMul(
+      c->builder, row, polly_check_poly(c, e->footprint->strides[0]).value, "");
+  LLVMValueRef pointer =
+      polly_check_load(c, LLVMPointerType(LLVMInt8TypeInContext(c->llvm), 0),
+                       c->invariants[e->footprint->base], entry);
   LLVMValueRef start = LLVMBuildFreeze(
       c->builder, LLVMBuildPtrToInt(c->builder, pointer, c->i64, ""), "");
   return LLVMBuildAdd(c->builder, start, offset.value, "");
 }
 
-static void arrive(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+static void arrive(LLVMValueRef phi, LLVMValueRef value,
+                   LLVMBasicBlockRef from) {
   LLVMAddIncoming(phi, &value, &from, 1);
 }
 
@@ -56,14 +58,15 @@ static struct scan begin_scan(struct checker *c, LLVMValueRef first,
   scan.state = LLVMBuildPhi(c->builder, LLVMTypeOf(state), "");
   arrive(scan.row, first, scan.before);
   arrive(scan.state, state, scan.before);
-  LLVMBuildCondBr(c->builder, compare(c, LLVMIntSLT, scan.row, end), body, scan.after);
+  LLVMBuildCondBr(c->builder, compare(c, LLVMIntSLT, scan.row, end), body,
+                  scan.after);
   LLVMPositionBuilderAtEnd(c->builder, body);
   return scan;
 }
 
 /* Unless `stop` is NULL, ends the loop where it holds, at the same row. */
-static void end_scan(struct checker *c, const struct scan *scan, LLVMValueRef state,
-                     LLVMValueRef stop) {
+static void end_scan(struct checker *c, const struct scan *scan,
+                     LLVMValueRef state, LLVMValueRef stop) {
   arrive(scan->row, successor(c, scan->row), LLVMGetInsertBlock(c->builder));
   arrive(scan->state, state, LLVMGetInsertBlock(c->builder));
   if (stop)
@@ -78,10 +81,13 @@ static LLVMValueRef is_ascending(struct checker *c, struct extent *e) {
   if (!e->footprint->has_rows || e->ascending)
     return e->ascending ? e->ascending : yes;
   polly_check_origin(c, e->footprint->base);
-  struct scan scan = begin_scan(c, successor(c, e->rows.low.value), end_of_rows(c, e), yes);
-  LLVMValueRef before = LLVMBuildSub(c->builder, scan.row, polly_check_constant(c, 1).value, "");
-  LLVMValueRef rises = compare(c, LLVMIntSLE, address_in(c, e, before, e->bytes.low),
-                               address_in(c, e, scan.row, e->bytes.low));
+  struct scan scan =
+      begin_scan(c, successor(c, e->rows.low.value), end_of_rows(c, e), yes);
+  LLVMValueRef before =
+      LLVMBuildSub(c->builder, scan.row, polly_check_constant(c, 1).value, "");
+  LLVMValueRef rises =
+      compare(c, LLVMIntSLE, address_in(c, e, before, e->bytes.low),
+              address_in(c, e, scan.row, e->bytes.low));
   end_scan(c, &scan, LLVMBuildAnd(c->builder, scan.state, rises, ""), NULL);
   return e->ascending = scan.state;
 }
@@ -95,7 +101,9 @@ static void require_affordable(struct checker *c, const struct extent *a,
     struct range rows = (i ? b : a)->rows;
     ascending = polly_check_either(
         c, ascending,
-        compare(c, LLVMIntSLT, LLVMBuildSub(c->builder, rows.high.value, rows.low.value, ""), few));
+        compare(c, LLVMIntSLT,
+                LLVMBuildSub(c->builder, rows.high.value, rows.low.value, ""),
+                few));
   }
   polly_require(c, ascending);
 }
@@ -107,15 +115,19 @@ void polly_check_rows(struct checker *c, struct extent *a, struct extent *b) {
   require_affordable(c, a, b, ascending);
   polly_check_branch(c);
   LLVMValueRef first = b->rows.low.value, end = end_of_rows(c, b);
-  struct scan outer = begin_scan(c, a->rows.low.value, end_of_rows(c, a), first);
+  struct scan outer =
+      begin_scan(c, a->rows.low.value, end_of_rows(c, a), first);
   LLVMValueRef low = address_in(c, a, outer.row, a->bytes.low);
   LLVMValueRef high = address_in(c, a, outer.row, a->bytes.high);
   struct scan inner =
       begin_scan(c, a == b ? successor(c, outer.row) : outer.state, end, first);
-  LLVMValueRef above = compare(c, LLVMIntSLE, high, address_in(c, b, inner.row, b->bytes.low));
-  LLVMValueRef below = compare(c, LLVMIntSLE, address_in(c, b, inner.row, b->bytes.high), low);
+  LLVMValueRef above =
+      compare(c, LLVMIntSLE, high, address_in(c, b, inner.row, b->bytes.low));
+  LLVMValueRef below =
+      compare(c, LLVMIntSLE, address_in(c, b, inner.row, b->bytes.high), low);
   polly_require(c, LLVMBuildOr(c->builder, above, below, ""));
   polly_check_branch(c);
   end_scan(c, &inner, first, LLVMBuildAnd(c->builder, above, ascending, ""));
-  end_scan(c, &outer, LLVMBuildSelect(c->builder, ascending, inner.row, first, ""), NULL);
+  end_scan(c, &outer,
+           LLVMBuildSelect(c->builder, ascending, inner.row, first, ""), NULL);
 }

@@ -5,21 +5,22 @@
 enum { ANY_BITS = 63, SPAN_BITS = 62 };
 
 struct checker polly_checker(const struct polly_region *region,
-                             LLVMBuilderRef builder, LLVMBasicBlockRef give_up) {
+                             LLVMBuilderRef builder,
+                             LLVMBasicBlockRef give_up) {
   struct polly_arena *arena = region->scop->arena;
   const struct polly_origin *origin = region->origin;
   LLVMContextRef llvm =
       LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(region->entry)));
-  struct checker c = {
-      .region = region,
-      .origin = origin,
-      .arena = arena,
-      .builder = builder,
-      .llvm = llvm,
-      .i64 = LLVMInt64TypeInContext(llvm),
-      .give_up = give_up,
-      .invariants = POLLY_NEW(arena, LLVMValueRef, origin->values.count),
-      .limited = POLLY_NEW(arena, bool, origin->values.count)};
+  struct checker c = {.region = region,
+                      .origin = origin,
+                      .arena = arena,
+                      .builder = builder,
+                      .llvm = llvm,
+                      .i64 = LLVMInt64TypeInContext(llvm),
+                      .give_up = give_up,
+                      .invariants =
+                          POLLY_NEW(arena, LLVMValueRef, origin->values.count),
+                      .limited = POLLY_NEW(arena, bool, origin->values.count)};
   for (int i = 0; i < origin->premises.count; i++)
     if (origin->premises.at[i].kind == POLLY_PREMISE_RUNS)
       polly_table_put(arena, &c.pending, origin->premises.at[i].value, arena);
@@ -30,7 +31,8 @@ static bool is_true(LLVMValueRef test) {
   return LLVMIsAConstantInt(test) && LLVMConstIntGetZExtValue(test);
 }
 
-LLVMValueRef polly_check_either(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
+LLVMValueRef polly_check_either(struct checker *c, LLVMValueRef a,
+                                LLVMValueRef b) {
   if (LLVMIsAConstantInt(a) || a == b)
     return is_true(a) ? a : b;
   return LLVMBuildSelect(c->builder, a, LLVMConstAllOnes(LLVMTypeOf(a)), b, "");
@@ -64,7 +66,8 @@ void polly_check_branch(struct checker *c) {
 }
 
 static int operands_of(LLVMValueRef instruction) {
-  return LLVMGetNumOperands(instruction) - (LLVMIsACallInst(instruction) != NULL);
+  return LLVMGetNumOperands(instruction) -
+         (LLVMIsACallInst(instruction) != NULL);
 }
 
 LLVMValueRef polly_check_value(struct checker *c, LLVMValueRef invariant) {
@@ -75,7 +78,8 @@ LLVMValueRef polly_check_value(struct checker *c, LLVMValueRef invariant) {
   if (!copy) {
     copy = polly_ir_copy_bare(invariant);
     for (int i = 0; i < operands_of(invariant); i++)
-      LLVMSetOperand(copy, i, polly_check_value(c, LLVMGetOperand(invariant, i)));
+      LLVMSetOperand(copy, i,
+                     polly_check_value(c, LLVMGetOperand(invariant, i)));
     LLVMInsertIntoBuilder(c->builder, copy);
     polly_table_put(c->arena, &c->copies, invariant, copy);
   }
@@ -86,7 +90,9 @@ bool polly_value_is_ready(struct checker *c, LLVMValueRef invariant) {
   LLVMValueRef same = polly_table_get(&c->origin->hoisted, invariant);
   if (same != invariant)
     return !same || polly_value_is_ready(c, same);
-  for (int i = 0; !polly_table_get(&c->copies, invariant) && i < operands_of(invariant); i++)
+  for (int i = 0;
+       !polly_table_get(&c->copies, invariant) && i < operands_of(invariant);
+       i++)
     if (!polly_value_is_ready(c, LLVMGetOperand(invariant, i)))
       return false;
   return !polly_table_get(&c->pending, invariant);
@@ -101,7 +107,8 @@ bool polly_poly_is_ready(struct checker *c, polly_poly p) {
   return true;
 }
 
-static int origin_of_parameter(const struct checker *c, isl_set *set, int position) {
+static int origin_of_parameter(const struct checker *c, isl_set *set,
+                               int position) {
   const char *name = isl_set_get_dim_name(set, isl_dim_param, position);
   int i = 0;
   while (strcmp(c->origin->parameters.at[i].name, name) != 0)
@@ -130,10 +137,12 @@ struct number polly_check_constant(struct checker *c, int64_t value) {
 }
 
 static bool is_constant(struct number n, int64_t value) {
-  return LLVMIsAConstantInt(n.value) && LLVMConstIntGetSExtValue(n.value) == value;
+  return LLVMIsAConstantInt(n.value) &&
+         LLVMConstIntGetSExtValue(n.value) == value;
 }
 
-static struct number tightened(struct checker *c, LLVMValueRef value, int bits) {
+static struct number tightened(struct checker *c, LLVMValueRef value,
+                               int bits) {
   return LLVMIsAConstantInt(value)
              ? polly_check_constant(c, LLVMConstIntGetSExtValue(value))
              : (struct number){value, bits};
@@ -143,21 +152,25 @@ static struct number arithmetic(struct checker *c, LLVMOpcode opcode,
                                 const char *intrinsic, struct number a,
                                 struct number b, int bits) {
   if (bits <= ANY_BITS || !c->give_up)
-    return tightened(c, LLVMBuildBinOp(c->builder, opcode, a.value, b.value, ""),
-                     bits);
+    return tightened(
+        c, LLVMBuildBinOp(c->builder, opcode, a.value, b.value, ""), bits);
   unsigned id = LLVMLookupIntrinsicID(intrinsic, strlen(intrinsic));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
       LLVMGetGlobalParent(LLVMGetBasicBlockParent(c->give_up)), id, &c->i64, 1);
-  LLVMValueRef pair = LLVMBuildCall2(c->builder, LLVMGlobalGetValueType(callee),
-                                     callee, (LLVMValueRef[]){a.value, b.value}, 2, "");
+  LLVMValueRef pair =
+      LLVMBuildCall2(c->builder, LLVMGlobalGetValueType(callee), callee,
+                     (LLVMValueRef[]){a.value, b.value}, 2, "");
   polly_require(c, LLVMBuildNot(c->builder,
-                                LLVMBuildExtractValue(c->builder, pair, 1, ""), ""));
-  return (struct number){LLVMBuildExtractValue(c->builder, pair, 0, ""), ANY_BITS + 1};
+                                LLVMBuildExtractValue(c->builder, pair, 1, ""),
+                                ""));
+  return (struct number){LLVMBuildExtractValue(c->builder, pair, 0, ""),
+                         ANY_BITS + 1};
 }
 
 static int larger(int a, int b) { return a > b ? a : b; }
 
-struct number polly_check_add(struct checker *c, struct number a, struct number b) {
+struct number polly_check_add(struct checker *c, struct number a,
+                              struct number b) {
   if (is_constant(a, 0) || is_constant(b, 0))
     return is_constant(a, 0) ? b : a;
   return arithmetic(c, LLVMAdd, "llvm.sadd.with.overflow", a, b,
@@ -178,7 +191,8 @@ struct number polly_check_multiply(struct checker *c, struct number a,
     return b;
   if (is_constant(b, 1) || is_constant(a, 0))
     return a;
-  return arithmetic(c, LLVMMul, "llvm.smul.with.overflow", a, b, a.bits + b.bits);
+  return arithmetic(c, LLVMMul, "llvm.smul.with.overflow", a, b,
+                    a.bits + b.bits);
 }
 
 struct number polly_check_select(struct checker *c, LLVMValueRef test,
@@ -193,16 +207,19 @@ struct number polly_check_extreme(struct checker *c, struct number a,
                                   struct number b, bool greatest) {
   if (a.value == b.value)
     return a;
-  return polly_check_select(
-      c, LLVMBuildICmp(c->builder, greatest ? LLVMIntSGT : LLVMIntSLT, a.value, b.value, ""),
-      a, b);
+  return polly_check_select(c,
+                            LLVMBuildICmp(c->builder,
+                                          greatest ? LLVMIntSGT : LLVMIntSLT,
+                                          a.value, b.value, ""),
+                            a, b);
 }
 
 /* Frozen, since the original might never have branched on it. */
 static struct number leaf(struct checker *c, int origin) {
   LLVMValueRef original = c->origin->values.at[origin];
   unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(original));
-  LLVMValueRef wide = polly_table_get(&c->copies, &c->origin->values.at[origin]);
+  LLVMValueRef wide =
+      polly_table_get(&c->copies, &c->origin->values.at[origin]);
   if (!wide) {
     wide = LLVMBuildFreeze(c->builder, polly_check_value(c, original), "");
     wide = LLVMBuildIntCast2(c->builder, wide, c->i64, bits > 1, "");
@@ -216,13 +233,15 @@ struct number polly_check_poly(struct checker *c, polly_poly p) {
   for (int i = 0; i < p->count; i++) {
     struct number product = polly_check_constant(c, p->at[i].coefficient);
     for (int j = 0; j < p->at[i].degree; j++)
-      product = polly_check_multiply(c, product, leaf(c, p->at[i].variables[j]));
+      product =
+          polly_check_multiply(c, product, leaf(c, p->at[i].variables[j]));
     sum = polly_check_add(c, sum, product);
   }
   return sum;
 }
 
-static LLVMValueRef displace(struct checker *c, LLVMValueRef base, LLVMValueRef offset) {
+static LLVMValueRef displace(struct checker *c, LLVMValueRef base,
+                             LLVMValueRef offset) {
   LLVMTypeRef byte = LLVMInt8TypeInContext(c->llvm);
   base = LLVMBuildBitCast(c->builder, base, LLVMPointerType(byte, 0), "");
   return LLVMBuildGEP2(c->builder, byte, base, &offset, 1, "");
@@ -253,25 +272,31 @@ LLVMValueRef polly_check_origin(struct checker *c, int origin) {
 
 static void compute_parameter(struct checker *c, int origin) {
   LLVMValueRef value = polly_check_origin(c, origin);
-  const struct polly_monomial *monomial = c->origin->recipes.at[origin].number->at;
+  const struct polly_monomial *monomial =
+      c->origin->recipes.at[origin].number->at;
   int64_t limit = c->origin->parameter_limit;
   if (c->limited[origin] || !c->give_up ||
       (monomial->degree == 1 && leaf(c, monomial->variables[0]).bits <
                                     polly_check_constant(c, limit).bits))
     return;
   c->limited[origin] = true;
-  value = LLVMBuildAdd(c->builder, value, polly_check_constant(c, limit - 1).value, "");
+  value = LLVMBuildAdd(c->builder, value,
+                       polly_check_constant(c, limit - 1).value, "");
   polly_require(c, LLVMBuildICmp(c->builder, LLVMIntULT, value,
-                                 polly_check_constant(c, 2 * limit - 1).value, ""));
+                                 polly_check_constant(c, 2 * limit - 1).value,
+                                 ""));
 }
 
 /* A site whose parameters are those of `context`, all of which it computes. */
-static struct polly_site site_of(struct checker *c, __isl_take isl_set *context) {
+static struct polly_site site_of(struct checker *c,
+                                 __isl_take isl_set *context) {
   struct polly_scop *scop = POLLY_NEW(c->arena, struct polly_scop, 1);
-  *scop = (struct polly_scop){.arena = c->arena, .context = POLLY_KEEP(c->arena, context)};
+  *scop = (struct polly_scop){.arena = c->arena,
+                              .context = POLLY_KEEP(c->arena, context)};
   for (int i = 0; i < isl_set_dim(context, isl_dim_param); i++) {
-    struct polly_parameter parameter = {isl_set_get_dim_name(context, isl_dim_param, i),
-                                        origin_of_parameter(c, context, i)};
+    struct polly_parameter parameter = {
+        isl_set_get_dim_name(context, isl_dim_param, i),
+        origin_of_parameter(c, context, i)};
     compute_parameter(c, parameter.origin);
     POLLY_PUSH(c->arena, scop->parameters, parameter);
   }
@@ -281,7 +306,8 @@ static struct polly_site site_of(struct checker *c, __isl_take isl_set *context)
                              .invariants = c->invariants};
 }
 
-static LLVMValueRef or_failure(struct checker *c, LLVMValueRef value, LLVMTypeRef type) {
+static LLVMValueRef or_failure(struct checker *c, LLVMValueRef value,
+                               LLVMTypeRef type) {
   c->failed |= !value;
   return value ? value : LLVMConstNull(type);
 }
@@ -293,41 +319,50 @@ LLVMValueRef polly_check_condition(struct checker *c, isl_set *set) {
   LLVMValueRef test = polly_table_get(&c->conditions, set);
   if (!test) {
     isl_set *bare = POLLY_KEEP(
-        c->arena, isl_set_drop_unused_params(isl_set_params(isl_set_copy(set))));
-    struct polly_site site = site_of(c, isl_set_universe(isl_set_get_space(bare)));
+        c->arena,
+        isl_set_drop_unused_params(isl_set_params(isl_set_copy(set))));
+    struct polly_site site =
+        site_of(c, isl_set_universe(isl_set_get_space(bare)));
     test = or_failure(c, polly_emit_condition(&site, bare), truth);
     polly_table_put(c->arena, &c->conditions, set, test);
   }
   return test;
 }
 
-static isl_pw_aff *extreme_function(struct checker *c, const struct polly_span *span,
+static isl_pw_aff *extreme_function(struct checker *c,
+                                    const struct polly_span *span,
                                     bool greatest) {
-  isl_set *values = isl_set_apply(isl_set_copy(span->domain),
-                                  isl_map_from_pw_aff(isl_pw_aff_copy(span->function)));
-  isl_pw_aff *function = greatest ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
+  isl_set *values =
+      isl_set_apply(isl_set_copy(span->domain),
+                    isl_map_from_pw_aff(isl_pw_aff_copy(span->function)));
+  isl_pw_aff *function =
+      greatest ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
   function = isl_pw_aff_coalesce(function);
   if (isl_pw_aff_n_piece(function) == 1)
-    function = isl_pw_aff_gist_params(function, isl_pw_aff_domain(isl_pw_aff_copy(function)));
+    function = isl_pw_aff_gist_params(
+        function, isl_pw_aff_domain(isl_pw_aff_copy(function)));
   return POLLY_KEEP(c->arena, isl_pw_aff_drop_unused_params(function));
 }
 
-static LLVMValueRef extreme_value(struct checker *c, const struct polly_span *span,
-                                  bool greatest) {
+static LLVMValueRef
+extreme_value(struct checker *c, const struct polly_span *span, bool greatest) {
   for (int i = 0; i < c->extremes.count; i++)
-    if (c->extremes.at[i].span == span && c->extremes.at[i].greatest == greatest)
+    if (c->extremes.at[i].span == span &&
+        c->extremes.at[i].greatest == greatest)
       return c->extremes.at[i].value;
-  struct extreme extreme = {span, greatest, extreme_function(c, span, greatest), NULL};
+  struct extreme extreme = {span, greatest, extreme_function(c, span, greatest),
+                            NULL};
   for (int i = 0; i < c->extremes.count && !extreme.value; i++)
-    if (isl_pw_aff_plain_is_equal(c->extremes.at[i].function, extreme.function) ==
-        isl_bool_true)
+    if (isl_pw_aff_plain_is_equal(c->extremes.at[i].function,
+                                  extreme.function) == isl_bool_true)
       extreme.value = c->extremes.at[i].value;
   if (isl_pw_aff_n_piece(extreme.function) == 0)
     extreme.value = LLVMConstNull(c->i64);
   if (!extreme.value) {
-    struct polly_site site =
-        site_of(c, isl_set_universe(isl_pw_aff_get_domain_space(extreme.function)));
-    extreme.value = or_failure(c, polly_emit_value(&site, extreme.function), c->i64);
+    struct polly_site site = site_of(
+        c, isl_set_universe(isl_pw_aff_get_domain_space(extreme.function)));
+    extreme.value =
+        or_failure(c, polly_emit_value(&site, extreme.function), c->i64);
   }
   POLLY_PUSH(c->arena, c->extremes, extreme);
   return extreme.value;
@@ -339,7 +374,8 @@ struct number polly_check_end(struct checker *c, struct polly_interval interval,
   if (!interval.span)
     return offset;
   return polly_check_add(
-      c, tightened(c, extreme_value(c, interval.span, greatest), SPAN_BITS), offset);
+      c, tightened(c, extreme_value(c, interval.span, greatest), SPAN_BITS),
+      offset);
 }
 
 struct polly_site polly_check_site(struct checker *c, bool parameters_only) {

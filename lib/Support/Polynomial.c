@@ -176,8 +176,8 @@ polly_poly polly_poly_divide_by(polly_poly p, int64_t divisor) {
 static bool divide_monomial(const struct polly_monomial *m,
                             const struct polly_monomial *divisor,
                             struct polly_monomial *quotient) {
-  *quotient = (struct polly_monomial){
-      .coefficient = m->coefficient / divisor->coefficient};
+  *quotient = (struct polly_monomial){.coefficient = m->coefficient /
+                                                     divisor->coefficient};
   int matched = 0;
   for (int i = 0; i < m->degree; i++)
     if (matched < divisor->degree &&

@@ -39,8 +39,8 @@ isl_multi_aff *polly_leading_counters(const struct polly_scop *scop,
                                       int count) {
   return POLLY_KEEP(scop->arena,
                     isl_multi_aff_project_out_map(
-                        isl_set_get_space(statement->domain), isl_dim_set, count,
-                        statement->depth - count));
+                        isl_set_get_space(statement->domain), isl_dim_set,
+                        count, statement->depth - count));
 }
 
 int polly_scop_drop_unused_arrays(struct polly_scop *scop) {

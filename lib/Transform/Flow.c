@@ -44,7 +44,8 @@ __isl_give isl_map *polly_undisturbed(const struct polly_scop *scop,
 
 __isl_give isl_map *polly_flow(const struct polly_scop *scop, int reader,
                                const struct polly_access *read, int writer) {
-  isl_map *cells = polly_access_relation(scop, &scop->statements.at[reader], read);
+  isl_map *cells =
+      polly_access_relation(scop, &scop->statements.at[reader], read);
   isl_map *last = isl_map_lexmax(earlier_writes(scop, reader, cells, writer));
   if (isl_map_plain_is_empty(last) == isl_bool_false)
     last = polly_undisturbed(scop, last, reader, writer, read->array, cells);
@@ -65,7 +66,8 @@ static isl_stat try_piece(__isl_take isl_set *where,
   isl_map *graph = isl_map_intersect_domain(
       isl_map_from_multi_aff(isl_multi_aff_copy(function)),
       isl_set_copy(search->domain));
-  if (!search->found && isl_map_is_subset(graph, search->allowed) == isl_bool_true)
+  if (!search->found &&
+      isl_map_is_subset(graph, search->allowed) == isl_bool_true)
     search->found = function;
   else
     isl_multi_aff_free(function);

@@ -30,8 +30,9 @@ bool polly_reads_array(const struct polly_statement *statement, int array);
 bool polly_same_type(struct polly_type a, struct polly_type b);
 
 /* Adds `op`, whose operands and guard become those that `renamed` gives. */
-int polly_append_operation(struct polly_arena *arena, struct polly_statement *to,
-                           struct polly_op op, const int *renamed);
+int polly_append_operation(struct polly_arena *arena,
+                           struct polly_statement *to, struct polly_op op,
+                           const int *renamed);
 
 /* Removes the operations and reads that have no effect on the write. */
 int polly_prune_operations(struct polly_scop *scop,

@@ -38,7 +38,8 @@ static bool is_followed_by(const struct polly_statement *s,
   return followed;
 }
 
-static bool avoids(const struct polly_scop *scop, const struct polly_statement *s,
+static bool avoids(const struct polly_scop *scop,
+                   const struct polly_statement *s,
                    const struct polly_access *access,
                    const struct polly_statement *store) {
   if (access->array != store->write.array)
@@ -52,7 +53,8 @@ static bool avoids(const struct polly_scop *scop, const struct polly_statement *
 }
 
 /* Readers after the store still find the value there if it only copies. */
-static bool is_home(const struct polly_scop *scop, struct life life, int index) {
+static bool is_home(const struct polly_scop *scop, struct life life,
+                    int index) {
   const struct polly_statement *store = &scop->statements.at[index];
   const struct polly_statement *first = &scop->statements.at[life.first];
   const struct polly_op *value = &store->ops.at[store->value];
@@ -61,14 +63,16 @@ static bool is_home(const struct polly_scop *scop, struct life life, int index) 
   if (store->guard != POLLY_NONE || (index < life.last && !copies) ||
       store->depth != scop->arrays.at[life.array].rank ||
       scop->arrays.at[store->write.array].kind == POLLY_ARRAY_TEMPORARY ||
-      !polly_reads_array(store, life.array) || first->write.array != life.array ||
+      !polly_reads_array(store, life.array) ||
+      first->write.array != life.array ||
       !polly_same_type(first->write.type, store->write.type))
     return false;
   for (int i = life.first; i <= life.last; i++) {
     const struct polly_statement *s = &scop->statements.at[i];
     bool writes = s->write.array == life.array;
     if ((writes && i > index) ||
-        ((writes || polly_reads_array(s, life.array)) && !is_followed_by(s, store)) ||
+        ((writes || polly_reads_array(s, life.array)) &&
+         !is_followed_by(s, store)) ||
         (i != index && !avoids(scop, s, &s->write, store)))
       return false;
     bool reads_too_early = i == life.first && s->depth == store->depth;
@@ -81,9 +85,11 @@ static bool is_home(const struct polly_scop *scop, struct life life, int index) 
 
 static bool move_in(struct polly_scop *scop, struct life life, int index) {
   const struct polly_statement store = scop->statements.at[index];
-  isl_multi_aff **cells = POLLY_NEW(scop->arena, isl_multi_aff *, life.last + 1);
+  isl_multi_aff **cells =
+      POLLY_NEW(scop->arena, isl_multi_aff *, life.last + 1);
   for (int i = life.first; i <= life.last; i++)
-    if (!(cells[i] = POLLY_KEEP(scop->arena, cell_for(&store, &scop->statements.at[i]))))
+    if (!(cells[i] = POLLY_KEEP(scop->arena,
+                                cell_for(&store, &scop->statements.at[i]))))
       return false;
   for (int i = life.first; i <= life.last; i++)
     for (int j = 0; j <= scop->statements.at[i].reads.count; j++) {

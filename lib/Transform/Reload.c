@@ -20,8 +20,8 @@ static isl_map *flow_from(const struct reload *r, int writer) {
   if (!r->flows[writer])
     r->flows[writer] = POLLY_KEEP(
         r->scop->arena,
-        polly_flow(r->scop, r->reader, &statement(r, r->reader)->reads.at[r->read],
-                   writer));
+        polly_flow(r->scop, r->reader,
+                   &statement(r, r->reader)->reads.at[r->read], writer));
   return r->flows[writer];
 }
 
@@ -33,10 +33,12 @@ static bool is_memory(const struct polly_scop *scop, int array) {
  * in the temporary: the load that it copies, or a store of the same value. */
 static const struct polly_access *witness(const struct reload *r, int writer,
                                           int other) {
-  const struct polly_statement *w = statement(r, writer), *x = statement(r, other);
+  const struct polly_statement *w = statement(r, writer),
+                               *x = statement(r, other);
   const struct polly_op *value = &w->ops.at[w->value];
   const struct polly_access *access = NULL;
-  if (other == writer && value->opcode == POLLY_OP_LOAD && value->guard == POLLY_NONE)
+  if (other == writer && value->opcode == POLLY_OP_LOAD &&
+      value->guard == POLLY_NONE)
     access = &w->reads.at[value->access];
   else if (other != r->reader && w->identity && x->identity == w->identity &&
            x->guard == POLLY_NONE && polly_shared_depth(w, x) == x->depth)
@@ -57,8 +59,10 @@ static __isl_give isl_map *cells_holding(const struct reload *r, int writer,
     pairs = isl_map_intersect(pairs, polly_earlier(r->scop, r->reader, other));
   }
   isl_map *cells = isl_map_apply_range(
-      isl_map_copy(pairs), isl_map_from_multi_aff(isl_multi_aff_copy(access->subscripts)));
-  pairs = polly_undisturbed(r->scop, pairs, r->reader, other, access->array, cells);
+      isl_map_copy(pairs),
+      isl_map_from_multi_aff(isl_multi_aff_copy(access->subscripts)));
+  pairs =
+      polly_undisturbed(r->scop, pairs, r->reader, other, access->array, cells);
   return isl_map_intersect_domain(cells, isl_map_domain(pairs));
 }
 
@@ -93,7 +97,8 @@ static bool read_from(const struct reload *r, int array) {
   isl_multi_aff *subscripts = NULL;
   /* Later writers tend to be those in the loop, whose function is general. */
   for (int i = proposals.count - 1; i >= 0 && !subscripts; i--)
-    subscripts = polly_uniform_function(scop, proposals.at[i], s->domain, known);
+    subscripts =
+        polly_uniform_function(scop, proposals.at[i], s->domain, known);
   isl_map_free(known);
   if (subscripts)
     s->reads.at[r->read] = (struct polly_access){
@@ -123,7 +128,8 @@ static bool is_only_reader(const struct reload *r) {
 
 /* Moving work is free; repeating it is worth while only if it is cheap. */
 static bool is_worth_forwarding(const struct reload *r, int writer) {
-  const struct polly_statement *w = statement(r, writer), *s = statement(r, r->reader);
+  const struct polly_statement *w = statement(r, writer),
+                               *s = statement(r, r->reader);
   bool costly = false;
   for (int i = 0; i < w->ops.count; i++)
     costly |= w->ops.at[i].opcode == POLLY_OP_DIVIDE ||
@@ -135,9 +141,10 @@ static bool is_worth_forwarding(const struct reload *r, int writer) {
     return true;
   bool beside = w->depth == s->depth && polly_shared_depth(w, s) == s->depth;
   return beside && is_only_reader(r) &&
-         (!costly || (writer < r->reader &&
-                      r->scop->arrays.at[r->array].rank == s->depth &&
-                      isl_set_is_equal(w->domain, s->domain) == isl_bool_true) ||
+         (!costly ||
+          (writer < r->reader &&
+           r->scop->arrays.at[r->array].rank == s->depth &&
+           isl_set_is_equal(w->domain, s->domain) == isl_bool_true) ||
           (w->identity && w->identity == s->identity &&
            isl_set_is_equal(w->domain, s->domain) == isl_bool_true));
 }
@@ -151,7 +158,8 @@ static bool is_unchanged(const struct reload *r, int writer,
   if (!read->subscripts)
     return true;
   isl_map *cells = isl_map_apply_range(
-      isl_map_copy(flow), isl_map_from_multi_aff(isl_multi_aff_copy(read->subscripts)));
+      isl_map_copy(flow),
+      isl_map_from_multi_aff(isl_multi_aff_copy(read->subscripts)));
   bool fits = is_memory(r->scop, read->array);
   if (!fits && array->rank <= polly_shared_depth(s, statement(r, writer))) {
     isl_map *own = isl_map_from_multi_aff(
@@ -159,9 +167,10 @@ static bool is_unchanged(const struct reload *r, int writer,
     fits = isl_map_is_subset(cells, own) == isl_bool_true;
     isl_map_free(own);
   }
-  isl_map *safe = fits ? polly_undisturbed(r->scop, isl_map_copy(flow), r->reader,
-                                           writer, read->array, cells)
-                       : NULL;
+  isl_map *safe = fits
+                      ? polly_undisturbed(r->scop, isl_map_copy(flow),
+                                          r->reader, writer, read->array, cells)
+                      : NULL;
   bool unchanged = fits && isl_map_is_subset(flow, safe) == isl_bool_true;
   isl_map_free(cells);
   isl_map_free(safe);
@@ -183,8 +192,9 @@ static int append_statement(struct polly_scop *scop, struct polly_statement *to,
           polly_leading_counters(scop, to, scop->arrays.at[read.array].rank);
     else if (read.subscripts)
       read.subscripts = POLLY_KEEP(
-          arena, isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(read.subscripts),
-                                                  isl_multi_aff_copy(function)));
+          arena,
+          isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(read.subscripts),
+                                           isl_multi_aff_copy(function)));
     if (from->reads.at[i].subscripts && !read.subscripts)
       return POLLY_NONE;
     POLLY_PUSH(arena, to->reads, read);
@@ -194,21 +204,22 @@ static int append_statement(struct polly_scop *scop, struct polly_statement *to,
     if (op.opcode == POLLY_OP_LOAD || op.opcode == POLLY_OP_LOOKUP)
       op.access += first_read;
     if (op.index &&
-        !(op.index = POLLY_KEEP(arena, isl_aff_pullback_multi_aff(
-                                           isl_aff_copy(op.index),
-                                           isl_multi_aff_copy(function)))))
+        !(op.index = POLLY_KEEP(
+              arena, isl_aff_pullback_multi_aff(isl_aff_copy(op.index),
+                                                isl_multi_aff_copy(function)))))
       return POLLY_NONE;
     if (op.test &&
-        !(op.test = POLLY_KEEP(arena, isl_set_preimage_multi_aff(
-                                          isl_set_copy(op.test),
-                                          isl_multi_aff_copy(function)))))
+        !(op.test = POLLY_KEEP(
+              arena, isl_set_preimage_multi_aff(isl_set_copy(op.test),
+                                                isl_multi_aff_copy(function)))))
       return POLLY_NONE;
     renamed[i] = polly_append_operation(arena, to, op, renamed);
   }
   return renamed[from->value];
 }
 
-static bool splice(const struct reload *r, int writer, isl_multi_aff *function) {
+static bool splice(const struct reload *r, int writer,
+                   isl_multi_aff *function) {
   struct polly_arena *arena = r->scop->arena;
   struct polly_statement *old = statement(r, r->reader), new = *old;
   int *renamed = POLLY_NEW(arena, int, old->ops.count);
@@ -221,7 +232,8 @@ static bool splice(const struct reload *r, int writer, isl_multi_aff *function) 
   for (int i = 0; i < old->ops.count; i++) {
     const struct polly_op *op = &old->ops.at[i];
     bool is_the_read = op->opcode == POLLY_OP_LOAD && op->access == r->read;
-    renamed[i] = is_the_read ? value : polly_append_operation(arena, &new, *op, renamed);
+    renamed[i] =
+        is_the_read ? value : polly_append_operation(arena, &new, *op, renamed);
   }
   new.value = renamed[old->value];
   new.guard = old->guard == POLLY_NONE ? POLLY_NONE : renamed[old->guard];
@@ -242,8 +254,8 @@ static bool forward(const struct reload *r) {
   for (int w = r->reader - 1; w >= 0; w--) {
     if (!is_writer(r, w) || !is_worth_forwarding(r, w))
       continue;
-    isl_multi_aff *function = polly_uniform_function(r->scop, flow_from(r, w),
-                                                     s->domain, flow_from(r, w));
+    isl_multi_aff *function = polly_uniform_function(
+        r->scop, flow_from(r, w), s->domain, flow_from(r, w));
     bool unchanged = function;
     for (int i = 0; unchanged && i < statement(r, w)->reads.count; i++)
       unchanged = is_unchanged(r, w, &statement(r, w)->reads.at[i]);
@@ -270,7 +282,8 @@ static int apply(struct polly_scop *scop, bool (*rule)(const struct reload *)) {
   int changes = 0;
   for (int i = 0; i < scop->statements.count; i++)
     for (int j = scop->statements.at[i].reads.count - 1; j >= 0; j--)
-      changes += j < scop->statements.at[i].reads.count && try_rule(scop, i, j, rule);
+      changes +=
+          j < scop->statements.at[i].reads.count && try_rule(scop, i, j, rule);
   return changes + polly_remove_dead_statements(scop);
 }
 

@@ -19,8 +19,9 @@ static bool *used_operations(struct polly_arena *arena,
   return used;
 }
 
-int polly_append_operation(struct polly_arena *arena, struct polly_statement *to,
-                  struct polly_op op, const int *renamed) {
+int polly_append_operation(struct polly_arena *arena,
+                           struct polly_statement *to, struct polly_op op,
+                           const int *renamed) {
   for (int i = 0; i < op.operand_count; i++)
     op.operands[i] = renamed[op.operands[i]];
   op.guard = op.guard == POLLY_NONE ? POLLY_NONE : renamed[op.guard];
@@ -37,7 +38,8 @@ int polly_prune_operations(struct polly_scop *scop, struct polly_statement *s) {
       continue;
     struct polly_op op = old.ops.at[i];
     if (is_read(&op))
-      op.access = POLLY_PUSH(scop->arena, s->reads, old.reads.at[old.ops.at[i].access]);
+      op.access =
+          POLLY_PUSH(scop->arena, s->reads, old.reads.at[old.ops.at[i].access]);
     renamed[i] = polly_append_operation(scop->arena, s, op, renamed);
   }
   s->value = renamed[old.value];
@@ -68,8 +70,9 @@ int polly_remove_dead_statements(struct polly_scop *scop) {
     changed = false;
     for (int i = scop->statements.count - 1; i >= 0; i--) {
       const struct polly_statement *s = &scop->statements.at[i];
-      if (live[i] || (scop->arrays.at[s->write.array].kind == POLLY_ARRAY_TEMPORARY &&
-                      !read[s->write.array] && !has_effect(s)))
+      if (live[i] ||
+          (scop->arrays.at[s->write.array].kind == POLLY_ARRAY_TEMPORARY &&
+           !read[s->write.array] && !has_effect(s)))
         continue;
       changed = live[i] = true;
       for (int j = 0; j < s->reads.count; j++)
