@@ -128,7 +128,7 @@ def solve(b: Builder) -> None:
     n, m = b.sizes(2)
     a, x = b.array(2, permute=0.4), b.array(2, permute=0.5)
     backward = b.chance(0.4)
-    sides = m if b.chance(0.8) else 1
+    sides = m if b.chance(0.8) else Poly.of(1)
     if b.chance(0.5):
         with b.loop(sides) as j, b.loop(n, down=backward) as i:
             with b.accumulator(x[i, j]) as place:
