@@ -7,12 +7,22 @@
 LLVM_C_EXTERN_C_BEGIN
 
 struct polly_host;
+struct polly_pipeline;
 
 LLVMValueRef polly_host_function(const struct polly_host *host);
 
 /* Drops every analysis of the function. Call it after changing the IR: handles
  * that came from an analysis die here. */
 void polly_host_invalidate(struct polly_host *host);
+
+bool polly_host_has_loops(struct polly_host *host);
+
+/* Leaves only the allocas in the entry block; the rest moves to ENTRY.split. */
+void polly_host_split_entry(struct polly_host *host);
+
+/* A copy of the module that defines only the function, the functions that we
+ * made for it, and variables. The caller disposes of it. */
+LLVMModuleRef polly_host_extract(struct polly_host *host);
 
 /* Runs `pipeline`, function passes in opt's -passes syntax, on `function`,
  * which is the host's own or a new one in the same module. */
@@ -35,11 +45,31 @@ struct polly_remark {
 void polly_host_remark(struct polly_host *host,
                        const struct polly_remark *remark);
 
+/* Fails the compilation: the host exits with status 1, now or at its end. */
+void polly_host_error(struct polly_host *host, const char *text);
+
+/* How the IR refers to `value`: "%n", "%4", "@a". Give it to
+ * LLVMDisposeMessage. */
+char *polly_host_operand(LLVMValueRef value);
+
+/* Writes through the host's own streams, so that output keeps its order. */
+void polly_host_print(const char *text, bool to_stderr);
+
+/* Opens a viewer on a graph in the dot language. */
+void polly_host_show_graph(const char *graph);
+
+/* The steps that earlier passes applied to the function's models. It empties
+ * when the IR changes. */
+struct polly_pipeline *polly_host_history(struct polly_host *host);
+
 /* What LLVM knows of the machine that the function is compiled for. */
 struct polly_machine {
-  int vector_bits; /* the width that LLVM's own vectorizer uses; 0: none */
+  int vector_bits; /* the width that LLVM's own vectorizer uses */
   int vector_registers, scalar_registers;
+  bool masks_bytes, masks_words; /* masked stores of i8, of i32 */
+  bool has_fma;
   bool has_allocator; /* malloc and free are the C library's */
+  bool is_gpu;
 };
 struct polly_machine polly_host_machine(struct polly_host *host);
 

@@ -1,0 +1,158 @@
+// Joins the new pass manager: pipeline names, and places within -O3.
+#include "Host.h"
+#include "HostCompat.h"
+#include "Passes.h"
+#include "polly/Options.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+#include <dlfcn.h>
+using namespace llvm;
+
+polly_pipeline *polly_host_history(polly_host *Host) {
+  return &Host->get<conure::History>();
+}
+
+void polly_host_run_passes(polly_host *Host, LLVMValueRef Target,
+                           const char *Pipeline) {
+  FunctionPassManager Passes;
+  cantFail(PassBuilder().parsePassPipeline(Passes, Pipeline));
+  Passes.run(*unwrap<Function>(Target), Host->Analyses);
+}
+
+namespace conure {
+struct PollyPass : PassInfoMixin<PollyPass> {
+  polly_pipeline Steps;
+
+  explicit PollyPass(const polly_pipeline &Steps) : Steps(Steps) {}
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    polly_host Host{F, Analyses};
+    return polly_pipeline_run(&Steps, &Host) ? PreservedAnalyses::none()
+                                             : PreservedAnalyses::all();
+  }
+};
+} // namespace conure
+
+using conure::PollyPass;
+using Elements = ArrayRef<PassBuilder::PipelineElement>;
+
+static void add(FunctionPassManager &Passes, const polly_pipeline &Steps) {
+  Passes.addPass(PollyPass(Steps));
+}
+static void add(ModulePassManager &Passes, const polly_pipeline &Steps) {
+  Passes.addPass(createModuleToFunctionPassAdaptor(PollyPass(Steps)));
+}
+
+template <typename Manager>
+static bool parse(StringRef Name, Manager &Passes, Elements Inner) {
+  BumpPtrAllocator Memory;
+  StringSaver Strings(Memory);
+  std::vector<const char *> Names;
+  for (const auto &Element : Inner)
+    Names.push_back(
+        Strings
+            .save(Element.Name + (Element.InnerPipeline.empty() ? "" : "(...)"))
+            .data());
+  polly_element Element{Strings.save(Name).data(), Names.data(),
+                        static_cast<int>(Names.size())};
+  polly_parsed Parsed = polly_pipeline_parse(&Element);
+  // A callback cannot fail, and declining would pass the name to a built-in
+  // Polly.
+  if (*Parsed.error) {
+    errs() << "error: polly: " << Parsed.error << '\n';
+    exit(1);
+  }
+  if (Parsed.ours)
+    add(Passes, Parsed.pipeline);
+  return Parsed.ours;
+}
+
+static void registerNames(PassBuilder &PB) {
+  PB.registerPipelineParsingCallback(parse<FunctionPassManager>);
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes, Elements Inner) {
+        return polly_is_phase_list(Name.str().c_str()) &&
+               parse(Name, Passes, Inner);
+      });
+  PB.registerParseTopLevelPipelineCallback(
+      [](ModulePassManager &Passes, Elements All) {
+        return polly_is_scop_pass(All.front().Name.str().c_str()) &&
+               parse("scop", Passes, All);
+      });
+}
+
+template <typename Manager>
+static void addStandard(Manager &Passes, OptimizationLevel Level, bool Early) {
+  polly_pipeline Steps = polly_pipeline_standard(Early);
+  if (Steps.count && Level.getSpeedupLevel() > 0 && Level.getSizeLevel() == 0)
+    add(Passes, Steps);
+}
+
+// Our place is the start of the vectorizer. Two pipelines lack that point.
+static void registerPlaces(PassBuilder &PB) {
+  struct Progress {
+    bool Placed = false;
+    int PeepholesToGo = 0;
+  };
+  auto State = std::make_shared<Progress>();
+
+  PB.registerPipelineStartEPCallback(
+      [State](ModulePassManager &Passes, OptimizationLevel Level) {
+        State->Placed = false;
+        addStandard(Passes, Level, /*Early=*/true);
+      });
+  PB.registerVectorizerStartEPCallback(
+      [State](FunctionPassManager &Passes, OptimizationLevel Level) {
+        State->Placed = true;
+        addStandard(Passes, Level, /*Early=*/false);
+      });
+  // The compile step of ThinLTO ends just short of it.
+  PB.registerOptimizerLastEPCallback(
+      [State](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        if (!State->Placed)
+          addStandard(Passes, Level, /*Early=*/false);
+      });
+  // In the link step of full LTO, the second peephole point follows inlining.
+  conure::onFullLinkWithoutVectorizerStart(
+      PB, [State](auto &, auto) { State->PeepholesToGo = 2; });
+  PB.registerPeepholeEPCallback(
+      [State](FunctionPassManager &Passes, OptimizationLevel Level) {
+        if (State->PeepholesToGo && --State->PeepholesToGo == 0)
+          addStandard(Passes, Level, /*Early=*/false);
+      });
+}
+
+static void registerCallbacks(PassBuilder &PB) {
+  // No built-in Polly knows this name, so it parses only if we were named
+  // twice.
+  FunctionPassManager Probe;
+  if (!errorToBool(PB.parsePassPipeline(Probe, "polly-canonicalize")))
+    return;
+  if (polly_options.print_flags)
+    polly_flags_document(stdout);
+  PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
+    FAM.registerPass([] { return conure::History(); });
+  });
+  registerNames(PB);
+  registerPlaces(PB);
+}
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Polly", CONURE_VERSION, registerCallbacks};
+}
+
+// A library named by -load alone is never asked for its passes, so in the tools
+// that have -load-pass-plugin we name ourselves there too.
+[[maybe_unused]] static const bool NamedAsPassPlugin = [] {
+  auto *Plugins = dynamic_cast<cl::list<std::string> *>(
+      cl::getRegisteredOptions().lookup("load-pass-plugin"));
+  Dl_info Self;
+  if (!Plugins || !dladdr(reinterpret_cast<void *>(registerCallbacks), &Self))
+    return false;
+  auto IsSelf = [&](StringRef Path) {
+    return sys::path::filename(Path) == sys::path::filename(Self.dli_fname);
+  };
+  return any_of(*Plugins, IsSelf) ||
+         !Plugins->addOccurrence(0, Plugins->ArgStr, Self.dli_fname);
+}();

@@ -1,0 +1,13 @@
+/* How LLVM 14, 19 and 22 differ in spelling pipelines. */
+#ifndef POLLY_DRIVER_COMPAT_H
+#define POLLY_DRIVER_COMPAT_H
+#include <llvm/Config/llvm-config.h>
+
+/* Since 18, the bare name aborts unless one sweep reaches a fixed point. */
+#if LLVM_VERSION_MAJOR >= 18
+#define POLLY_INSTCOMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define POLLY_INSTCOMBINE "instcombine"
+#endif
+
+#endif

@@ -1,0 +1,240 @@
+/* Running a pipeline on one function. */
+#include "Attributes.h"
+#include "Compat.h"
+#include "Driver.h"
+#include "polly/Commit.h"
+#include "polly/JScop.h"
+#include <llvm-c/Analysis.h>
+
+/* For IR that comes straight from a front end. */
+static const char canonical_form[] =
+    "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,"
+    "loop-mssa(licm,loop-rotate)," POLLY_INSTCOMBINE ",loop(indvars)";
+
+/* The emitter leaves register tiles in allocas and shares no address
+ * arithmetic, and the host has no such passes left when it comes to us. */
+static const char clean_up[] =
+    "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,loop-mssa(licm)";
+
+static const char skip_attribute[] = "polly.skip.fn";
+
+struct run {
+  const struct polly_pipeline *pipeline;
+  struct polly_host *host;
+  struct polly_arena *arena;
+  struct polly_detection detection;
+  struct polly_target target;
+  POLLY_LIST(struct polly_job) jobs;
+};
+
+bool polly_is_candidate(LLVMValueRef function) {
+  const struct polly_options *flags = &polly_options;
+  const char *symbol = polly_symbol(function);
+  return !LLVMIsDeclaration(function) &&
+         !polly_has_attribute(function, "optnone") &&
+         !polly_attribute_text(function, skip_attribute) &&
+         (!flags->only_functions.count ||
+          polly_patterns_match(&flags->only_functions, symbol)) &&
+         !polly_patterns_match(&flags->ignored_functions, symbol);
+}
+
+/* Under LTO, only its attributes tell how a function was to be compiled. */
+static bool is_built_for_speed(struct polly_host *host) {
+  LLVMValueRef function = polly_host_function(host);
+  return !polly_has_attribute(function, "optsize") &&
+         !polly_has_attribute(function, "minsize") &&
+         !polly_has_attribute(function, "optdebug") &&
+         LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage &&
+         !(polly_host_has_loops(host) && polly_host_machine(host).is_gpu);
+}
+
+static bool prepare(const struct run *run) {
+  const struct polly_pipeline *pipeline = run->pipeline;
+  if (!polly_pipeline_has(pipeline, POLLY_STEP_CANONICALIZE,
+                          POLLY_STEP_PREPARE) ||
+      (pipeline->standard && !polly_host_has_loops(run->host)))
+    return false;
+  for (int i = 0; i < pipeline->count; i++)
+    if (pipeline->steps[i] == POLLY_STEP_CANONICALIZE)
+      polly_host_run_passes(run->host, polly_host_function(run->host),
+                            canonical_form);
+    else if (pipeline->steps[i] == POLLY_STEP_PREPARE)
+      polly_host_split_entry(run->host);
+  polly_host_invalidate(run->host);
+  return true;
+}
+
+static void apply_context_flag(struct polly_job *job) {
+  struct polly_scop *scop = job->region->scop;
+  const char *problem = polly_narrow_context(scop, polly_options.context);
+  if (problem)
+    polly_host_print(polly_arena_printf(scop->arena,
+                                        "warning: -polly-context is ignored in "
+                                        "function '%s': %s\n",
+                                        scop->function, problem),
+                     true);
+}
+
+static void detect(struct run *run) {
+  const struct polly_options *flags = &polly_options;
+  struct polly_detect_settings settings = {
+      .force = flags->force,
+      .use_llvm_names = flags->use_llvm_names,
+      .ignore_aliasing = flags->ignore_aliasing,
+      .quota = polly_quota(flags->model_quota)};
+  struct polly_detection all = polly_detect(
+      run->host, polly_host_function(run->host), run->arena, &settings);
+  run->detection = all;
+  run->detection.regions.count = 0;
+  for (int i = 0; i < all.regions.count; i++)
+    if (!flags->only_region ||
+        strstr(polly_block_text(run->arena, all.regions.at[i].entry),
+               flags->only_region))
+      run->detection.regions.at[run->detection.regions.count++] =
+          all.regions.at[i];
+
+  if (run->detection.regions.count)
+    run->target = polly_target_describe(run->host);
+  for (int i = 0; i < run->detection.regions.count; i++) {
+    struct polly_job job = {run->host, &run->detection.regions.at[i],
+                            &run->target, .bare = run->pipeline->bare};
+    if (flags->context)
+      apply_context_flag(&job);
+    POLLY_PUSH(run->arena, run->jobs, job);
+  }
+}
+
+static void report_detection(const struct run *run) {
+  for (int i = 0; i < run->detection.refusals.count; i++) {
+    const struct polly_refusal *refusal = &run->detection.refusals.at[i];
+    polly_host_remark(
+        run->host, &(struct polly_remark){
+                       POLLY_REMARK_MISSED, "polly-detect", refusal->name,
+                       refusal->location,
+                       polly_arena_printf(run->arena, "nest not optimized: %s",
+                                          refusal->reason)});
+  }
+  for (int i = 0; i < run->jobs.count; i++)
+    polly_job_announce(&run->jobs.at[i]);
+}
+
+static void show_detection(const struct run *run, enum polly_step step) {
+  if (step == POLLY_STEP_PRINT_DETECT)
+    polly_print_detection(run->host, run->arena, &run->detection,
+                          run->pipeline->bare);
+  else if (POLLY_STEP_DOT <= step && step <= POLLY_STEP_SHOW_ONLY)
+    polly_draw_detection(run->host, run->arena, &run->detection, step);
+}
+
+/* Code generation ends a region's pipeline, as the model is then out of date.
+ */
+static void take_steps(struct polly_job *job,
+                       const struct polly_pipeline *pipeline) {
+  for (int i = 0; i < pipeline->count && !job->failed &&
+                  pipeline->steps[i] != POLLY_STEP_CODEGEN;
+       i++)
+    polly_job_step(job, pipeline->steps[i]);
+}
+
+/* Models do not outlive a pass: the next one builds them again, and repeats
+ * what was done to them. */
+static void remember(struct polly_pipeline *history,
+                     const struct polly_pipeline *pipeline) {
+  if (!history->count)
+    polly_pipeline_add(history, POLLY_STEP_DETECT);
+  for (int i = 0; i < pipeline->count; i++)
+    if (POLLY_STEP_SIMPLIFY <= pipeline->steps[i] &&
+        pipeline->steps[i] <= POLLY_STEP_OPTIMIZE)
+      polly_pipeline_add(history, pipeline->steps[i]);
+}
+
+static LLVMValueRef commit(struct polly_job *job) {
+  struct polly_arena *arena = job->region->scop->arena;
+  const struct polly_plan *plan = polly_job_plan(job);
+  struct polly_commit_settings settings = {.trace = polly_options.trace};
+  LLVMValueRef made =
+      plan ? polly_commit(job->region, plan, job->target, &settings) : NULL;
+  if (made)
+    polly_job_remark(job, POLLY_REMARK_PASSED, "polly", "Optimized",
+                     polly_plan_summary(plan));
+  else
+    polly_job_remark(
+        job, POLLY_REMARK_MISSED, plan ? "polly-codegen" : "polly-opt-isl",
+        plan ? "TooComplex" : "Unprofitable",
+        polly_arena_printf(arena, "nest not optimized: %s",
+                           plan ? "the new code would be too complex"
+                                : job->known.why_no_plan));
+  return made;
+}
+
+static void verify(const struct run *run, LLVMValueRef function) {
+  if (polly_options.verify &&
+      LLVMVerifyFunction(function, LLVMPrintMessageAction))
+    polly_host_error(run->host,
+                     polly_arena_printf(run->arena,
+                                        "polly: the new IR of '%s' is invalid",
+                                        polly_symbol(function)));
+}
+
+static bool generate_code(struct run *run) {
+  POLLY_LIST(LLVMValueRef) made = {0};
+  for (int i = 0; i < run->jobs.count; i++) {
+    LLVMValueRef function =
+        run->jobs.at[i].failed ? NULL : commit(&run->jobs.at[i]);
+    if (function)
+      POLLY_PUSH(run->arena, made, function);
+  }
+  if (!made.count)
+    return false;
+  polly_commit_finish(&run->detection);
+  polly_host_invalidate(run->host);
+  verify(run, polly_host_function(run->host));
+  for (int i = 0; i < made.count; i++) {
+    LLVMAddTargetDependentFunctionAttr(made.at[i], skip_attribute, "");
+    verify(run, made.at[i]);
+    polly_host_run_passes(run->host, made.at[i], clean_up);
+  }
+  return true;
+}
+
+static bool work_on_regions(struct run *run) {
+  const struct polly_pipeline *pipeline = run->pipeline;
+  struct polly_pipeline *history = polly_host_history(run->host);
+  detect(run);
+  if (!history->count)
+    report_detection(run);
+  for (int i = 0; i < pipeline->count; i++)
+    show_detection(run, pipeline->steps[i]);
+  for (int i = 0; i < run->jobs.count; i++) {
+    struct polly_job *job = &run->jobs.at[i];
+    job->replaying = true;
+    take_steps(job, history);
+    job->replaying = false;
+    take_steps(job, pipeline);
+  }
+  if (polly_pipeline_has(pipeline, POLLY_STEP_CODEGEN, POLLY_STEP_CODEGEN)) {
+    history->count = 0;
+    return generate_code(run);
+  }
+  remember(history, pipeline);
+  return false;
+}
+
+bool polly_pipeline_run(const struct polly_pipeline *pipeline,
+                        struct polly_host *host) {
+  if (!polly_is_candidate(polly_host_function(host)))
+    return false;
+  struct run run = {pipeline, host, .arena = polly_arena_create()};
+  bool changed = false;
+  if (pipeline->standard)
+    polly_dump(host, run.arena, false);
+  if (!pipeline->standard || is_built_for_speed(host)) {
+    changed = prepare(&run);
+    if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT, POLLY_STEP_CODEGEN))
+      changed |= work_on_regions(&run);
+  }
+  if (pipeline->standard)
+    polly_dump(host, run.arena, true);
+  polly_arena_destroy(run.arena);
+  return changed;
+}

@@ -1,0 +1,108 @@
+/* LLVM's words for values, blocks, sizes and source lines. */
+#include "Driver.h"
+#include <inttypes.h>
+
+const char *polly_message_text(struct polly_arena *arena, char *message) {
+  const char *text = polly_arena_printf(arena, "%s", message);
+  LLVMDisposeMessage(message);
+  return text;
+}
+
+const char *polly_operand_text(struct polly_arena *arena, LLVMValueRef value) {
+  return polly_message_text(arena, polly_host_operand(value));
+}
+
+const char *polly_symbol(LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+const char *polly_block_text(struct polly_arena *arena,
+                             LLVMBasicBlockRef block) {
+  LLVMValueRef value = LLVMBasicBlockAsValue(block);
+  return *polly_symbol(value) ? polly_symbol(value)
+                              : polly_operand_text(arena, value);
+}
+
+static bool has_user(LLVMValueRef value, LLVMOpcode opcode) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    if (LLVMGetInstructionOpcode(LLVMGetUser(use)) == opcode)
+      return true;
+  return false;
+}
+
+/* The model does not tell how a factor was widened, but Polly's sizes do. */
+static const char *factor_text(struct polly_arena *arena, LLVMValueRef value) {
+  const char *text = polly_operand_text(arena, value);
+  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(value));
+  if (bits == 64)
+    return text;
+  bool zero_extended = false;
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    zero_extended |= LLVMIsAZExtInst(LLVMGetUser(use)) &&
+                     has_user(LLVMGetUser(use), LLVMMul);
+  return polly_arena_printf(arena, "(%cext i%u %s to i64)",
+                            zero_extended ? 'z' : 's', bits, text);
+}
+
+static const char *join(struct polly_arena *arena, const char *list,
+                        const char *sign, const char *item) {
+  return list ? polly_arena_printf(arena, "%s %s %s", list, sign, item) : item;
+}
+
+static const char *group(struct polly_arena *arena, const char *list,
+                         int count) {
+  return count > 1 ? polly_arena_printf(arena, "(%s)", list) : list;
+}
+
+static const char *monomial_text(struct polly_arena *arena,
+                                 const struct polly_origin *origin,
+                                 const struct polly_monomial *monomial) {
+  bool shows_number = monomial->coefficient != 1 || !monomial->degree;
+  const char *text = shows_number ? polly_arena_printf(arena, "%" PRId64,
+                                                       monomial->coefficient)
+                                  : NULL;
+  for (int i = 0; i < monomial->degree; i++)
+    text = join(arena, text, "*",
+                factor_text(arena, origin->values.at[monomial->variables[i]]));
+  return group(arena, text, monomial->degree + shows_number);
+}
+
+const char *polly_number_text(struct polly_arena *arena,
+                              const struct polly_origin *origin,
+                              polly_poly number) {
+  const char *text = NULL;
+  for (int i = number->count - 1; i >= 0; i--)
+    text = join(arena, text, "+", monomial_text(arena, origin, &number->at[i]));
+  return text ? group(arena, text, number->count) : "0";
+}
+
+static void note_line(struct polly_lines *lines,
+                      const struct polly_region *region, int origin) {
+  LLVMValueRef value =
+      origin == POLLY_NONE ? NULL : region->origin->values.at[origin];
+  unsigned line =
+      value && LLVMIsAInstruction(value) ? LLVMGetDebugLocLine(value) : 0;
+  if (!line)
+    return;
+  if (!lines->file) {
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(value, &length);
+    *lines = (struct polly_lines){
+        polly_arena_printf(region->scop->arena, "%.*s", (int)length, file),
+        line, line};
+  }
+  lines->first = line < lines->first ? line : lines->first;
+  lines->last = line > lines->last ? line : lines->last;
+}
+
+struct polly_lines polly_region_lines(const struct polly_region *region) {
+  const struct polly_scop *scop = region->scop;
+  struct polly_lines lines = {0};
+  for (int i = 0; i < scop->loops.count; i++)
+    note_line(&lines, region, scop->loops.at[i].origin);
+  for (int i = 0; i < scop->statements.count; i++)
+    note_line(&lines, region, scop->statements.at[i].write.origin);
+  return lines;
+}
