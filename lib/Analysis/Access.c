@@ -1,5 +1,6 @@
 /* Sorting a region's loads and stores into arrays. */
 #include "Shape.h"
+#include <string.h>
 
 enum { MAX_PIECES = 27 };
 
@@ -204,6 +205,39 @@ static bool add_pieces(struct model *m, const struct reference *r, int rank,
   return done;
 }
 
+static bool agree(const struct access *access, const struct piece *a,
+                  const struct piece *b) {
+  if (a->array != b->array)
+    return false;
+  isl_set *where =
+      isl_set_intersect(isl_set_copy(b->when), isl_set_copy(access->domain));
+  isl_map *own = isl_map_intersect_domain(
+      isl_map_from_multi_aff(isl_multi_aff_copy(b->subscripts)), where);
+  isl_map *other = isl_map_from_multi_aff(isl_multi_aff_copy(a->subscripts));
+  bool same = isl_map_is_subset(own, other) == isl_bool_true;
+  isl_map_free(own);
+  isl_map_free(other);
+  return same;
+}
+
+/* LLVM often spells out a subscript's value for the first iteration. */
+static void merge_pieces(struct model *m, struct access *access) {
+  for (int i = 0; i < access->pieces.count; i++)
+    for (int j = access->pieces.count - 1; j >= 0; j--) {
+      struct piece *kept = &access->pieces.at[i],
+                   *other = &access->pieces.at[j];
+      if (i == j || !agree(access, kept, other))
+        continue;
+      kept->when = POLLY_KEEP(
+          m->arena, isl_set_coalesce(isl_set_union(isl_set_copy(kept->when),
+                                                   isl_set_copy(other->when))));
+      access->pieces.count--;
+      memmove(other, other + 1,
+              (size_t)(access->pieces.count - j) * sizeof *other);
+      i -= j < i;
+    }
+}
+
 static struct polly_stride stride_of(struct model *m, polly_poly bytes) {
   int64_t factor = polly_poly_content(bytes, 0);
   return (struct polly_stride){
@@ -275,5 +309,7 @@ bool polly_find_accesses(struct model *m) {
   for (int i = 0; i < groups.count; i++)
     if (!add_group(m, &groups.at[i]))
       return false;
+  for (int i = 0; i < m->accesses.count; i++)
+    merge_pieces(m, m->accesses.at[i]);
   return true;
 }

@@ -3,7 +3,7 @@
 #include "Model.h"
 #include <stdlib.h>
 
-enum { MAX_PERIOD = 4, WIDE_MASK_BITS = 31 };
+enum { MAX_PERIOD = 4, WIDE_MASK_BITS = 16 };
 
 /* An instruction, with the terms of its first two operands. */
 struct operation {

@@ -222,9 +222,9 @@ static void add_statements(struct model *m) {
     s.domain = simplified(m, &done, s.domain);
     if (isl_set_plain_is_empty(s.domain) == isl_bool_true)
       continue;
-    s.name = polly_unique_name(
-        m, "Stmt", LLVMBasicBlockAsValue(m->statements.at[i].block->ref),
-        m->scop->statements.count);
+    const struct block *block = m->statements.at[i].block;
+    s.name = polly_unique_name(m, "Stmt", LLVMBasicBlockAsValue(block->ref),
+                               block->index - m->start->begin);
     POLLY_PUSH(m->arena, m->scop->statements, s);
   }
 }

@@ -157,6 +157,11 @@ static bool says_loop_runs(const struct graph *graph, LLVMValueRef condition,
            (says_loop_runs(graph, c.left, inner, depth + 1) ||
             (c.right && says_loop_runs(graph, c.right, inner, depth + 1)));
   }
+  for (unsigned i = 0;
+       LLVMIsAPHINode(condition) && i < LLVMCountIncoming(condition); i++)
+    if (says_loop_runs(graph, LLVMGetIncomingValue(condition, i), outcome,
+                       depth + 3))
+      return true;
   if (!LLVMIsAICmpInst(condition))
     return false;
   LLVMValueRef left = LLVMGetOperand(condition, 0);

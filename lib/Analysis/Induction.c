@@ -56,6 +56,43 @@ static int unit_step(const struct nest *nest, LLVMValueRef phi) {
   return step == 1 || step == -1 ? (int)step : 0;
 }
 
+/* Does `phi` go from one constant in steps of another? */
+static bool is_progression(LLVMValueRef phi, unsigned back, int64_t *start,
+                           int64_t *step) {
+  LLVMValueRef next = LLVMGetIncomingValue(phi, back);
+  return polly_is_number(LLVMGetIncomingValue(phi, 1 - back), start) &&
+         polly_opcode_of(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi &&
+         polly_is_number(LLVMGetOperand(next, 1), step);
+}
+
+/* LLVM gives j + 1 a counter of its own, which would hide that it exceeds j. */
+struct term polly_outer_counter_term(struct model *m, LLVMValueRef phi) {
+  LLVMBasicBlockRef header = LLVMGetInstructionParent(phi);
+  int64_t start, step, other_start, other_step;
+  if (LLVMCountIncoming(phi) != 2)
+    return polly_no_term(phi);
+  unsigned back = LLVMIsAConstant(LLVMGetIncomingValue(phi, 0)) != NULL;
+  if (!is_progression(phi, back, &start, &step))
+    return polly_no_term(phi);
+  POLLY_EACH_PHI(other, header) {
+    if (other == phi)
+      break;
+    unsigned other_back =
+        LLVMGetIncomingBlock(other, 1) == LLVMGetIncomingBlock(phi, back);
+    if (polly_is_integer(other) && polly_width(other) >= polly_width(phi) &&
+        is_progression(other, other_back, &other_start, &other_step) &&
+        other_step == step) {
+      struct term t = polly_term(m, other, NULL);
+      t.number =
+          polly_poly_subtract(polly_poly_shift(t.number, start),
+                              polly_poly_constant(m->arena, other_start));
+      t.is_signed = t.is_unsigned = false;
+      return t;
+    }
+  }
+  return polly_no_term(phi);
+}
+
 static bool feeds(LLVMValueRef source, LLVMValueRef value, int depth) {
   if (value == source)
     return true;

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_REASON_BYTES = 400, MEMORY_CALL_LOOPS = 4 };
 
@@ -38,6 +39,19 @@ int polly_origin_add(struct model *m, LLVMValueRef value,
                      enum polly_recipe_kind kind, polly_poly number) {
   POLLY_PUSH(m->arena, m->origin->recipes, (struct polly_recipe){kind, number});
   return POLLY_PUSH(m->arena, m->origin->values, value);
+}
+
+int polly_origin_add_buffer(struct polly_origin *origin, int64_t bytes,
+                            bool heap) {
+  LLVMContextRef llvm =
+      LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(origin->header)));
+  POLLY_PUSH(
+      origin->arena, origin->recipes,
+      (struct polly_recipe){heap ? POLLY_RECIPE_HEAP : POLLY_RECIPE_STACK,
+                            polly_poly_constant(origin->arena, bytes)});
+  return POLLY_PUSH(
+      origin->arena, origin->values,
+      LLVMGetUndef(LLVMPointerType(LLVMInt8TypeInContext(llvm), 0)));
 }
 
 int polly_leaf(struct model *m, LLVMValueRef value) {
@@ -79,16 +93,18 @@ struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {
 
 /* Would isl or the printed loops take it for something else? */
 static bool is_taken(struct model *m, const char *name) {
-  static const char words[] =
-      " and or not implies exists min max mod floor "
-      "ceil floord ceild rat true false infty infinity ";
+  static const char *const words[] = {
+      "and", "or",   "not",   "implies", "exists", "min",
+      "max", "mod",  "floor", "ceil",    "floord", "ceild",
+      "rat", "true", "false", "infty",   "nan",    "infinity"};
   for (int i = 0; i < m->names.count; i++)
     if (strcmp(m->names.at[i], name) == 0)
       return true;
-  bool is_counter = strchr("cio", name[0]) && name[1] &&
-                    strspn(name + 1, "0123456789") == strlen(name + 1);
-  return is_counter ||
-         strstr(words, polly_arena_printf(m->arena, " %s ", name));
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    if (strcasecmp(words[i], name) == 0)
+      return true;
+  return strchr("cio", name[0]) && name[1] &&
+         strspn(name + 1, "0123456789") == strlen(name + 1);
 }
 
 const char *polly_unique_name(struct model *m, const char *prefix,
@@ -105,7 +121,8 @@ const char *polly_unique_name(struct model *m, const char *prefix,
                                number);
   const char *name = stem;
   for (int i = 1; is_taken(m, name); i++)
-    name = i < 26 ? polly_arena_printf(m->arena, "%s_%c", stem, 'a' + i)
+    name = i < 26 ? polly_arena_printf(m->arena, "%s%s%c", stem,
+                                       length ? "_" : "", 'a' + i)
                   : polly_arena_printf(m->arena, "%s_%d", stem, i);
   POLLY_PUSH(m->arena, m->names, name);
   return name;

@@ -275,6 +275,8 @@ struct term polly_integer_term(struct model *m, LLVMValueRef instruction);
 
 /* Induction.c. */
 struct term polly_header_term(struct model *m, LLVMValueRef phi);
+/* A counter of a loop around the region, in terms of another of that loop. */
+struct term polly_outer_counter_term(struct model *m, LLVMValueRef phi);
 struct term polly_first(struct model *m, struct nest *nest);
 struct term polly_leave_loops(struct model *m, struct term t,
                               struct block *from, const struct block *to);

@@ -218,6 +218,13 @@ static bool begin(struct model *m) {
   return true;
 }
 
+static bool has_useful_nest(const struct model *m, int first) {
+  for (int i = first; i < m->nests.count; i++)
+    if (m->settings->force || m->nests.at[i]->height > 1)
+      return true;
+  return false;
+}
+
 /* Ends the region at the first meeting point after its last useful nest. */
 static void find_end(struct model *m, int limit) {
   struct walk walk = {0};
@@ -233,8 +240,7 @@ static void find_end(struct model *m, int limit) {
       break;
     const struct loop *last = m->nests.at[m->nests.count - 1];
     bool between_nests = i + 1 >= last->end;
-    if (between_nests && m->nests.count > nests && meeting_point(&walk) &&
-        (m->settings->force || last->height > 1)) {
+    if (between_nests && meeting_point(&walk) && has_useful_nest(m, nests)) {
       m->exit = meeting_point(&walk);
       blocks = m->blocks.count;
       nests = m->nests.count;

@@ -224,6 +224,8 @@ static struct term take_apart(struct model *m, LLVMValueRef value) {
     return polly_term(m, LLVMGetOperand(value, 0), block);
   if (block && polly_resolve(m, value) != value)
     return join_term(m, value);
+  if (opcode == LLVMPHI && !block && polly_is_integer(value))
+    return polly_outer_counter_term(m, value);
   if (opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMLoad)
     return block && !polly_invariant(m, value) ? varying_term(m, value)
                                                : polly_no_term(value);

@@ -8,7 +8,7 @@
 #include "polly/Analyses.h"
 #include <string.h>
 
-enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000 };
+enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000, BUFFER_ALIGNMENT = 64 };
 
 struct commit {
   const struct polly_region *region;
@@ -26,6 +26,30 @@ static LLVMValueRef truth(const struct commit *commit, bool value) {
   return LLVMConstInt(LLVMInt1TypeInContext(commit->llvm), value, false);
 }
 
+static LLVMModuleRef module_at(LLVMBuilderRef builder) {
+  return LLVMGetGlobalParent(
+      LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+}
+
+static LLVMTypeRef size_type(LLVMBuilderRef builder) {
+  LLVMModuleRef module = module_at(builder);
+  return LLVMIntPtrTypeInContext(LLVMGetModuleContext(module),
+                                 LLVMGetModuleDataLayout(module));
+}
+
+static LLVMValueRef call_library(LLVMBuilderRef builder, const char *name,
+                                 LLVMTypeRef result, LLVMValueRef *arguments,
+                                 unsigned count) {
+  LLVMTypeRef types[3];
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  LLVMValueRef callee = LLVMGetNamedFunction(module_at(builder), name);
+  callee = callee ? LLVMConstBitCast(callee, LLVMPointerType(type, 0))
+                  : LLVMAddFunction(module_at(builder), name, type);
+  return LLVMBuildCall2(builder, type, callee, arguments, count, "");
+}
+
 static void create_slots(struct commit *commit) {
   LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(commit->caller);
   LLVMPositionBuilderBefore(commit->builder, LLVMGetFirstInstruction(entry));
@@ -36,6 +60,33 @@ static void create_slots(struct commit *commit) {
     commit->slots[i] = LLVMBuildAlloca(
         commit->builder, LLVMTypeOf(commit->origin->results.at[i].value),
         "polly.slot");
+}
+
+static void free_buffers(const struct checker *c, LLVMValueRef end) {
+  LLVMPositionBuilderBefore(c->builder, end);
+  for (int i = 0; i < c->origin->recipes.count; i++)
+    if (c->origin->recipes.at[i].kind == POLLY_RECIPE_HEAP)
+      LLVMBuildFree(c->builder, c->invariants[i]);
+}
+
+/* They come first, so that every way out can free them. */
+static void create_buffers(struct checker *c) {
+  for (int i = 0; i < c->origin->recipes.count; i++) {
+    struct polly_recipe recipe = c->origin->recipes.at[i];
+    if (recipe.kind != POLLY_RECIPE_HEAP && recipe.kind != POLLY_RECIPE_STACK)
+      continue;
+    LLVMTypeRef byte = LLVMInt8TypeInContext(c->llvm);
+    LLVMValueRef bytes = LLVMConstInt(
+        size_type(c->builder), polly_poly_constant_part(recipe.number), false);
+    if (recipe.kind == POLLY_RECIPE_HEAP) {
+      c->invariants[i] = call_library(c->builder, "malloc",
+                                      LLVMPointerType(byte, 0), &bytes, 1);
+      polly_require(c, LLVMBuildIsNotNull(c->builder, c->invariants[i], ""));
+    } else {
+      c->invariants[i] = LLVMBuildArrayAlloca(c->builder, byte, bytes, "");
+      LLVMSetAlignment(c->invariants[i], BUFFER_ALIGNMENT);
+    }
+  }
 }
 
 static bool fill_draft(struct commit *commit, LLVMValueRef draft,
@@ -51,6 +102,7 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   struct checker c = polly_checker(commit->region, builder, give_up);
   for (int i = 0; i < commit->origin->results.count; i++)
     c.invariants[commit->origin->results.at[i].slot] = commit->slots[i];
+  create_buffers(&c);
   commit->tests_profit = polly_profit_is_ready(&c);
   isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
   polly_quota_begin(ctx, CHECK_QUOTA);
@@ -68,7 +120,8 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   polly_check_branch(&c);
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
-  LLVMBuildRet(builder, truth(commit, true));
+  free_buffers(&c, LLVMBuildRet(builder, truth(commit, true)));
+  free_buffers(&c, LLVMGetBasicBlockTerminator(give_up));
   return true;
 }
 
@@ -88,25 +141,14 @@ static LLVMBasicBlockRef block_before(const struct polly_origin *origin) {
 static void trace(const struct commit *commit, LLVMBasicBlockRef block,
                   const char *what) {
   LLVMBuilderRef builder = commit->builder;
-  LLVMModuleRef module = LLVMGetGlobalParent(commit->caller);
   const char *line = polly_arena_printf(commit->arena, "polly: %s: %s code\n",
                                         commit->region->scop->function, what);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(block));
-  LLVMTypeRef size =
-      LLVMIntPtrTypeInContext(commit->llvm, LLVMGetModuleDataLayout(module));
-  LLVMTypeRef types[] = {
-      LLVMInt32TypeInContext(commit->llvm),
-      LLVMPointerType(LLVMInt8TypeInContext(commit->llvm), 0), size};
-  LLVMTypeRef type = LLVMFunctionType(size, types, 3, false);
-  LLVMValueRef write = LLVMGetNamedFunction(module, "write");
-  write = write ? LLVMConstBitCast(write, LLVMPointerType(type, 0))
-                : LLVMAddFunction(module, "write", type);
   LLVMValueRef arguments[] = {
-      LLVMConstInt(types[0], STANDARD_ERROR, false),
-      LLVMConstBitCast(LLVMBuildGlobalString(builder, line, "polly.trace"),
-                       types[1]),
-      LLVMConstInt(size, strlen(line), false)};
-  LLVMBuildCall2(builder, type, write, arguments, 3, "");
+      LLVMConstInt(LLVMInt32TypeInContext(commit->llvm), STANDARD_ERROR, false),
+      LLVMBuildGlobalStringPtr(builder, line, "polly.trace"),
+      LLVMConstInt(size_type(builder), strlen(line), false)};
+  call_library(builder, "write", size_type(builder), arguments, 3);
 }
 
 static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
