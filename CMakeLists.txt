@@ -14,6 +14,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CONURE_WERROR}>:-Werror>)
+# GCC's guesses at this one come and go with its version and level.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(cmake/Dependencies.cmake)
 

@@ -1,6 +1,5 @@
 /* A function's control flow and its regions, for Graphviz. */
 #include "Driver.h"
-#include "polly/JScop.h"
 #include <stdlib.h>
 #include <string.h>
 

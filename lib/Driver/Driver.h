@@ -3,6 +3,7 @@
 #define POLLY_DRIVER_DRIVER_H
 #include "polly/Detect.h"
 #include "polly/Host.h"
+#include "polly/JScop.h"
 #include "polly/Options.h"
 #include "polly/Pipeline.h"
 #include "polly/Plan.h"
@@ -17,7 +18,7 @@ struct polly_job {
   bool replaying; /* an earlier pass has already reported on this step */
   bool failed;    /* there was an error: nothing more happens */
 
-  isl_schedule *imported; /* over the shown instances */
+  struct polly_imported imported; /* with no order until there was an import */
   bool wants_optimizer;
 
   /* Computed on demand, and dropped when the model changes. */
@@ -48,9 +49,10 @@ void polly_job_step(struct polly_job *job, enum polly_step step);
 void polly_job_remark(const struct polly_job *job, enum polly_remark_kind kind,
                       const char *pass, const char *name, const char *text);
 
-/* An invariant pointer to scratch memory of the new function. */
-int polly_origin_add_buffer(struct polly_origin *origin, int64_t bytes,
-                            bool heap);
+/* Buffers.c: storage for the arrays that an import added. Reserve it before the
+ * commit, and settle it after; `made` is NULL if the commit failed. */
+void polly_job_reserve_buffers(const struct polly_job *job);
+void polly_job_settle_buffers(const struct polly_job *job, LLVMValueRef made);
 
 /* Files.c */
 void polly_job_import(struct polly_job *job);

@@ -1,6 +1,5 @@
 /* The files that we read and write: JScop, graphs and dumps of the IR. */
 #include "Driver.h"
-#include "polly/JScop.h"
 #include <errno.h>
 #include <string.h>
 
@@ -39,23 +38,14 @@ static const char *check_order(struct polly_job *job) {
     return "the dependences take too long to compute, so the schedule cannot "
            "be checked";
   struct polly_view view = polly_view_region(job->region, true);
-  return polly_check_order(&view, dependences, job->imported);
+  return polly_check_order(&view, dependences, job->imported.order);
 }
 
 static const char *import(struct polly_job *job, const struct polly_view *view,
                           FILE *file) {
-  struct polly_imported imported = {0};
-  const char *problem = polly_jscop_read(view, file, &imported);
-  if (problem)
-    return problem;
-  for (int i = 0; i < imported.arrays.count; i++) {
-    const struct polly_new_array *array = &imported.arrays.at[i];
-    view->scop->arrays.at[array->array].base =
-        polly_origin_add_buffer(job->region->origin, array->bytes, array->heap);
-  }
-  job->imported = imported.order;
+  const char *problem = polly_jscop_read(view, file, &job->imported);
   job->known = (struct polly_findings){0};
-  return check_order(job);
+  return problem ? problem : check_order(job);
 }
 
 void polly_job_import(struct polly_job *job) {

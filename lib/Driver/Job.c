@@ -44,7 +44,7 @@ static struct polly_plan_settings plan_settings(void) {
 
 /* An imported order is kept. */
 bool polly_job_is_optimized(const struct polly_job *job) {
-  return job->wants_optimizer && !job->imported;
+  return job->wants_optimizer && !job->imported.order;
 }
 
 static const struct polly_plan *optimize(struct polly_job *job) {
@@ -59,8 +59,8 @@ static const struct polly_plan *optimize(struct polly_job *job) {
 
 static isl_schedule *given_order(const struct polly_job *job) {
   const struct polly_scop *scop = job->region->scop;
-  return job->imported
-             ? job->imported
+  return job->imported.order
+             ? job->imported.order
              : POLLY_KEEP(scop->arena, polly_shown_source_order(scop));
 }
 
@@ -92,7 +92,7 @@ isl_schedule *polly_job_order(struct polly_job *job) {
 /* These rely on the source order, so they end where an import begins. */
 static void normalise(struct polly_job *job,
                       int (*step)(struct polly_scop *, unsigned long)) {
-  if (!job->imported &&
+  if (!job->imported.order &&
       step(job->region->scop, polly_quota(polly_options.model_quota)))
     job->known = (struct polly_findings){0};
 }

@@ -3,7 +3,6 @@
 #include "Compat.h"
 #include "Driver.h"
 #include "polly/Commit.h"
-#include "polly/JScop.h"
 #include <llvm-c/Analysis.h>
 
 /* For IR that comes straight from a front end. */
@@ -15,8 +14,6 @@ static const char canonical_form[] =
  * arithmetic, and the host has no such passes left when it comes to us. */
 static const char clean_up[] =
     "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,loop-mssa(licm)";
-
-static const char skip_attribute[] = "polly.skip.fn";
 
 struct run {
   const struct polly_pipeline *pipeline;
@@ -32,7 +29,7 @@ bool polly_is_candidate(LLVMValueRef function) {
   const char *symbol = polly_symbol(function);
   return !LLVMIsDeclaration(function) &&
          !polly_has_attribute(function, "optnone") &&
-         !polly_attribute_text(function, skip_attribute) &&
+         !polly_attribute_text(function, "polly.skip.fn") &&
          (!flags->only_functions.count ||
           polly_patterns_match(&flags->only_functions, symbol)) &&
          !polly_patterns_match(&flags->ignored_functions, symbol);
@@ -152,8 +149,12 @@ static LLVMValueRef commit(struct polly_job *job) {
   struct polly_arena *arena = job->region->scop->arena;
   const struct polly_plan *plan = polly_job_plan(job);
   struct polly_commit_settings settings = {.trace = polly_options.trace};
-  LLVMValueRef made =
-      plan ? polly_commit(job->region, plan, job->target, &settings) : NULL;
+  LLVMValueRef made = NULL;
+  if (plan) {
+    polly_job_reserve_buffers(job);
+    made = polly_commit(job->region, plan, job->target, &settings);
+    polly_job_settle_buffers(job, made);
+  }
   if (made)
     polly_job_remark(job, POLLY_REMARK_PASSED, "polly", "Optimized",
                      polly_plan_summary(plan));
@@ -190,7 +191,6 @@ static bool generate_code(struct run *run) {
   polly_host_invalidate(run->host);
   verify(run, polly_host_function(run->host));
   for (int i = 0; i < made.count; i++) {
-    LLVMAddTargetDependentFunctionAttr(made.at[i], skip_attribute, "");
     verify(run, made.at[i]);
     polly_host_run_passes(run->host, made.at[i], clean_up);
   }
