@@ -45,6 +45,9 @@ void polly_ir_range(LLVMValueRef value, int64_t *low, int64_t *high);
 /* The source variable that debug information binds to `value`, or NULL. */
 const char *polly_ir_variable_name(LLVMValueRef value, size_t *length);
 
+/* What `instruction` gives for constant operands, or NULL. */
+LLVMValueRef polly_ir_fold(LLVMValueRef instruction, LLVMValueRef *operands);
+
 /* The value that takes a switch to its successor of that number, from 1. */
 LLVMValueRef polly_ir_case(LLVMValueRef branch, unsigned successor);
 

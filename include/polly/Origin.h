@@ -21,8 +21,6 @@ struct polly_recipe {
     POLLY_RECIPE_NUMBER,  /* `number`, as an i64 */
     POLLY_RECIPE_ADDRESS, /* the invariant value plus `number` bytes */
     POLLY_RECIPE_SLOT,    /* the address of the value's copy for later users */
-    POLLY_RECIPE_STACK,   /* the address of `number` new bytes */
-    POLLY_RECIPE_HEAP,
   } kind;
   polly_poly number;
 };
@@ -111,7 +109,6 @@ struct polly_edge {
 };
 
 struct polly_origin {
-  struct polly_arena *arena;
   /* By origin index. A number is stood for by some i64. */
   POLLY_LIST(LLVMValueRef) values;
   POLLY_LIST(struct polly_recipe) recipes;
@@ -134,9 +131,5 @@ struct polly_origin {
   POLLY_LIST(struct polly_result) results;
   LLVMBasicBlockRef leaving; /* set by the commit: where new code returns to */
 };
-
-/* The origin of a pointer to memory that lasts while the new code runs. */
-int polly_origin_add_buffer(struct polly_origin *origin, int64_t bytes,
-                            bool heap);
 
 #endif

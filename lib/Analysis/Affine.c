@@ -216,6 +216,13 @@ static polly_poly choose_affine(struct model *m, isl_set *when, polly_poly a,
 polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
                         polly_poly b) {
   polly_poly sum = polly_poly_constant(m->arena, 0);
+  polly_poly gap = polly_poly_subtract(a, b);
+  /* LLVM makes a select of the product of a parity and a plane's size. */
+  if (polly_poly_is_fixed(gap) && polly_poly_degree(gap) > 0 &&
+      isl_set_involves_locals(when) == isl_bool_true)
+    return polly_poly_add(
+        b, polly_poly_multiply(
+               gap, choose_affine(m, when, polly_poly_shift(sum, 1), sum)));
   while (sum) {
     polly_poly first = polly_first_cofactor(a);
     polly_poly second = polly_first_cofactor(b);

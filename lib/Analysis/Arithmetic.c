@@ -49,7 +49,7 @@ static void note_period(const struct operation *op, int64_t modulus) {
   struct loop *loop = op->block->loop;
   while (polly_depth(op->m, loop) > depth)
     loop = loop->parent;
-  if (depth && modulus <= MAX_PERIOD && loop->height > 2 &&
+  if (depth && modulus <= MAX_PERIOD && loop->height > 1 &&
       polly_poly_varying_part(op->left.number)->count == 1)
     polly_nest(op->m, loop)->period = (int)modulus;
 }
@@ -295,6 +295,13 @@ static struct term binary(struct operation *op, LLVMOpcode opcode) {
   }
 }
 
+/* Of an i1 that is the low bit of an integer: that bit. */
+static struct term low_bit(struct operation *op, LLVMValueRef source) {
+  op->left = polly_term(op->m, source, op->block);
+  return op->left.number ? result(op, floor_remainder(op, 2), false, true)
+                         : op->left;
+}
+
 static struct term truth_as_number(const struct operation *op, int64_t truth) {
   struct model *m = op->m;
   struct condition c =
@@ -316,6 +323,8 @@ static struct term cast(struct operation *op, LLVMOpcode opcode) {
   if (!polly_is_integer(source))
     return polly_no_term(op->instruction);
   unsigned from = polly_width(source);
+  if (op->bits == 1 && opcode == LLVMTrunc)
+    return low_bit(op, source);
   if (from == 1 && opcode != LLVMFreeze)
     return truth_as_number(op, opcode == LLVMZExt ? 1 : -1);
   /* Narrow unsigned values often have their top bit set. */

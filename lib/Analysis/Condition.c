@@ -159,6 +159,18 @@ static struct condition flag(struct model *m, LLVMValueRef value) {
   return non_negative(m, polly_poly_shift(t.number, -1), t.needs);
 }
 
+/* The parity of a counter, or a phi that toggles. */
+static struct condition non_zero(struct model *m, LLVMValueRef value,
+                                 const struct block *block) {
+  if (!LLVMIsATruncInst(value) && !LLVMIsAPHINode(value))
+    return unknown(m);
+  struct term t = polly_term(m, value, block);
+  struct term zero = {.number = polly_poly_constant(m->arena, 0),
+                      .is_signed = true,
+                      .is_unsigned = true};
+  return t.number ? negate(equal(m, t, zero, 1)) : unknown(m);
+}
+
 static struct condition find_condition(struct model *m, LLVMValueRef value,
                                        const struct block *block) {
   int64_t truth;
@@ -168,8 +180,8 @@ static struct condition find_condition(struct model *m, LLVMValueRef value,
     return flag(m, value);
   struct connective logic = polly_connective(value);
   if (logic.kind == CONNECTIVE_NONE) {
-    struct condition c =
-        LLVMIsAICmpInst(value) ? comparison(m, value, block) : unknown(m);
+    struct condition c = LLVMIsAICmpInst(value) ? comparison(m, value, block)
+                                                : non_zero(m, value, block);
     return c.exact || !polly_invariant(m, value) ? c : flag(m, value);
   }
   struct condition left = polly_condition(m, logic.left, block);

@@ -29,7 +29,7 @@ static struct model *new_model(const struct detector *d, struct loop *start) {
                       .scop = POLLY_NEW(arena, struct polly_scop, 1),
                       .origin = POLLY_NEW(arena, struct polly_origin, 1),
                       .start = start};
-  m->scop->arena = m->origin->arena = arena;
+  m->scop->arena = arena;
   return m;
 }
 

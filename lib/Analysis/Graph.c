@@ -131,6 +131,23 @@ bool polly_bounds_loop(const struct graph *graph, LLVMValueRef value,
   return reaches_exit_test(graph, value, or_start, &budget, 0);
 }
 
+/* A size in memory is loaded anew for each test. */
+static bool is_trip_count(const struct graph *graph, LLVMValueRef value) {
+  if (polly_bounds_loop(graph, value, true))
+    return true;
+  for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value);
+       i++)
+    if (LLVMIsALoadInst(LLVMGetIncomingValue(value, i)))
+      return is_trip_count(graph, LLVMGetIncomingValue(value, i));
+  LLVMUseRef use =
+      LLVMIsALoadInst(value) ? LLVMGetFirstUse(LLVMGetOperand(value, 0)) : NULL;
+  for (int i = 0; use && i < MAX_USES_FOLLOWED; use = LLVMGetNextUse(use), i++)
+    if (LLVMIsALoadInst(LLVMGetUser(use)) &&
+        polly_bounds_loop(graph, LLVMGetUser(use), true))
+      return true;
+  return false;
+}
+
 /* Can a comparison with a constant come out as `outcome` for a large value? */
 static bool admits_large(LLVMValueRef compare, bool outcome) {
   switch (LLVMGetICmpPredicate(compare)) {
@@ -169,10 +186,8 @@ static bool says_loop_runs(const struct graph *graph, LLVMValueRef condition,
   if (!polly_is_integer(left))
     return false;
   if (LLVMIsAConstant(right))
-    return admits_large(condition, outcome) &&
-           polly_bounds_loop(graph, left, true);
-  return polly_bounds_loop(graph, left, true) &&
-         polly_bounds_loop(graph, right, true);
+    return admits_large(condition, outcome) && is_trip_count(graph, left);
+  return is_trip_count(graph, left) && is_trip_count(graph, right);
 }
 
 static double weight_along(const struct edge *edge) {

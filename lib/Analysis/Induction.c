@@ -104,12 +104,27 @@ static bool feeds(LLVMValueRef source, LLVMValueRef value, int depth) {
   return false;
 }
 
+static bool is_only_compared(LLVMValueRef value, LLVMValueRef partner) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    if (LLVMGetUser(use) != partner && !LLVMIsAICmpInst(LLVMGetUser(use)))
+      return false;
+  return true;
+}
+
+/* As in `while (n--)`, where the subscripts go up. */
+static bool only_counts_down(const struct nest *nest, LLVMValueRef phi) {
+  return unit_step(nest, phi) < 0 &&
+         is_only_compared(phi, next_of(nest, phi)) &&
+         is_only_compared(next_of(nest, phi), phi);
+}
+
 struct term polly_first(struct model *m, struct nest *nest) {
   if (nest->first.number)
     return nest->first;
   LLVMValueRef test = polly_terminator(nest->exits.at[0]->from);
   POLLY_EACH_PHI(phi, nest->loop->header->ref) {
-    if (!nest->phi && unit_step(nest, phi) && feeds(phi, test, 5))
+    if (!nest->phi && unit_step(nest, phi) && feeds(phi, test, 5) &&
+        !only_counts_down(nest, phi))
       nest->phi = phi;
   }
   struct term first = {0};
@@ -131,15 +146,16 @@ struct search {
   LLVMValueRef phi;
   struct nest *nest;
   int *budget;
+  bool narrowed; /* on the way, the phi is cut to 32 bits and extended again */
 };
 
-static struct term distance(const struct search *s, LLVMValueRef value,
+static struct term distance(struct search *s, LLVMValueRef value,
                             const struct block *user);
 
 /* What `phi` has gained since its loop began. */
 static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
   struct nest *nest = polly_nest(m, polly_block_of(m->graph, phi)->loop);
-  struct search s = {m, phi, nest, budget};
+  struct search s = {m, phi, nest, budget, false};
   int depth = polly_depth(m, nest->loop);
   struct term t = distance(&s, next_of(nest, phi), nest->back->from);
   if (!t.number || involves_counter(m, t.number, depth))
@@ -149,10 +165,17 @@ static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
                             first.needs);
   t.number = polly_poly_multiply(
       t.number, polly_poly_subtract(polly_counter(m, depth), first.number));
+  if (s.narrowed) {
+    struct term start = polly_term(m, start_of(nest, phi), nest->loop->header);
+    struct need *fits = polly_need_range(
+        m, polly_poly_add(start.number, t.number), 0, INT32_MAX);
+    t.needs =
+        polly_need_both(m, t.needs, polly_need_at(m, fits, nest->loop->header));
+  }
   return t;
 }
 
-static struct term distance_of_phi(const struct search *s, LLVMValueRef phi) {
+static struct term distance_of_phi(struct search *s, LLVMValueRef phi) {
   struct model *m = s->m;
   const struct place *place = polly_place(m, polly_block_of(m->graph, phi));
   if (place->nest == s->nest)
@@ -171,12 +194,33 @@ static struct term distance_of_phi(const struct search *s, LLVMValueRef phi) {
   return t;
 }
 
-static struct term distance_of(const struct search *s, LLVMValueRef value,
+/* The 64-bit value whose low half `value` extends, or NULL. */
+static LLVMValueRef reextended(LLVMValueRef value) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  int64_t amount;
+  if (!LLVMIsABinaryOperator(value) ||
+      !polly_is_number(LLVMGetOperand(value, 1), &amount))
+    return NULL;
+  LLVMValueRef source = LLVMGetOperand(value, 0);
+  if (opcode == LLVMAnd && amount == UINT32_MAX)
+    return source;
+  return opcode == LLVMAShr && amount == 32 && polly_width(value) == 64 &&
+                 polly_opcode_of(source) == LLVMShl &&
+                 LLVMGetOperand(source, 1) == LLVMGetOperand(value, 1)
+             ? LLVMGetOperand(source, 0)
+             : NULL;
+}
+
+static struct term distance_of(struct search *s, LLVMValueRef value,
                                const struct block *block) {
   struct model *m = s->m;
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
   if (opcode == LLVMPHI)
     return distance_of_phi(s, value);
+  if (reextended(value) == s->phi) {
+    s->narrowed = true;
+    return distance(s, s->phi, block);
+  }
   if (opcode == LLVMGetElementPtr)
     return polly_displace(m, distance(s, LLVMGetOperand(value, 0), block),
                           value);
@@ -195,7 +239,7 @@ static struct term distance_of(const struct search *s, LLVMValueRef value,
 }
 
 /* Values on the way may be wider than the phi, but never narrower. */
-static struct term distance(const struct search *s, LLVMValueRef value,
+static struct term distance(struct search *s, LLVMValueRef value,
                             const struct block *user) {
   struct model *m = s->m;
   struct block *block = polly_block_of(m->graph, value);
@@ -282,7 +326,9 @@ struct term polly_header_term(struct model *m, LLVMValueRef phi) {
   if (!start.number)
     return start;
   struct term t = stepping_term(m, nest, phi, start);
-  if (!t.number && polly_is_pointer(phi))
+  if (!t.number)
+    t = polly_cycling_term(m, phi);
+  if (!t.number)
     t = polly_rotating_term(m, phi);
   return t.number ? t : trailing_term(m, nest, phi, start);
 }

@@ -41,19 +41,6 @@ int polly_origin_add(struct model *m, LLVMValueRef value,
   return POLLY_PUSH(m->arena, m->origin->values, value);
 }
 
-int polly_origin_add_buffer(struct polly_origin *origin, int64_t bytes,
-                            bool heap) {
-  LLVMContextRef llvm =
-      LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(origin->header)));
-  POLLY_PUSH(
-      origin->arena, origin->recipes,
-      (struct polly_recipe){heap ? POLLY_RECIPE_HEAP : POLLY_RECIPE_STACK,
-                            polly_poly_constant(origin->arena, bytes)});
-  return POLLY_PUSH(
-      origin->arena, origin->values,
-      LLVMGetUndef(LLVMPointerType(LLVMInt8TypeInContext(llvm), 0)));
-}
-
 int polly_leaf(struct model *m, LLVMValueRef value) {
   struct fact *fact = polly_fact(m, value);
   if (!fact->leaf)

@@ -287,6 +287,8 @@ struct term polly_as_row(struct model *m, struct term pointer,
 
 /* Rotation.c. A header phi or a load that goes round a few pointers. */
 struct term polly_rotating_term(struct model *m, LLVMValueRef value);
+/* A header phi that goes round a few numbers, as in `plane = 1 - plane`. */
+struct term polly_cycling_term(struct model *m, LLVMValueRef phi);
 
 /* Condition.c. */
 struct condition polly_condition(struct model *m, LLVMValueRef value,

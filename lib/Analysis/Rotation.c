@@ -70,7 +70,7 @@ static LLVMValueRef seat_of(const struct rotation *r, LLVMValueRef value) {
   if (LLVMIsAPHINode(value))
     return block == r->nest->loop->header ? value : NULL;
   LLVMValueRef store;
-  if (!LLVMIsALoadInst(value) ||
+  if (!LLVMIsALoadInst(value) || !polly_is_pointer(value) ||
       !last_store(r, value, polly_fact(m, value)->position, &store))
     return NULL;
   if (store)
@@ -99,7 +99,7 @@ static LLVMValueRef first_occupant(const struct rotation *r,
 }
 
 static struct term initial_term(const struct rotation *r, LLVMValueRef seat) {
-  if (LLVMIsAPHINode(seat))
+  if (!LLVMIsALoadInst(seat))
     return polly_term(r->m, first_occupant(r, seat), r->nest->loop->header);
   return (struct term){
       .number = polly_poly_constant(r->m->arena, 0),
@@ -134,6 +134,35 @@ static struct term go_round(const struct rotation *r, LLVMValueRef *seats,
     r->nest->phase = polly_first(r->m, r->nest).number;
   }
   return t;
+}
+
+/* What `value` is in an iteration that begins with `state` in `phi`. */
+static LLVMValueRef evaluate(struct model *m, LLVMValueRef value,
+                             LLVMValueRef phi, LLVMValueRef state, int depth) {
+  value = polly_resolve(m, value);
+  if (value == phi || LLVMIsAConstantInt(value))
+    return value == phi ? state : value;
+  if (depth == 0 || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
+                      LLVMIsAICmpInst(value) || LLVMIsASelectInst(value)))
+    return NULL;
+  LLVMValueRef operands[3];
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!(operands[i] =
+              evaluate(m, LLVMGetOperand(value, i), phi, state, depth - 1)))
+      return NULL;
+  return LLVMIsAConstantInt(polly_ir_fold(value, operands));
+}
+
+struct term polly_cycling_term(struct model *m, LLVMValueRef phi) {
+  struct rotation r = {m, polly_nest(m, polly_block_of(m->graph, phi)->loop)};
+  LLVMValueRef next = polly_incoming(phi, r.nest->back->from->ref);
+  LLVMValueRef states[MAX_SEATS] = {
+      LLVMIsAConstantInt(first_occupant(&r, phi))};
+  for (int k = 1; k < MAX_SEATS && states[k - 1]; k++)
+    if ((states[k] = evaluate(m, next, phi, states[k - 1], MAX_SEATS)) ==
+        states[0])
+      return go_round(&r, states, k);
+  return polly_no_term(phi);
 }
 
 static bool is_computable(const struct rotation *r, LLVMValueRef seat) {

@@ -258,18 +258,9 @@ static polly_poly extent_of(const struct group *group, int k) {
   return extent && !rest->count && polly_poly_degree(extent) ? extent : NULL;
 }
 
-static bool has_negative_part(polly_poly p) {
-  for (int i = 0; i < p->count; i++)
-    if (p->at[i].coefficient < 0)
-      return true;
-  return false;
-}
-
 /* Division makes a[i + 1][-1] of a[i][n - 1]. */
 static void borrow(struct model *m, struct reference *r, int k,
                    polly_poly extent) {
-  if (!has_negative_part(r->subscripts[k]))
-    return;
   struct bounds b = polly_bounds(m, r->domain, r->subscripts[k]);
   polly_poly inner = polly_poly_add(r->subscripts[k], extent);
   if (b.has_high && b.high < 0 && polly_fits_isl(inner)) {

@@ -1,6 +1,7 @@
 #include "polly/Analyses.h"
 #include "AnalysesCompat.h"
 #include "Host.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -97,6 +98,17 @@ const char *polly_ir_variable_name(LLVMValueRef Value, size_t *Length) {
     return nullptr;
   *Length = Variable->getName().size();
   return Variable->getName().data();
+}
+
+LLVMValueRef polly_ir_fold(LLVMValueRef Ref, LLVMValueRef *Operands) {
+  auto *I = unwrap<Instruction>(Ref);
+  ArrayRef<Constant *> Constants(
+      unwrap<Constant>(Operands, I->getNumOperands()), I->getNumOperands());
+  const DataLayout &Layout = I->getModule()->getDataLayout();
+  if (const auto *Compare = dyn_cast<CmpInst>(I))
+    return wrap(ConstantFoldCompareInstOperands(
+        Compare->getPredicate(), Constants[0], Constants[1], Layout));
+  return wrap(ConstantFoldInstOperands(I, Constants, Layout));
 }
 
 LLVMValueRef polly_ir_case(LLVMValueRef Branch, unsigned Successor) {

@@ -8,7 +8,7 @@
 #include "polly/Analyses.h"
 #include <string.h>
 
-enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000, BUFFER_ALIGNMENT = 64 };
+enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000 };
 
 struct commit {
   const struct polly_region *region;
@@ -62,33 +62,6 @@ static void create_slots(struct commit *commit) {
         "polly.slot");
 }
 
-static void free_buffers(const struct checker *c, LLVMValueRef end) {
-  LLVMPositionBuilderBefore(c->builder, end);
-  for (int i = 0; i < c->origin->recipes.count; i++)
-    if (c->origin->recipes.at[i].kind == POLLY_RECIPE_HEAP)
-      LLVMBuildFree(c->builder, c->invariants[i]);
-}
-
-/* They come first, so that every way out can free them. */
-static void create_buffers(struct checker *c) {
-  for (int i = 0; i < c->origin->recipes.count; i++) {
-    struct polly_recipe recipe = c->origin->recipes.at[i];
-    if (recipe.kind != POLLY_RECIPE_HEAP && recipe.kind != POLLY_RECIPE_STACK)
-      continue;
-    LLVMTypeRef byte = LLVMInt8TypeInContext(c->llvm);
-    LLVMValueRef bytes = LLVMConstInt(
-        size_type(c->builder), polly_poly_constant_part(recipe.number), false);
-    if (recipe.kind == POLLY_RECIPE_HEAP) {
-      c->invariants[i] = call_library(c->builder, "malloc",
-                                      LLVMPointerType(byte, 0), &bytes, 1);
-      polly_require(c, LLVMBuildIsNotNull(c->builder, c->invariants[i], ""));
-    } else {
-      c->invariants[i] = LLVMBuildArrayAlloca(c->builder, byte, bytes, "");
-      LLVMSetAlignment(c->invariants[i], BUFFER_ALIGNMENT);
-    }
-  }
-}
-
 static bool fill_draft(struct commit *commit, LLVMValueRef draft,
                        const struct polly_target *target) {
   LLVMBuilderRef builder = commit->builder;
@@ -102,7 +75,7 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   struct checker c = polly_checker(commit->region, builder, give_up);
   for (int i = 0; i < commit->origin->results.count; i++)
     c.invariants[commit->origin->results.at[i].slot] = commit->slots[i];
-  create_buffers(&c);
+
   commit->tests_profit = polly_profit_is_ready(&c);
   isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
   polly_quota_begin(ctx, CHECK_QUOTA);
@@ -120,8 +93,7 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   polly_check_branch(&c);
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
-  free_buffers(&c, LLVMBuildRet(builder, truth(commit, true)));
-  free_buffers(&c, LLVMGetBasicBlockTerminator(give_up));
+  LLVMBuildRet(builder, truth(commit, true));
   return true;
 }
 
