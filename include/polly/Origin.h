@@ -16,13 +16,16 @@
 /* How the new code comes by the value with some origin index. */
 struct polly_recipe {
   enum polly_recipe_kind {
-    POLLY_RECIPE_NONE,    /* it varies, and serves only as a pattern */
-    POLLY_RECIPE_VALUE,   /* an invariant value of the function */
-    POLLY_RECIPE_NUMBER,  /* `number`, as an i64 */
-    POLLY_RECIPE_ADDRESS, /* the invariant value plus `number` bytes */
-    POLLY_RECIPE_SLOT,    /* the address of the value's copy for later users */
+    POLLY_RECIPE_NONE,     /* it varies, and serves only as a pattern */
+    POLLY_RECIPE_VALUE,    /* an invariant value of the function */
+    POLLY_RECIPE_NUMBER,   /* `number`, as an i64 */
+    POLLY_RECIPE_ADDRESS,  /* the invariant value plus `number` bytes */
+    POLLY_RECIPE_SLOT,     /* the address of the value's copy for later users */
+    POLLY_RECIPE_QUOTIENT, /* `number` / `divisor`, which the check finds exact
+                            */
   } kind;
   polly_poly number;
+  int64_t divisor;
 };
 
 /* Pushed in the order in which the original would come to them. */
@@ -129,6 +132,8 @@ struct polly_origin {
   POLLY_LIST(LLVMBasicBlockRef) latches;
   int depth; /* of the deepest nest */
   POLLY_LIST(struct polly_result) results;
+  /* The lifetime markers of local arrays that begin or end their life in it. */
+  POLLY_LIST(LLVMValueRef) lifetimes;
   LLVMBasicBlockRef leaving; /* set by the commit: where new code returns to */
 };
 

@@ -31,8 +31,25 @@ static bool is_absorbed(struct model *m, LLVMValueRef load) {
   return fact->hoisted && fact->invariant;
 }
 
+static void note_lifetimes(struct model *m, LLVMValueRef pointer) {
+  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use;
+       use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (polly_is_intrinsic(user, "lifetime"))
+      POLLY_PUSH(m->arena, m->origin->lifetimes, user);
+    else if (LLVMIsABitCastInst(user) || LLVMIsAGetElementPtrInst(user))
+      note_lifetimes(m, user);
+  }
+}
+
 static void collect(struct model *m, LLVMValueRef instruction) {
   struct fact *fact = polly_fact(m, instruction);
+  if (polly_is_intrinsic(instruction, "lifetime")) {
+    LLVMValueRef local =
+        LLVMGetOperand(instruction, polly_operand_count(instruction) - 1);
+    if (!LLVMIsAConstant(local))
+      note_lifetimes(m, polly_root(m->layout, local).pointer);
+  }
   if (LLVMIsALoadInst(instruction))
     fact->read = add_access(m, instruction, 0, false);
   if (LLVMIsAStoreInst(instruction))

@@ -90,7 +90,8 @@ static struct term quotient(struct operation *op, bool is_signed) {
   if (!op->by_constant || op->constant == 0)
     return polly_no_term(op->instruction);
   polly_poly p = op->left.number;
-  polly_poly number = polly_poly_divide_by(p, op->constant);
+  polly_poly number =
+      op->constant > 0 ? divide_stride(op->m, p, op->constant) : NULL;
   if (!number && !op->invariant) {
     int64_t d = llabs(op->constant);
     number = by_sign(op, floor_quotient(op->m, p, d),
@@ -133,6 +134,37 @@ static struct term remainder_of(struct operation *op, bool is_signed) {
                 is_signed, op->left.is_unsigned);
 }
 
+static polly_poly exact_quotient_of(struct model *m, int leaf,
+                                    int64_t divisor) {
+  polly_poly dividend = polly_poly_variable(m->arena, leaf);
+  int origin = 0;
+  for (; origin < m->origin->recipes.count; origin++) {
+    struct polly_recipe recipe = m->origin->recipes.at[origin];
+    if (recipe.kind == POLLY_RECIPE_QUOTIENT && recipe.divisor == divisor &&
+        polly_poly_equal(recipe.number, dividend))
+      return polly_poly_variable(m->arena, origin);
+  }
+  polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
+                   POLLY_RECIPE_QUOTIENT, dividend);
+  m->origin->recipes.at[origin].divisor = divisor;
+  return polly_poly_variable(m->arena, origin);
+}
+
+/* A stride in bytes that is divided by an element's size, as Fortran's are, is
+ * taken to be a multiple of that size. */
+static polly_poly divide_stride(struct model *m, polly_poly p,
+                                int64_t divisor) {
+  polly_poly exact = polly_poly_divide_by(p, divisor),
+             stride = polly_first_cofactor(p);
+  if (exact || polly_poly_degree(stride) != 1)
+    return exact;
+  int leaf = stride->at[0].variables[0];
+  polly_poly multiple =
+      polly_poly_scale(exact_quotient_of(m, leaf, divisor), divisor);
+  return polly_poly_divide_by(polly_poly_substitute(p, leaf, multiple),
+                              divisor);
+}
+
 /* A shift that only undoes a multiplication extends the bits that are left. */
 static struct term shift_right(struct operation *op, bool is_signed) {
   if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
@@ -140,7 +172,7 @@ static struct term shift_right(struct operation *op, bool is_signed) {
     return polly_no_term(op->instruction);
   int64_t divisor = INT64_C(1) << op->constant;
   struct term t = op->left;
-  t.number = polly_poly_divide_by(t.number, divisor);
+  t.number = divide_stride(op->m, t.number, divisor);
   unsigned bits = op->bits - (unsigned)op->constant;
   if (t.number) {
     t.is_signed &= is_signed;

@@ -179,15 +179,11 @@ isl_set *polly_edge_domain(struct model *m, const struct edge *edge) {
               polly_passage(m, edge).set);
 }
 
-static bool is_rotated(const struct nest *nest) {
-  return nest->exits.count == 1 && nest->exits.at[0]->from == nest->back->from;
-}
-
 struct term polly_last(struct model *m, struct nest *nest) {
   int depth = polly_depth(m, nest->loop);
   if (nest->exits.count > 1)
     return polly_no_term(NULL);
-  isl_set *all = iterations(m, nest, leaving(m, nest), -is_rotated(nest));
+  isl_set *all = iterations(m, nest, leaving(m, nest), -1);
   all = isl_set_remove_dims(all, isl_dim_set, depth, m->dimensions - depth);
   isl_map *counter = isl_map_move_dims(isl_map_from_range(all), isl_dim_in, 0,
                                        isl_dim_out, 0, depth - 1);
@@ -219,7 +215,7 @@ isl_set *polly_first_pass(struct model *m, const struct block *block) {
   return POLLY_KEEP(m->arena, isl_set_params(set));
 }
 
-/* A rotated loop's first iteration is a piece of its own unless the test that
+/* A loop's first iteration is a piece of its own unless the test that
  * LLVM put in front of the loop is known to hold. */
 static bool has_guard(struct model *m, struct nest *nest, isl_set *entered,
                       isl_set *ends, LLVMValueRef test) {
@@ -256,7 +252,8 @@ static bool find_loop_domain(struct model *m, struct place *place) {
   isl_set *ends = POLLY_KEEP(m->arena, leaving(m, nest));
   if (!assume_end(m, nest, entered, ends, test))
     return false;
-  bool guarded = is_rotated(nest) && has_guard(m, nest, entered, ends, test);
+  bool guarded =
+      nest->exits.count == 1 && has_guard(m, nest, entered, ends, test);
   isl_set *domain = iterations(
       m, nest, isl_set_intersect(isl_set_copy(ends), isl_set_copy(entered)),
       -guarded);

@@ -157,7 +157,7 @@ static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
   struct nest *nest = polly_nest(m, polly_block_of(m->graph, phi)->loop);
   struct search s = {m, phi, nest, budget, false};
   int depth = polly_depth(m, nest->loop);
-  struct term t = distance(&s, next_of(nest, phi), nest->back->from);
+  struct term t = distance(&s, next_of(nest, phi), nest->loop->header);
   if (!t.number || involves_counter(m, t.number, depth))
     return polly_no_term(phi);
   struct term first = polly_first(m, nest);
@@ -263,7 +263,8 @@ static struct term stepping_term(struct model *m, struct nest *nest,
   if (t.number && polly_opcode_of(next) == LLVMAdd &&
       LLVMGetOperand(next, 0) == phi) {
     struct polly_flags flags = polly_ir_flags(next);
-    struct term step = polly_term(m, LLVMGetOperand(next, 1), nest->back->from);
+    struct term step =
+        polly_term(m, LLVMGetOperand(next, 1), nest->loop->header);
     t.is_signed = flags.no_signed_wrap && start.is_signed && step.is_signed;
     t.is_unsigned =
         flags.no_unsigned_wrap && start.is_unsigned && step.is_unsigned;
@@ -299,7 +300,7 @@ static struct term trailing_term(struct model *m, struct nest *nest,
   int depth = polly_depth(m, nest->loop);
   polly_poly counter = polly_counter(m, depth);
   struct term first = polly_first(m, nest);
-  struct term t = polly_term(m, next_of(nest, phi), nest->back->from);
+  struct term t = polly_term(m, next_of(nest, phi), nest->loop->header);
   t = substitute(m, t, depth, polly_poly_shift(counter, -1));
   struct term initial = substitute(m, t, depth, first.number);
   if (!initial.number)

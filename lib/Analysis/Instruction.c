@@ -150,6 +150,7 @@ static enum errno_effect libm_errors(const char *name) {
 static bool is_hint(LLVMValueRef call) {
   return LLVMIsADbgInfoIntrinsic(call) || polly_is_intrinsic(call, "assume") ||
          polly_is_intrinsic(call, "prefetch") ||
+         polly_is_intrinsic(call, "lifetime") ||
          polly_is_intrinsic(call, "pseudoprobe") ||
          polly_is_intrinsic(call, "experimental.noalias.scope.decl");
 }

@@ -29,7 +29,8 @@ bool polly_same_cell(struct model *m, LLVMValueRef a, LLVMValueRef b) {
 static bool may_free_or_publish(struct model *m, LLVMValueRef instruction) {
   if (LLVMIsACallInst(instruction))
     return polly_classify_call(m->graph->host, instruction).kind ==
-           CALL_UNKNOWN;
+               CALL_UNKNOWN ||
+           polly_is_intrinsic(instruction, "lifetime");
   if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
     return LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
   return LLVMIsAInvokeInst(instruction) || LLVMIsACallBrInst(instruction) ||

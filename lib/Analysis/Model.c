@@ -37,7 +37,8 @@ enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value) {
 
 int polly_origin_add(struct model *m, LLVMValueRef value,
                      enum polly_recipe_kind kind, polly_poly number) {
-  POLLY_PUSH(m->arena, m->origin->recipes, (struct polly_recipe){kind, number});
+  POLLY_PUSH(m->arena, m->origin->recipes,
+             (struct polly_recipe){kind, number, 1});
   return POLLY_PUSH(m->arena, m->origin->values, value);
 }
 

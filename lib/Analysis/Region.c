@@ -95,21 +95,24 @@ struct walk {
   int instructions, writes;
 };
 
+/* An edge may leave one loop, and may go back to the header of the next. */
 static bool follow_edge(struct model *m, struct walk *walk, struct edge *edge) {
   struct block *from = edge->from;
-  struct nest *nest = polly_nest(m, from->loop);
+  struct loop *loop = from->loop;
   POLLY_PUSH(m->arena, polly_place(m, from)->out, edge);
-  if (nest && edge->to == from->loop->header) {
+  if (polly_nest(m, loop) && !polly_loop_has(loop, edge->to)) {
+    POLLY_PUSH(m->arena, polly_nest(m, loop)->exits, edge);
+    loop = loop->parent;
+  }
+  struct nest *nest = polly_nest(m, loop);
+  if (nest && edge->to == loop->header) {
     if (nest->back)
       return polly_refuse(m, polly_terminator(from), "LoopBound",
                           "the loop goes round in more than one way");
     nest->back = edge;
     return true;
   }
-  if (nest && !polly_loop_has(from->loop, edge->to))
-    POLLY_PUSH(m->arena, nest->exits, edge);
-  if (polly_is_back_edge(edge) ||
-      !polly_loop_has(nest ? from->loop->parent : from->loop, edge->to))
+  if (polly_is_back_edge(edge) || !polly_loop_has(loop, edge->to))
     return polly_refuse(m, polly_terminator(from), "LoopBound",
                         "a jump leaves more than the innermost loop");
   POLLY_PUSH(m->arena, add_place(m, edge->to)->in, edge);
@@ -286,9 +289,9 @@ static bool is_bypassed(struct model *m, const struct block *from,
   for (int i = from->index; i < block->index; i++) {
     const struct place *place = polly_place(m, m->graph->blocks[i]);
     for (int j = 0; place && j < place->out.count; j++) {
-      int to = place->out.at[j]->to->index;
-      bool restarts = to <= i && polly_loop_has(place->block->loop, block);
-      if (to > block->index || restarts)
+      const struct block *to = place->out.at[j]->to;
+      bool restarts = to->index <= i && polly_loop_has(to->loop, block);
+      if (to->index > block->index || restarts)
         return true;
     }
   }

@@ -44,9 +44,6 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
     return true;
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return polly_refuse(m, call, "FuncCall", "the loop has inline assembly");
-  if (polly_is_intrinsic(call, "lifetime"))
-    return polly_refuse(m, call, "Alloca",
-                        "the loop has a local array or structure in memory");
   if (!*polly_callee_name(call))
     return polly_refuse(m, call, "FuncCall",
                         "the loop calls through a pointer");

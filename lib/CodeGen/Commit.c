@@ -207,10 +207,26 @@ LLVMValueRef polly_commit(const struct polly_region *region,
   return outlined.function;
 }
 
+/* New code has no markers, so these arrays must live throughout the function.
+ */
+static void erase_lifetimes(const struct polly_region *region,
+                            struct polly_table *erased) {
+  for (int i = 0; i < region->origin->lifetimes.count; i++) {
+    LLVMValueRef marker = region->origin->lifetimes.at[i];
+    if (!polly_table_get(erased, marker))
+      LLVMInstructionEraseFromParent(marker);
+    polly_table_put(region->scop->arena, erased, marker, marker);
+  }
+}
+
 void polly_commit_finish(const struct polly_detection *detection) {
+  struct polly_table erased = {0};
   for (int i = 0; i < detection->regions.count; i++) {
     const struct polly_origin *origin = detection->regions.at[i].origin;
-    for (int j = 0; origin->leaving && j < origin->results.count; j++)
+    if (!origin->leaving)
+      continue;
+    erase_lifetimes(&detection->regions.at[i], &erased);
+    for (int j = 0; j < origin->results.count; j++)
       if (!origin->results.at[j].is_exit_phi)
         polly_ir_merge_value(origin->results.at[j].value, origin->leaving,
                              origin->results.at[j].replacement);

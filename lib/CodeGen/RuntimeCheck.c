@@ -89,9 +89,7 @@ static bool is_ready(struct checker *c, const struct polly_premise *premise) {
     return polly_value_is_ready(c, premise->value) &&
            polly_value_is_ready(c, premise->other);
   if (premise->kind == POLLY_PREMISE_FRESH)
-    return polly_value_is_ready(c, c->origin->values.at[premise->address]) &&
-           polly_poly_is_ready(c,
-                               c->origin->recipes.at[premise->address].number);
+    return polly_origin_is_ready(c, premise->address);
   for (int i = 0; i < premise->sum.count; i++) {
     struct polly_product product = premise->sum.at[i];
     if (!polly_poly_is_ready(c, product.factor) ||
@@ -150,8 +148,7 @@ static bool release(struct checker *c, const struct polly_premise *runs,
 bool polly_profit_is_ready(struct checker *c) {
   const struct polly_scop *scop = c->region->scop;
   for (int i = 0; i < scop->parameters.count; i++)
-    if (!polly_poly_is_ready(
-            c, c->origin->recipes.at[scop->parameters.at[i].origin].number))
+    if (!polly_origin_is_ready(c, scop->parameters.at[i].origin))
       return false;
   return true;
 }

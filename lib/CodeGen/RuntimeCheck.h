@@ -50,6 +50,7 @@ LLVMValueRef polly_check_value(struct checker *c, LLVMValueRef invariant);
 LLVMValueRef polly_check_origin(struct checker *c, int origin);
 /* Can it be computed with no pending value? */
 bool polly_value_is_ready(struct checker *c, LLVMValueRef invariant);
+bool polly_origin_is_ready(struct checker *c, int origin);
 bool polly_poly_is_ready(struct checker *c, polly_poly p);
 bool polly_set_is_ready(struct checker *c, isl_set *set);
 bool polly_function_is_ready(struct checker *c, isl_pw_aff *function);

@@ -98,11 +98,16 @@ bool polly_value_is_ready(struct checker *c, LLVMValueRef invariant) {
   return !polly_table_get(&c->pending, invariant);
 }
 
+bool polly_origin_is_ready(struct checker *c, int origin) {
+  polly_poly number = c->origin->recipes.at[origin].number;
+  return polly_value_is_ready(c, c->origin->values.at[origin]) &&
+         (!number || polly_poly_is_ready(c, number));
+}
+
 bool polly_poly_is_ready(struct checker *c, polly_poly p) {
   for (int i = 0; i < p->count; i++)
     for (int j = 0; j < p->at[i].degree; j++)
-      if (p->at[i].variables[j] >= 0 &&
-          !polly_value_is_ready(c, c->origin->values.at[p->at[i].variables[j]]))
+      if (!polly_origin_is_ready(c, p->at[i].variables[j]))
         return false;
   return true;
 }
@@ -119,8 +124,7 @@ static int origin_of_parameter(const struct checker *c, isl_set *set,
 bool polly_set_is_ready(struct checker *c, isl_set *set) {
   for (int i = 0; i < isl_set_dim(set, isl_dim_param); i++)
     if (isl_set_involves_dims(set, isl_dim_param, i, 1) &&
-        !polly_poly_is_ready(
-            c, c->origin->recipes.at[origin_of_parameter(c, set, i)].number))
+        !polly_origin_is_ready(c, origin_of_parameter(c, set, i)))
       return false;
   return true;
 }
@@ -214,6 +218,16 @@ struct number polly_check_extreme(struct checker *c, struct number a,
                             a, b);
 }
 
+static LLVMValueRef exact_quotient(struct checker *c,
+                                   struct polly_recipe recipe) {
+  LLVMValueRef dividend = polly_check_poly(c, recipe.number).value;
+  LLVMValueRef divisor = polly_check_constant(c, recipe.divisor).value;
+  polly_require(
+      c, LLVMBuildIsNull(c->builder,
+                         LLVMBuildSRem(c->builder, dividend, divisor, ""), ""));
+  return LLVMBuildSDiv(c->builder, dividend, divisor, "");
+}
+
 /* Frozen, since the original might never have branched on it. */
 static struct number leaf(struct checker *c, int origin) {
   LLVMValueRef original = c->origin->values.at[origin];
@@ -221,7 +235,11 @@ static struct number leaf(struct checker *c, int origin) {
   LLVMValueRef wide =
       polly_table_get(&c->copies, &c->origin->values.at[origin]);
   if (!wide) {
-    wide = LLVMBuildFreeze(c->builder, polly_check_value(c, original), "");
+    struct polly_recipe recipe = c->origin->recipes.at[origin];
+    wide =
+        recipe.kind == POLLY_RECIPE_QUOTIENT
+            ? exact_quotient(c, recipe)
+            : LLVMBuildFreeze(c->builder, polly_check_value(c, original), "");
     wide = LLVMBuildIntCast2(c->builder, wide, c->i64, bits > 1, "");
     polly_table_put(c->arena, &c->copies, &c->origin->values.at[origin], wide);
   }
