@@ -85,6 +85,37 @@ static polly_poly by_sign(const struct operation *op, polly_poly if_positive,
   return polly_choose(op->m, positive, if_positive, if_negative);
 }
 
+static polly_poly exact_quotient_of(struct model *m, int leaf,
+                                    int64_t divisor) {
+  polly_poly dividend = polly_poly_variable(m->arena, leaf);
+  int origin = 0;
+  for (; origin < m->origin->recipes.count; origin++) {
+    struct polly_recipe recipe = m->origin->recipes.at[origin];
+    if (recipe.kind == POLLY_RECIPE_QUOTIENT && recipe.divisor == divisor &&
+        polly_poly_equal(recipe.number, dividend))
+      return polly_poly_variable(m->arena, origin);
+  }
+  polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
+                   POLLY_RECIPE_QUOTIENT, dividend);
+  m->origin->recipes.at[origin].divisor = divisor;
+  return polly_poly_variable(m->arena, origin);
+}
+
+/* A stride in bytes that is divided by an element's size, as Fortran's are, is
+ * taken to be a multiple of that size. */
+static polly_poly divide_stride(struct model *m, polly_poly p,
+                                int64_t divisor) {
+  polly_poly exact = polly_poly_divide_by(p, divisor),
+             stride = polly_first_cofactor(p);
+  if (exact || polly_poly_degree(stride) != 1)
+    return exact;
+  int leaf = stride->at[0].variables[0];
+  polly_poly multiple =
+      polly_poly_scale(exact_quotient_of(m, leaf, divisor), divisor);
+  return polly_poly_divide_by(polly_poly_substitute(p, leaf, multiple),
+                              divisor);
+}
+
 static struct term quotient(struct operation *op, bool is_signed) {
   read_as(op, is_signed);
   if (!op->by_constant || op->constant == 0)
@@ -132,37 +163,6 @@ static struct term remainder_of(struct operation *op, bool is_signed) {
       op->left.is_unsigned ? NULL : floor_remainder(&negated, d);
   return result(op, by_sign(op, positive, polly_poly_scale(negative, -1)),
                 is_signed, op->left.is_unsigned);
-}
-
-static polly_poly exact_quotient_of(struct model *m, int leaf,
-                                    int64_t divisor) {
-  polly_poly dividend = polly_poly_variable(m->arena, leaf);
-  int origin = 0;
-  for (; origin < m->origin->recipes.count; origin++) {
-    struct polly_recipe recipe = m->origin->recipes.at[origin];
-    if (recipe.kind == POLLY_RECIPE_QUOTIENT && recipe.divisor == divisor &&
-        polly_poly_equal(recipe.number, dividend))
-      return polly_poly_variable(m->arena, origin);
-  }
-  polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
-                   POLLY_RECIPE_QUOTIENT, dividend);
-  m->origin->recipes.at[origin].divisor = divisor;
-  return polly_poly_variable(m->arena, origin);
-}
-
-/* A stride in bytes that is divided by an element's size, as Fortran's are, is
- * taken to be a multiple of that size. */
-static polly_poly divide_stride(struct model *m, polly_poly p,
-                                int64_t divisor) {
-  polly_poly exact = polly_poly_divide_by(p, divisor),
-             stride = polly_first_cofactor(p);
-  if (exact || polly_poly_degree(stride) != 1)
-    return exact;
-  int leaf = stride->at[0].variables[0];
-  polly_poly multiple =
-      polly_poly_scale(exact_quotient_of(m, leaf, divisor), divisor);
-  return polly_poly_divide_by(polly_poly_substitute(p, leaf, multiple),
-                              divisor);
 }
 
 /* A shift that only undoes a multiplication extends the bits that are left. */
