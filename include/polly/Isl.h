@@ -3,6 +3,7 @@
 #define POLLY_ISL_H
 #include "polly/Arena.h"
 #include <isl/aff.h>
+#include <isl/id.h>
 #include <isl/map.h>
 #include <isl/schedule.h>
 #include <isl/set.h>
@@ -31,6 +32,7 @@ enum polly_outcome polly_quota_end(isl_ctx *ctx);
       arena,                                                                   \
       _Generic((object),                                                       \
           isl_aff *: polly_release_aff,                                        \
+          isl_id *: polly_release_id,                                          \
           isl_map *: polly_release_map,                                        \
           isl_multi_aff *: polly_release_multi_aff,                            \
           isl_pw_aff *: polly_release_pw_aff,                                  \
@@ -40,6 +42,7 @@ enum polly_outcome polly_quota_end(isl_ctx *ctx);
           isl_union_map *: polly_release_union_map),                           \
       object))
 void polly_release_aff(void *object);
+void polly_release_id(void *object);
 void polly_release_map(void *object);
 void polly_release_multi_aff(void *object);
 void polly_release_pw_aff(void *object);

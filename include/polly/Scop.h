@@ -119,6 +119,7 @@ struct polly_op {
   isl_aff *index;
   isl_set *test;
   bool sets_errno; /* so it must run even if its value is not used */
+  bool may_reassociate; /* fast-math lets LLVM reorder a sum through it */
 };
 
 struct polly_loop {

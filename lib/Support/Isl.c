@@ -29,6 +29,7 @@ enum polly_outcome polly_quota_end(isl_ctx *ctx) {
 }
 
 void polly_release_aff(void *object) { isl_aff_free(object); }
+void polly_release_id(void *object) { isl_id_free(object); }
 void polly_release_map(void *object) { isl_map_free(object); }
 void polly_release_multi_aff(void *object) { isl_multi_aff_free(object); }
 void polly_release_pw_aff(void *object) { isl_pw_aff_free(object); }

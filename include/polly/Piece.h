@@ -1,0 +1,125 @@
+/* Statements as the planner sees them: with the facts that it asks for again
+ * and again worked out once, and free to be split and rewritten. */
+#ifndef POLLY_PIECE_H
+#define POLLY_PIECE_H
+#include "polly/Scop.h"
+#include <limits.h>
+
+/* A set of a statement's counters, one bit each. */
+typedef unsigned polly_counters;
+#define POLLY_BIT(counter) ((counter) < 0 ? 0U : 1U << (counter))
+
+/* An array with a cell for each value of `counters`, which mean the same in
+ * every statement that uses it. Lowering finds it registers or memory. */
+struct polly_temporary {
+  polly_counters counters;
+  struct polly_type type;
+  /* Made by the planner: dead outside the innermost loop around its uses. */
+  bool is_local;
+  bool is_pack;
+  int contiguous; /* the counter that a pack lays out last */
+  int sliver;     /* if not 0, cut that counter into slabs this wide */
+};
+
+/* A step that is not a compile-time constant. */
+#define POLLY_FAR LONG_MAX
+
+struct polly_reference {
+  const struct polly_access *access;       /* NULL for a temporary */
+  const struct polly_temporary *temporary; /* NULL for memory */
+  int array;                               /* POLLY_NONE if local */
+  struct polly_type type;
+  polly_counters varies;
+  long steps[POLLY_MAX_DEPTH]; /* bytes moved when a counter goes up by 1 */
+  int rank;
+  struct polly_subscript {
+    long coefficients[POLLY_MAX_DEPTH], constant;
+    long stride; /* bytes, or POLLY_FAR */
+  } *subscripts;
+};
+
+/* What a statement computes. Only operations that set errno or lead to `value`
+ * or `guard` are live. */
+struct polly_work {
+  const char *name;
+  int op_count;
+  struct polly_op *ops;
+  bool *live;
+  polly_counters *varies; /* for each operation */
+  POLLY_LIST(const struct polly_reference *) reads;
+  const struct polly_reference *write;
+  int value, guard;
+};
+
+/* Some instances of a statement, in the statement's own counters. */
+struct polly_piece {
+  const struct polly_piece *parent; /* what this was cut or derived from */
+  const struct polly_statement *statement;
+  int index; /* of the statement; POLLY_NONE for a copy that we added */
+  const struct polly_work *work;
+  isl_set *domain;
+  /* A copy runs once for all the values of these counters in its tile. */
+  polly_counters dropped;
+  /* How many values each counter takes: exactly, for those in `known`, else
+   * a typical number. */
+  double extents[POLLY_MAX_DEPTH];
+  polly_counters known;
+  polly_counters recurrent; /* along which it waits for its own results */
+};
+
+/* One piece for each statement of `scop`. */
+struct polly_piece *polly_pieces_of(const struct polly_scop *scop);
+
+/* Fills in `extents` and `known` of those pieces. */
+void polly_pieces_estimate(const struct polly_scop *scop,
+                           struct polly_piece *pieces);
+
+/* A child of `piece` that is like it in everything. */
+struct polly_piece *polly_piece_derive(struct polly_arena *arena,
+                                       const struct polly_piece *piece);
+
+/* The reference to a new temporary. */
+struct polly_reference *
+polly_temporary_reference(struct polly_arena *arena,
+                          struct polly_temporary description);
+
+/* A copy that writes operation `op` of `piece` to `destination`. */
+const struct polly_piece *
+polly_piece_save(struct polly_arena *arena, const struct polly_piece *piece,
+                 int op, const struct polly_reference *destination,
+                 polly_counters dropped);
+/* A copy from one reference of `piece` to another. */
+const struct polly_piece *
+polly_piece_move(struct polly_arena *arena, const struct polly_piece *piece,
+                 const struct polly_reference *source,
+                 const struct polly_reference *destination,
+                 polly_counters dropped);
+/* `piece`, but reading the value of operation `op` from `source`. */
+const struct polly_piece *
+polly_piece_reload(struct polly_arena *arena, const struct polly_piece *piece,
+                   int op, const struct polly_reference *source);
+/* `piece`, but with `to` in the place of the reference `from`. */
+const struct polly_piece *
+polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
+                     const struct polly_reference *from,
+                     const struct polly_reference *to);
+
+/* The reference that a live operation reads, else NULL. */
+const struct polly_reference *polly_work_read(const struct polly_work *work,
+                                              int op);
+/* The same for `index` below `op_count`, and the write for `op_count`. */
+const struct polly_reference *
+polly_work_reference(const struct polly_work *work, int index);
+bool polly_same_array(const struct polly_reference *a,
+                      const struct polly_reference *b);
+/* The same cell for the same values of the counters? */
+bool polly_references_coincide(const struct polly_reference *a,
+                               const struct polly_reference *b);
+/* Can its instances be put in the lanes of vectors? */
+bool polly_work_has_vector_form(const struct polly_work *work);
+
+/* The instances of `piece` to the cells of memory that `reference` touches. */
+__isl_give isl_map *polly_piece_cells(const struct polly_piece *piece,
+                                      const struct polly_reference *reference);
+
+#endif

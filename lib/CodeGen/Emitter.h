@@ -1,0 +1,206 @@
+/* What the files that emit a plan share. */
+#ifndef POLLY_EMITTER_H
+#define POLLY_EMITTER_H
+#include "polly/Ast.h"
+#include "polly/Emit.h"
+
+enum { POLLY_MAX_LANES = 64, POLLY_MEMO_WORDS = 8 };
+
+/* Some instances of a register tile: `width` lanes of one copy. */
+struct polly_spot {
+  int copy, lane, width;
+};
+
+struct polly_key {
+  uintptr_t words[POLLY_MEMO_WORDS];
+};
+#define POLLY_WORD(thing) ((uintptr_t)(thing))
+
+struct polly_computed {
+  const struct polly_amount *amount;
+  LLVMValueRef value;
+};
+
+struct polly_slot {
+  const struct polly_storage *storage;
+  struct polly_spot spot;
+  LLVMValueRef address;
+};
+
+/* What some cells hold, in the lanes of `mask`. */
+struct polly_known {
+  const struct polly_cell *cell; /* NULL once forgotten */
+  struct polly_spot spot;
+  LLVMValueRef value, mask;
+  bool is_pending; /* not stored yet */
+};
+
+/* A value is a scalar if it is the same in all lanes, else a vector. A mask is
+ * such a value of i1, or NULL for one that is always true. */
+struct polly_emitter {
+  const struct polly_site *site;
+  struct polly_arena *arena;
+  LLVMBuilderRef builder;
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMValueRef function;
+  LLVMTypeRef i8, i32, i64, byte_pointer;
+  LLVMValueRef variables[POLLY_MAX_VARIABLES];
+
+  const struct polly_plan *plan;
+  const struct polly_target *target;
+  /* If set, amounts are computed before this, ahead of every loop. */
+  LLVMValueRef setup;
+  POLLY_LIST(struct polly_computed) amounts;
+  LLVMValueRef *scratch;  /* by storage */
+  LLVMValueRef heap;      /* to be freed */
+  LLVMValueRef *scopes;   /* alias scopes, by array and then by storage */
+  LLVMValueRef *unscopes; /* and all the others */
+  POLLY_LIST(struct polly_slot) slots;
+
+  /* These describe the block being emitted. */
+  const struct polly_ast *block;
+  struct polly_memo_entry *memo;
+  int memo_capacity, memo_count;
+  POLLY_LIST(struct polly_known) known;
+};
+
+/* Values.c: small pieces of IR. */
+struct polly_emitter polly_emitter_at(const struct polly_site *site);
+LLVMTypeRef polly_scalar_type(const struct polly_emitter *e,
+                              struct polly_type type);
+LLVMTypeRef polly_widened(LLVMTypeRef type, int width);
+int polly_lane_count(LLVMValueRef value);
+LLVMValueRef polly_i64(const struct polly_emitter *e, long value);
+/* The vector first, first + step, ... */
+LLVMValueRef polly_ramp(LLVMTypeRef type, long first, long step, int width);
+LLVMValueRef polly_spread(const struct polly_emitter *e, LLVMValueRef value,
+                          int width);
+LLVMValueRef polly_lane(const struct polly_emitter *e, LLVMValueRef value,
+                        int lane);
+/* `second` may be NULL. */
+LLVMValueRef polly_shuffle(const struct polly_emitter *e, LLVMValueRef first,
+                           LLVMValueRef second, const int *lanes, int width);
+LLVMValueRef polly_select(const struct polly_emitter *e, LLVMValueRef mask,
+                          LLVMValueRef then, LLVMValueRef otherwise);
+/* `second` may be poison where `first` is false. */
+LLVMValueRef polly_both(struct polly_emitter *e, LLVMValueRef first,
+                        LLVMValueRef second);
+LLVMValueRef polly_any(struct polly_emitter *e, LLVMValueRef mask);
+LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
+                             LLVMValueRef first, LLVMValueRef second);
+LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type);
+LLVMBasicBlockRef polly_new_block(const struct polly_emitter *e,
+                                  const char *name);
+void polly_expect(const struct polly_emitter *e, LLVMValueRef branch,
+                  bool taken);
+LLVMMetadataRef polly_metadata_node(const struct polly_emitter *e,
+                                    const char *name, LLVMValueRef operand);
+
+/* Code between these two runs only if the scalar mask is true. The result is
+ * `value` if it ran and `otherwise` if not; both may be NULL. */
+struct polly_detour {
+  LLVMBasicBlockRef from, join;
+  LLVMValueRef branch;
+};
+struct polly_detour polly_detour_begin(const struct polly_emitter *e,
+                                       LLVMValueRef mask);
+LLVMValueRef polly_detour_end(const struct polly_emitter *e,
+                              struct polly_detour detour, LLVMValueRef value,
+                              LLVMValueRef otherwise);
+
+/* Code between these two runs for `first`, `first + step`, ... up to `last`,
+ * and at least once. Returns the counter, and the branch back. */
+LLVMValueRef polly_count_begin(const struct polly_emitter *e,
+                               LLVMValueRef first);
+LLVMValueRef polly_count_end(const struct polly_emitter *e,
+                             LLVMValueRef counter, LLVMValueRef step,
+                             LLVMValueRef last, bool is_finished);
+
+/* Memo.c: values already computed in this block. */
+LLVMValueRef polly_recall(const struct polly_emitter *e, struct polly_key key);
+LLVMValueRef polly_remember(struct polly_emitter *e, struct polly_key key,
+                            LLVMValueRef value);
+void polly_forget_all(struct polly_emitter *e);
+
+/* Formulas.c. None of these adds a block. */
+LLVMValueRef polly_emit_formula(struct polly_emitter *e,
+                                const struct polly_formula *formula,
+                                struct polly_spot spot, LLVMTypeRef type);
+LLVMValueRef polly_emit_mask(struct polly_emitter *e,
+                             const struct polly_condition *condition,
+                             struct polly_spot spot);
+/* `first` is above `last` if the range is empty. */
+void polly_emit_range(struct polly_emitter *e, const struct polly_range *range,
+                      LLVMValueRef *first, LLVMValueRef *last);
+LLVMValueRef polly_emit_amount(struct polly_emitter *e,
+                               const struct polly_amount *amount);
+static const struct polly_spot POLLY_ORIGIN = {0, 0, 1};
+
+/* Scratch.c */
+void polly_scratch_acquire(struct polly_emitter *e, LLVMBasicBlockRef give_up);
+void polly_scratch_release(struct polly_emitter *e);
+
+/* Transfer.c: loads and stores, just as they are asked for. */
+void polly_transfer_prepare(struct polly_emitter *e);
+LLVMValueRef polly_transfer_load(struct polly_emitter *e,
+                                 const struct polly_cell *cell,
+                                 struct polly_spot spot, LLVMValueRef mask);
+void polly_transfer_store(struct polly_emitter *e,
+                          const struct polly_cell *cell, struct polly_spot spot,
+                          LLVMValueRef value, LLVMValueRef mask);
+LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
+                                    const struct polly_cell *cell,
+                                    LLVMValueRef offset, LLVMValueRef mask);
+/* The cells of `count` copies of one lane, if they are adjacent in memory. */
+LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
+                                     const struct polly_cell *cell,
+                                     struct polly_spot spot, int count);
+void polly_transfer_store_row(struct polly_emitter *e,
+                              const struct polly_cell *cell,
+                              struct polly_spot spot, LLVMValueRef row);
+/* Bytes from one lane or copy to the next, or POLLY_FAR. */
+long polly_cell_step(const struct polly_cell *cell, int offset);
+
+/* Transpose.c: cells that are far apart by lane and adjacent by copy. */
+/* How many copies move together; 0 if the cell is not of that kind. */
+int polly_transpose_count(const struct polly_emitter *e,
+                          const struct polly_cell *cell);
+/* `columns` has one vector for each copy from `spot` on. */
+void polly_transpose_load(struct polly_emitter *e,
+                          const struct polly_cell *cell, struct polly_spot spot,
+                          LLVMValueRef *columns);
+void polly_transpose_store(struct polly_emitter *e,
+                           const struct polly_cell *cell,
+                           struct polly_spot spot, LLVMValueRef *columns);
+
+/* Memory.c: reads and writes, with no cell moved more often than needed. */
+LLVMValueRef polly_memory_read(struct polly_emitter *e,
+                               const struct polly_cell *cell,
+                               struct polly_spot spot, LLVMValueRef mask);
+void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
+                        struct polly_spot spot, LLVMValueRef value,
+                        LLVMValueRef mask);
+void polly_memory_flush(struct polly_emitter *e);
+
+/* Registers.c: temporaries that never see memory. */
+void polly_registers_declare(struct polly_emitter *e,
+                             const struct polly_ast *declaration);
+LLVMValueRef polly_registers_read(struct polly_emitter *e,
+                                  const struct polly_storage *storage,
+                                  struct polly_spot spot);
+void polly_registers_write(struct polly_emitter *e,
+                           const struct polly_storage *storage,
+                           struct polly_spot spot, LLVMValueRef value,
+                           LLVMValueRef mask);
+
+/* Operation.c: operation `index`, given the values of those before it. */
+LLVMValueRef polly_emit_operation(struct polly_emitter *e,
+                                  const struct polly_work *work, int index,
+                                  const LLVMValueRef *values,
+                                  LLVMValueRef guard);
+
+/* Body.c */
+void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block);
+
+#endif

@@ -1,0 +1,310 @@
+/* Evaluates formulas, conditions, ranges and amounts in 64 bits. */
+#include "Emitter.h"
+#include <stdlib.h>
+
+static LLVMValueRef add(const struct polly_emitter *e, LLVMValueRef a,
+                        LLVMValueRef b) {
+  if (LLVMIsNull(a) && polly_lane_count(a) == 1)
+    return b;
+  int width = polly_lane_count(polly_lane_count(a) > 1 ? a : b);
+  return LLVMBuildAdd(e->builder, polly_spread(e, a, width),
+                      polly_spread(e, b, width), "");
+}
+
+static LLVMValueRef constant_like(const struct polly_emitter *e,
+                                  LLVMValueRef like, long value) {
+  return polly_ramp(e->i64, value, 0, polly_lane_count(like));
+}
+
+static LLVMValueRef floor_divide(const struct polly_emitter *e,
+                                 LLVMValueRef value, long divisor) {
+  if (divisor == 1)
+    return value;
+  if ((divisor & (divisor - 1)) == 0)
+    return LLVMBuildAShr(e->builder, value,
+                         constant_like(e, value, __builtin_ctzl(divisor)), "");
+  /* Below zero, floor(x / d) is ~(~x / d). */
+  LLVMValueRef sign =
+      LLVMBuildAShr(e->builder, value, constant_like(e, value, 63), "");
+  LLVMValueRef quotient =
+      LLVMBuildUDiv(e->builder, LLVMBuildXor(e->builder, value, sign, ""),
+                    constant_like(e, value, divisor), "");
+  return LLVMBuildXor(e->builder, quotient, sign, "");
+}
+
+static LLVMValueRef evaluate(const struct polly_emitter *e,
+                             const struct polly_formula *formula,
+                             struct polly_spot spot);
+
+static LLVMValueRef factor_of(const struct polly_emitter *e,
+                              const struct polly_summand *summand,
+                              struct polly_spot spot) {
+  if (summand->quotient)
+    return evaluate(e, summand->quotient, spot);
+  if (summand->variable == POLLY_COPY)
+    return polly_i64(e, spot.copy);
+  if (summand->variable == POLLY_LANE)
+    return polly_ramp(e->i64, spot.lane, 1, spot.width);
+  if (summand->variable >= 0)
+    return e->variables[summand->variable];
+  return e->site
+      ->invariants[e->site->scop->parameters.at[-1 - summand->variable].origin];
+}
+
+static LLVMValueRef evaluate(const struct polly_emitter *e,
+                             const struct polly_formula *formula,
+                             struct polly_spot spot) {
+  LLVMValueRef sum = polly_i64(e, 0);
+  for (int i = formula->summands.count - 1; i >= 0; i--) {
+    const struct polly_summand *summand = &formula->summands.at[i];
+    LLVMValueRef term = factor_of(e, summand, spot);
+    if (summand->coefficient != 1)
+      term = LLVMBuildMul(e->builder, term,
+                          constant_like(e, term, summand->coefficient), "");
+    sum = add(e, sum, term);
+  }
+  if (formula->constant)
+    sum = add(e, sum, polly_i64(e, formula->constant));
+  return floor_divide(e, sum, formula->divisor);
+}
+
+static LLVMValueRef resized(const struct polly_emitter *e, LLVMValueRef value,
+                            LLVMTypeRef type) {
+  return LLVMBuildIntCast2(e->builder, value,
+                           polly_widened(type, polly_lane_count(value)), true,
+                           "");
+}
+
+/* The lane's coefficient, if the vector can be built from its first lane. */
+static long lane_slope(const struct polly_formula *formula,
+                       struct polly_spot spot) {
+  return spot.width > 1 && polly_formula_is_linear(formula, POLLY_LANE)
+             ? polly_formula_coefficient(formula, POLLY_LANE)
+             : 0;
+}
+
+LLVMValueRef polly_emit_formula(struct polly_emitter *e,
+                                const struct polly_formula *formula,
+                                struct polly_spot spot, LLVMTypeRef type) {
+  long slope = lane_slope(formula, spot);
+  if (!slope)
+    return resized(e, evaluate(e, formula, spot), type);
+  struct polly_spot first = {spot.copy, 0, 1};
+  return add(e, resized(e, evaluate(e, formula, first), type),
+             polly_ramp(type, slope * spot.lane, slope, spot.width));
+}
+
+static LLVMValueRef smaller(const struct polly_emitter *e, LLVMValueRef a,
+                            LLVMValueRef b) {
+  return a ? polly_intrinsic(e, "llvm.smin", a, b) : b;
+}
+
+static LLVMValueRef larger(const struct polly_emitter *e, LLVMValueRef a,
+                           LLVMValueRef b) {
+  return a ? polly_intrinsic(e, "llvm.smax", a, b) : b;
+}
+
+static LLVMValueRef is_not_negative(struct polly_emitter *e,
+                                    const struct polly_formula *formula,
+                                    struct polly_spot spot) {
+  long slope = lane_slope(formula, spot);
+  if (!slope) {
+    LLVMValueRef value = evaluate(e, formula, spot);
+    return LLVMBuildICmp(e->builder, LLVMIntSGE, value,
+                         constant_like(e, value, 0), "");
+  }
+  /* Beyond `reach` all lanes agree, so the comparison can be a narrow one. */
+  long reach = labs(slope) * e->block->shape.vectors * e->block->shape.lanes;
+  LLVMTypeRef type = spot.width > 16 && reach <= INT16_MAX
+                         ? LLVMInt16TypeInContext(e->context)
+                         : e->i32;
+  LLVMValueRef first =
+      evaluate(e, formula, (struct polly_spot){spot.copy, 0, 1});
+  first =
+      larger(e, smaller(e, first, polly_i64(e, reach)), polly_i64(e, -reach));
+  return LLVMBuildICmp(e->builder, LLVMIntSGE,
+                       polly_spread(e, resized(e, first, type), spot.width),
+                       polly_ramp(type, -slope * spot.lane, -slope, spot.width),
+                       "");
+}
+
+static LLVMValueRef join(const struct polly_emitter *e, LLVMOpcode opcode,
+                         LLVMValueRef a, LLVMValueRef b) {
+  if (!a)
+    return b;
+  int width = polly_lane_count(polly_lane_count(a) > 1 ? a : b);
+  return LLVMBuildBinOp(e->builder, opcode, polly_spread(e, a, width),
+                        polly_spread(e, b, width), "");
+}
+
+static LLVMValueRef truth(const struct polly_emitter *e, bool value) {
+  return LLVMConstInt(LLVMInt1TypeInContext(e->context), value, false);
+}
+
+static LLVMValueRef clause_holds(struct polly_emitter *e,
+                                 const struct polly_clause *clause,
+                                 struct polly_spot spot) {
+  LLVMValueRef all = NULL;
+  for (int i = 0; i < clause->formulas.count; i++)
+    all = join(e, LLVMAnd, all,
+               is_not_negative(e, &clause->formulas.at[i], spot));
+  return all ? all : truth(e, true);
+}
+
+LLVMValueRef polly_emit_mask(struct polly_emitter *e,
+                             const struct polly_condition *condition,
+                             struct polly_spot spot) {
+  if (!condition)
+    return NULL;
+  if (!polly_condition_involves(condition, POLLY_COPY))
+    spot.copy = 0;
+  if (!polly_condition_involves(condition, POLLY_LANE))
+    spot = (struct polly_spot){spot.copy, 0, 1};
+  struct polly_key key = {
+      {POLLY_WORD(condition), spot.copy, spot.lane, spot.width}};
+  LLVMValueRef any = polly_recall(e, key);
+  if (any)
+    return any;
+  for (int i = 0; i < condition->clauses.count; i++)
+    any =
+        join(e, LLVMOr, any, clause_holds(e, &condition->clauses.at[i], spot));
+  return polly_remember(e, key, any ? any : truth(e, false));
+}
+
+void polly_emit_range(struct polly_emitter *e, const struct polly_range *range,
+                      LLVMValueRef *first, LLVMValueRef *last) {
+  LLVMValueRef beyond = polly_i64(e, POLLY_AMOUNT_LIMIT);
+  LLVMValueRef before = polly_i64(e, -POLLY_AMOUNT_LIMIT);
+  *first = *last = NULL;
+  for (int i = 0; i < range->intervals.count; i++) {
+    const struct polly_interval *interval = &range->intervals.at[i];
+    LLVMValueRef lower = NULL, upper = NULL, active = NULL;
+    for (int j = 0; j < interval->lower.count; j++)
+      lower =
+          larger(e, lower, evaluate(e, &interval->lower.at[j], POLLY_ORIGIN));
+    for (int j = 0; j < interval->upper.count; j++)
+      upper =
+          smaller(e, upper, evaluate(e, &interval->upper.at[j], POLLY_ORIGIN));
+    if (interval->active.formulas.count)
+      active = clause_holds(e, &interval->active, POLLY_ORIGIN);
+    if (range->intervals.count > 1) {
+      active = join(e, LLVMAnd, active,
+                    LLVMBuildICmp(e->builder, LLVMIntSLE, lower, upper, ""));
+      lower = polly_select(e, active, lower, beyond);
+    }
+    *first = smaller(e, *first, lower);
+    *last = larger(e, *last, polly_select(e, active, upper, before));
+  }
+  if (!*first) {
+    *first = beyond;
+    *last = before;
+  }
+}
+
+static LLVMValueRef saturated_product(const struct polly_emitter *e,
+                                      LLVMValueRef a, LLVMValueRef b) {
+  LLVMValueRef limit = polly_i64(e, POLLY_AMOUNT_LIMIT);
+  LLVMValueRef both = polly_intrinsic(e, "llvm.smul.with.overflow", a, b);
+  return polly_select(
+      e, LLVMBuildExtractValue(e->builder, both, 1, ""), limit,
+      smaller(e, LLVMBuildExtractValue(e->builder, both, 0, ""), limit));
+}
+
+static LLVMValueRef amount_here(struct polly_emitter *e,
+                                const struct polly_amount *amount) {
+  if (amount->kind == POLLY_AMOUNT_CONSTANT)
+    return polly_i64(e, (long)amount->typical);
+  LLVMValueRef one = polly_i64(e, 1), left, right;
+  if (amount->range) {
+    polly_emit_range(e, amount->range, &left, &right);
+    if (amount->kind == POLLY_AMOUNT_LOWEST)
+      return left;
+    return larger(e, add(e, LLVMBuildSub(e->builder, right, left, ""), one),
+                  one);
+  }
+  left = amount_here(e, amount->left);
+  right = amount_here(e, amount->right);
+  switch (amount->kind) {
+  case POLLY_AMOUNT_PRODUCT:
+    return saturated_product(e, left, right);
+  case POLLY_AMOUNT_QUOTIENT:
+    return add(e,
+               LLVMBuildUDiv(e->builder,
+                             LLVMBuildSub(e->builder, left, one, ""), right,
+                             ""),
+               one);
+  case POLLY_AMOUNT_MINIMUM:
+    return smaller(e, left, right);
+  default:
+    return larger(e, left, right);
+  }
+}
+
+LLVMValueRef polly_emit_amount(struct polly_emitter *e,
+                               const struct polly_amount *amount) {
+  if (!e->setup || amount->kind == POLLY_AMOUNT_CONSTANT)
+    return amount_here(e, amount);
+  for (int i = 0; i < e->amounts.count; i++)
+    if (e->amounts.at[i].amount == amount)
+      return e->amounts.at[i].value;
+  LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
+  LLVMPositionBuilderBefore(e->builder, e->setup);
+  struct polly_computed computed = {amount, amount_here(e, amount)};
+  LLVMPositionBuilderAtEnd(e->builder, current);
+  POLLY_PUSH(e->arena, e->amounts, computed);
+  return computed.value;
+}
+
+static bool has_failed(isl_ctx *ctx) {
+  bool failed = isl_ctx_last_error(ctx) != isl_error_none;
+  isl_ctx_reset_error(ctx);
+  return failed;
+}
+
+LLVMValueRef polly_emit_condition(const struct polly_site *site,
+                                  __isl_keep isl_set *condition) {
+  if (!condition)
+    return NULL;
+  struct polly_emitter e = polly_emitter_at(site);
+  isl_set *aligned = isl_set_align_params(
+      isl_set_copy(condition), isl_set_get_space(site->scop->context));
+  const struct polly_condition *test = polly_condition_from(e.arena, aligned);
+  isl_set_free(aligned);
+  if (has_failed(isl_set_get_ctx(condition)))
+    return NULL;
+  return test ? polly_emit_mask(&e, test, POLLY_ORIGIN) : truth(&e, true);
+}
+
+struct piecewise {
+  struct polly_emitter emitter;
+  LLVMValueRef value;
+};
+
+static isl_stat add_piece(isl_set *where, isl_aff *aff, void *user) {
+  struct piecewise *result = user;
+  struct polly_emitter *e = &result->emitter;
+  struct polly_formula formula = polly_formula_from(e->arena, aff);
+  LLVMValueRef mask =
+      result->value ? polly_emit_mask(e, polly_condition_from(e->arena, where),
+                                      POLLY_ORIGIN)
+                    : NULL;
+  result->value =
+      polly_select(e, mask, evaluate(e, &formula, POLLY_ORIGIN), result->value);
+  isl_set_free(where);
+  isl_aff_free(aff);
+  return isl_stat_ok;
+}
+
+LLVMValueRef polly_emit_value(const struct polly_site *site,
+                              __isl_keep isl_pw_aff *value) {
+  if (!value)
+    return NULL;
+  struct piecewise result = {polly_emitter_at(site), NULL};
+  isl_pw_aff *aligned = isl_pw_aff_align_params(
+      isl_pw_aff_copy(value), isl_set_get_space(site->scop->context));
+  isl_pw_aff_foreach_piece(aligned, add_piece, &result);
+  isl_pw_aff_free(aligned);
+  if (has_failed(isl_pw_aff_get_ctx(value)))
+    return NULL;
+  return result.value ? result.value : polly_i64(&result.emitter, 0);
+}

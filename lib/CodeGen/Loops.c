@@ -1,0 +1,141 @@
+/* Emits the control flow of a plan. */
+#include "Emitter.h"
+#include <string.h>
+
+static void emit(struct polly_emitter *e, const struct polly_ast *ast);
+
+static LLVMValueRef last_of_run(const struct polly_emitter *e,
+                                LLVMValueRef first, LLVMValueRef count,
+                                LLVMValueRef last) {
+  count = LLVMBuildSub(e->builder, count, polly_i64(e, 1), "");
+  return polly_intrinsic(e, "llvm.smin",
+                         LLVMBuildNSWAdd(e->builder, first, count, ""), last);
+}
+
+/* Goes through a register tile that is not full, in smaller steps. */
+static void emit_edge(struct polly_emitter *e, const struct polly_ast *loop,
+                      LLVMValueRef first, LLVMValueRef last) {
+  LLVMValueRef counter = e->variables[loop->variable] =
+      polly_count_begin(e, first);
+  emit(e, loop->other);
+  polly_count_end(e, counter, polly_i64(e, loop->loop->edge_lanes), last, true);
+}
+
+/* Runs `body` if the condition holds and `other` if not. In a register loop,
+ * `other` has to go through the values up to `last`. */
+static void emit_choice(struct polly_emitter *e, const struct polly_ast *ast,
+                        LLVMValueRef last) {
+  LLVMValueRef test = polly_emit_mask(e, ast->condition, POLLY_ORIGIN);
+  LLVMValueRef first = last ? e->variables[ast->variable] : NULL;
+  struct polly_detour detour = polly_detour_begin(e, test);
+  emit(e, ast->body);
+  if (!ast->other) {
+    polly_detour_end(e, detour, NULL, NULL);
+    return;
+  }
+  polly_expect(e, detour.branch, true);
+  LLVMBasicBlockRef other = polly_new_block(e, "polly.else");
+  LLVMSetSuccessor(detour.branch, 1, other);
+  LLVMBuildBr(e->builder, detour.join);
+  LLVMPositionBuilderAtEnd(e->builder, other);
+  if (last)
+    emit_edge(
+        e, ast, first,
+        last_of_run(e, first, polly_i64(e, polly_node_width(ast->loop)), last));
+  else
+    emit(e, ast->other);
+  polly_detour_end(e, detour, NULL, NULL);
+}
+
+static LLVMValueRef aligned_down(const struct polly_emitter *e,
+                                 LLVMValueRef value, LLVMValueRef origin,
+                                 LLVMValueRef step) {
+  value = polly_intrinsic(e, "llvm.smax", value, origin);
+  LLVMValueRef excess = LLVMBuildURem(
+      e->builder, LLVMBuildSub(e->builder, value, origin, ""), step, "");
+  return LLVMBuildSub(e->builder, value, excess, "");
+}
+
+static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
+  const struct polly_node *loop = ast->loop;
+  LLVMValueRef first, last;
+  polly_emit_range(e, ast->range, &first, &last);
+  struct polly_detour entered = polly_detour_begin(
+      e, LLVMBuildICmp(e->builder, LLVMIntSLE, first, last, ""));
+  LLVMValueRef step = loop->kind == POLLY_TILE
+                          ? polly_emit_amount(e, loop->size)
+                          : polly_i64(e, polly_node_width(loop));
+  if (ast->aligned_to != POLLY_NONE)
+    first = aligned_down(e, first, e->variables[ast->aligned_to], step);
+  if (!ast->body) {
+    emit_edge(e, ast, first, last);
+  } else {
+    LLVMValueRef counter = e->variables[ast->variable] =
+        polly_count_begin(e, first);
+    if (loop->kind == POLLY_TILE)
+      e->variables[ast->variable + 1] = last_of_run(e, counter, step, last);
+    emit_choice(e, ast, last);
+    polly_count_end(e, counter, step, last, ast->is_finished);
+  }
+  polly_detour_end(e, entered, NULL, NULL);
+}
+
+static void emit(struct polly_emitter *e, const struct polly_ast *ast) {
+  for (; ast; ast = ast->next)
+    switch (ast->kind) {
+    case POLLY_AST_DECLARE:
+      polly_registers_declare(e, ast);
+      break;
+    case POLLY_AST_BLOCK:
+      polly_emit_block(e, ast);
+      break;
+    case POLLY_AST_IF:
+      emit_choice(e, ast, NULL);
+      break;
+    case POLLY_AST_LOOP:
+      emit_loop(e, ast);
+      break;
+    }
+}
+
+/* Otherwise x86 splits vectors wider than it prefers. */
+static void allow_wide_vectors(const struct polly_emitter *e) {
+  const char *name = "min-legal-vector-width";
+  const char *bits = polly_arena_printf(e->arena, "%d", e->target->vector_bits);
+  LLVMAddAttributeAtIndex(e->function, LLVMAttributeFunctionIndex,
+                          LLVMCreateStringAttribute(e->context, name,
+                                                    strlen(name), bits,
+                                                    strlen(bits)));
+}
+
+bool polly_emit_plan(const struct polly_site *site,
+                     const struct polly_plan *plan,
+                     const struct polly_target *target,
+                     LLVMBasicBlockRef give_up) {
+  struct polly_emitter e = polly_emitter_at(site);
+  e.plan = plan;
+  e.target = target;
+  allow_wide_vectors(&e);
+  LLVMBasicBlockRef start = polly_new_block(&e, "polly.start");
+  e.setup = LLVMBuildBr(e.builder, start);
+  LLVMPositionBuilderAtEnd(e.builder, start);
+  polly_scratch_acquire(&e, give_up);
+  polly_transfer_prepare(&e);
+  emit(&e, plan->ast);
+  polly_scratch_release(&e);
+  return true;
+}
+
+LLVMValueRef polly_emit_profit_test(const struct polly_site *site,
+                                    const struct polly_plan *plan) {
+  struct polly_emitter e = polly_emitter_at(site);
+  LLVMValueRef gains = LLVMConstAllOnes(LLVMInt1TypeInContext(e.context));
+  for (int i = 0; i < plan->thresholds.count; i++) {
+    const struct polly_threshold *threshold = &plan->thresholds.at[i];
+    LLVMValueRef is_enough = LLVMBuildICmp(
+        e.builder, LLVMIntSGE, polly_emit_amount(&e, threshold->amount),
+        polly_i64(&e, threshold->minimum), "");
+    gains = i ? LLVMBuildAnd(e.builder, gains, is_enough, "") : is_enough;
+  }
+  return gains;
+}

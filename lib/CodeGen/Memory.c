@@ -1,0 +1,199 @@
+/* Tracks what a block knows of memory. Copies share their loads, a store feeds
+ * the loads after it, and stores wait when a later one may replace or join
+ * them. */
+#include "Emitter.h"
+
+static long position(const struct polly_cell *cell, struct polly_spot spot,
+                     int term) {
+  const struct polly_term *t = &cell->terms[term];
+  return t->constant + t->per_copy * spot.copy + t->per_lane * spot.lane;
+}
+
+/* For two cells of one family: if the second lies a whole number of steps from
+ * the first, a step being a lane or a copy, finds that number. */
+static bool steps_between(const struct polly_known *a,
+                          const struct polly_known *b, int offset,
+                          long *steps) {
+  bool is_found = false;
+  *steps = 0;
+  for (int d = 0; d < a->cell->rank; d++) {
+    const struct polly_term *term = &a->cell->terms[d];
+    long step = offset == POLLY_LANE ? term->per_lane : term->per_copy;
+    long gap = position(b->cell, b->spot, d) - position(a->cell, a->spot, d);
+    if (step && !is_found) {
+      *steps = gap / step;
+      is_found = true;
+    }
+    if (gap != *steps * step)
+      return false;
+  }
+  return true;
+}
+
+static bool are_comparable(const struct polly_known *a,
+                           const struct polly_known *b) {
+  return a->cell->family == b->cell->family && !a->cell->is_irregular;
+}
+
+static bool coincide(const struct polly_known *a, const struct polly_known *b) {
+  long lanes;
+  return are_comparable(a, b) && a->spot.width == b->spot.width &&
+         steps_between(a, b, POLLY_LANE, &lanes) && lanes == 0;
+}
+
+static bool may_overlap(const struct polly_known *a,
+                        const struct polly_known *b) {
+  if (!polly_same_array(a->cell->reference, b->cell->reference))
+    return false;
+  long lanes;
+  return !are_comparable(a, b) ||
+         (steps_between(a, b, POLLY_LANE, &lanes) && lanes < a->spot.width &&
+          -lanes < b->spot.width);
+}
+
+static void settle(struct polly_emitter *e, struct polly_known *known) {
+  if (known->is_pending)
+    polly_transfer_store(e, known->cell, known->spot, known->value,
+                         known->mask);
+  known->is_pending = false;
+}
+
+static void settle_before(struct polly_emitter *e,
+                          const struct polly_known *access) {
+  for (int i = 0; i < e->known.count; i++)
+    if (e->known.at[i].is_pending && may_overlap(&e->known.at[i], access))
+      settle(e, &e->known.at[i]);
+}
+
+static struct polly_known *find(const struct polly_emitter *e,
+                                const struct polly_known *access) {
+  for (int i = e->known.count - 1; i >= 0; i--) {
+    struct polly_known *known = &e->known.at[i];
+    if (known->cell && coincide(known, access) &&
+        (!known->mask || known->mask == access->mask))
+      return known;
+  }
+  return NULL;
+}
+
+/* Will the block store what later copies of this read need? */
+static bool is_recurrence(const struct polly_emitter *e,
+                          const struct polly_known *read) {
+  for (int s = 0; s < e->block->steps.count; s++) {
+    struct polly_known write = {.cell = e->block->steps.at[s].write,
+                                .spot = read->spot};
+    long copies;
+    if (are_comparable(read, &write) &&
+        steps_between(read, &write, POLLY_COPY, &copies) && copies > 0)
+      return true;
+  }
+  return false;
+}
+
+static bool read_transposed(struct polly_emitter *e, struct polly_known read) {
+  int count = polly_transpose_count(e, read.cell);
+  if (!count || read.mask || read.spot.width == 1 || read.spot.copy % count ||
+      is_recurrence(e, &read))
+    return false;
+  struct polly_known column = read;
+  for (int i = 0; i < count; i++, column.spot.copy++)
+    settle_before(e, &column);
+  LLVMValueRef columns[POLLY_MAX_LANES];
+  polly_transpose_load(e, read.cell, read.spot, columns);
+  for (int i = 0; i < count; i++, read.spot.copy++) {
+    read.value = columns[i];
+    POLLY_PUSH(e->arena, e->known, read);
+  }
+  return true;
+}
+
+LLVMValueRef polly_memory_read(struct polly_emitter *e,
+                               const struct polly_cell *cell,
+                               struct polly_spot spot, LLVMValueRef mask) {
+  if (!cell->by_lane) {
+    spot.width = 1;
+    mask = polly_any(e, mask);
+  }
+  struct polly_known read = {.cell = cell, .spot = spot, .mask = mask};
+  const struct polly_known *known = find(e, &read);
+  if (!known && read_transposed(e, read))
+    known = find(e, &read);
+  if (known)
+    return known->value;
+  settle_before(e, &read);
+  read.value = polly_transfer_load(e, cell, spot, mask);
+  POLLY_PUSH(e->arena, e->known, read);
+  return read.value;
+}
+
+static bool should_wait(const struct polly_emitter *e,
+                        const struct polly_known *write) {
+  struct polly_shape shape = e->block->shape;
+  const struct polly_cell *cell = write->cell;
+  return (!cell->by_copy && shape.copies > 1) ||
+         (!cell->by_lane && shape.lanes * shape.vectors > 1) ||
+         polly_transpose_count(e, cell);
+}
+
+void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
+                        struct polly_spot spot, LLVMValueRef value,
+                        LLVMValueRef mask) {
+  struct polly_known write = {cell, spot, value, mask, true};
+  /* With one step and no dependence between copies or lanes, nothing that was
+   * read before this store is read again after it. */
+  bool keeps_reads = e->block->shape.is_independent &&
+                     e->block->steps.count == 1 &&
+                     !e->block->steps.at[0].is_serial;
+  for (int i = 0; i < e->known.count; i++) {
+    struct polly_known *known = &e->known.at[i];
+    if (!known->cell || !may_overlap(known, &write))
+      continue;
+    if (!coincide(known, &write) || (mask && mask != known->mask))
+      settle(e, known);
+    known->is_pending = false;
+    if (!keeps_reads || are_comparable(known, &write))
+      known->cell = NULL;
+  }
+  if (!should_wait(e, &write))
+    settle(e, &write);
+  POLLY_PUSH(e->arena, e->known, write);
+}
+
+static struct polly_known *pending_at(const struct polly_emitter *e,
+                                      const struct polly_known *write) {
+  for (int i = 0; i < e->known.count; i++) {
+    struct polly_known *known = &e->known.at[i];
+    if (known->is_pending && !known->mask && coincide(known, write))
+      return known;
+  }
+  return NULL;
+}
+
+static void store_transposed(struct polly_emitter *e,
+                             struct polly_known first) {
+  int count = polly_transpose_count(e, first.cell);
+  if (!count || first.spot.width == 1 || first.spot.copy % count)
+    return;
+  struct polly_known *writes[POLLY_MAX_LANES], write = first;
+  for (int i = 0; i < count; i++, write.spot.copy++) {
+    writes[i] = pending_at(e, &write);
+    if (!writes[i])
+      return;
+  }
+  LLVMValueRef columns[POLLY_MAX_LANES];
+  for (int i = 0; i < count; i++) {
+    columns[i] = polly_spread(e, writes[i]->value, first.spot.width);
+    writes[i]->is_pending = false;
+  }
+  polly_transpose_store(e, first.cell, first.spot, columns);
+}
+
+/* Pending stores never overlap, so their order is free. */
+void polly_memory_flush(struct polly_emitter *e) {
+  for (int i = 0; i < e->known.count; i++) {
+    if (e->known.at[i].is_pending)
+      store_transposed(e, e->known.at[i]);
+    settle(e, &e->known.at[i]);
+  }
+  e->known.count = 0;
+}

@@ -1,0 +1,82 @@
+/* Estimates a tree's time: cycles in the core, plus cycles lost to misses. */
+#include "Planner.h"
+#include <math.h>
+
+/* Iterations of a register loop, with each narrow one at the edge counted as
+ * the part of a wide one that it costs. */
+static double register_trips(const struct polly_node *loop, double extent,
+                             bool is_known) {
+  bool is_plain = loop->kind == POLLY_LOOP;
+  double width = is_plain ? loop->lanes : polly_node_width(loop);
+  double rest = is_known || extent < width ? fmod(extent, width) : width / 2;
+  double narrow = rest / loop->edge_lanes;
+  if (loop->edge_lanes > 1)
+    narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;
+  double share = (loop->kind == POLLY_JAM ? 2.0 : 1.5) / loop->factor;
+  return (extent - rest) / width + narrow * fmin(1, share);
+}
+
+static void count_trips(struct polly_trips *trips, double scale) {
+  const struct polly_path *path = trips->path;
+  const struct polly_piece *piece = path->leaf->piece;
+  double *spans = trips->spans[0];
+  polly_counters known = piece->known;
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    spans[c] = 1;
+  for (int l = 0; l < path->depth; l++) {
+    int c = path->bindings[l]->counter;
+    if (c != POLLY_NONE)
+      spans[c] = known & POLLY_BIT(c) ? piece->extents[c]
+                                      : fmin(scale, piece->extents[c]);
+  }
+  trips->starts[0] = trips->runs = 1;
+  for (int l = 0; l < path->depth; l++) {
+    const struct polly_node *loop = path->loops[l];
+    int c = path->bindings[l]->counter;
+    double extent = c == POLLY_NONE ? 1 : spans[c];
+    double inside =
+        fmin(extent, loop->kind == POLLY_TILE ? loop->size->typical
+                                              : polly_node_width(loop));
+    trips->starts[l + 1] = trips->starts[l] * extent / inside;
+    if (loop->kind == POLLY_TILE ||
+        (loop->kind == POLLY_LOOP && loop->lanes == 1))
+      trips->runs *= extent / inside;
+    else
+      trips->runs *= register_trips(loop, extent, known & POLLY_BIT(c));
+    if (loop->kind == POLLY_TILE && inside < extent)
+      known |= POLLY_BIT(c);
+    for (int other = 0; other < POLLY_MAX_DEPTH; other++)
+      trips->spans[l + 1][other] = other == c ? inside : spans[other];
+    spans = trips->spans[l + 1];
+  }
+}
+
+double polly_tree_cost(const struct polly_planner *planner,
+                       const struct polly_node *tree, double scale) {
+  struct polly_arena *arena = polly_arena_create();
+  int count = tree->leaf_count;
+  const struct polly_path *paths = polly_paths(arena, tree);
+  double cycles = INFINITY;
+  if (paths) {
+    struct polly_trips *leaves = POLLY_NEW(arena, struct polly_trips, count);
+    for (int i = 0; i < count; i++) {
+      leaves[i].path = &paths[i];
+      count_trips(&leaves[i], scale);
+    }
+    cycles = polly_traffic_cycles(planner, leaves, count);
+    for (int first = 0, end = 0; first < count; first = end) {
+      while (end < count && paths[end].run == paths[first].run)
+        end++;
+      cycles +=
+          polly_run_cycles(planner, leaves + first, end - first, leaves, count);
+    }
+  }
+  polly_arena_destroy(arena);
+  return cycles;
+}
+
+struct polly_choice polly_priced(const struct polly_planner *planner,
+                                 const struct polly_node *tree) {
+  return (struct polly_choice){
+      tree, tree ? polly_tree_cost(planner, tree, INFINITY) : INFINITY};
+}

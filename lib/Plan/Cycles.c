@@ -1,0 +1,372 @@
+/* The time of a block in the core: the worst of its arithmetic, its loads, its
+ * stores and its longest chain of latencies. */
+#include "Planner.h"
+#include <math.h>
+#include <stdlib.h>
+
+static const double CALL_CYCLES = 25, LOOP_START_CYCLES = 6;
+/* Each instruction also costs compile time and room in the code cache. */
+static const double SIZE_PENALTY = 1.0 / 4000;
+
+struct usage {
+  double multiplies, arithmetic, shuffles, divider, loads, stores;
+};
+
+struct block {
+  const struct polly_target *target;
+  const struct polly_trips *leaves, *all;
+  int count, all_count;
+  int copies, vectors, lanes;
+  struct usage each, once; /* for each iteration, and for each loop start */
+  double registers, chain;
+};
+
+/* The counters of one leaf that the block's loops go through. */
+struct roles {
+  const struct polly_piece *piece;
+  int jam, vector, innermost;
+  bool is_serial;
+};
+
+static struct roles roles_of(const struct polly_path *path) {
+  struct roles roles = {path->leaf->piece, POLLY_NONE, POLLY_NONE, POLLY_NONE,
+                        path->leaf->is_serial};
+  for (int l = 0; l < path->depth; l++) {
+    roles.innermost = path->bindings[l]->counter;
+    if (path->loops[l]->kind == POLLY_JAM)
+      roles.jam = roles.innermost;
+    if (path->loops[l]->lanes > 1)
+      roles.vector = roles.innermost;
+  }
+  return roles;
+}
+
+static double repeats(const struct block *block, const struct roles *roles,
+                      polly_counters varies) {
+  double count = varies & POLLY_BIT(roles->jam) ? block->copies : 1;
+  if (varies & POLLY_BIT(roles->vector))
+    count *= block->vectors * (roles->is_serial ? block->lanes : 1);
+  return count;
+}
+
+static int lanes_of(const struct block *block, const struct roles *roles,
+                    polly_counters varies) {
+  return varies & POLLY_BIT(roles->vector) && !roles->is_serial ? block->lanes
+                                                                : 1;
+}
+
+static bool uses(const struct polly_path *path,
+                 const struct polly_reference *temporary) {
+  const struct polly_work *work = path->leaf->piece->work;
+  for (int i = 0; i <= work->op_count; i++)
+    if (polly_work_reference(work, i) == temporary)
+      return true;
+  return false;
+}
+
+/* A temporary stays in registers if its users share the loops over it. */
+static bool is_in_registers(const struct block *block,
+                            const struct polly_path *path,
+                            const struct polly_reference *reference) {
+  if (!reference->temporary || reference->temporary->is_pack)
+    return false;
+  int shared = path->depth;
+  for (int i = 0; i < block->all_count; i++) {
+    int own = polly_shared_levels(path, block->all[i].path);
+    if (own < shared && uses(block->all[i].path, reference))
+      shared = own;
+  }
+  for (int l = shared; l < path->depth; l++)
+    if (reference->varies & POLLY_BIT(path->bindings[l]->counter))
+      return false;
+  return true;
+}
+
+/* Adds `count` loads or stores to `*transfers`, with the shuffles they need. */
+static void add_transfer(const struct block *block, const struct roles *roles,
+                         const struct polly_reference *reference, double count,
+                         struct usage *usage, double *transfers) {
+  int lanes = lanes_of(block, roles, reference->varies);
+  if (lanes == 1) {
+    *transfers += count;
+    return;
+  }
+  long bytes = reference->type.bytes;
+  double apart = fabs((double)reference->steps[roles->vector]) / (double)bytes;
+  bool crosses_lines =
+      lanes * bytes >= block->target->line_bytes && !reference->temporary;
+  double each = crosses_lines ? 1.7 : 1;
+  int square = block->copies < lanes ? block->copies : lanes;
+  if (apart == 1) {
+    *transfers += count * each;
+    usage->shuffles += reference->steps[roles->vector] < 0 ? count : 0;
+  } else if (square > 1 && !(square & (square - 1)) && apart >= square &&
+             labs(reference->steps[roles->jam]) == bytes) {
+    *transfers += count * (square < lanes ? lanes / square : each);
+    usage->shuffles += count * (log2(square) + (square < lanes));
+  } else if (apart <= 4 && block->target->maskable_bits) {
+    *transfers += count * each * apart;
+    usage->shuffles += count * apart;
+  } else {
+    *transfers += count * lanes;
+    usage->shuffles += count * lanes;
+  }
+}
+
+/* By how many copies is `b` ahead of `a`? -1 if they never meet. */
+static long copies_apart(const struct polly_reference *a, int jam,
+                         const struct polly_reference *b) {
+  if (!polly_same_array(a, b) || a->varies != b->varies || a->rank != b->rank)
+    return -1;
+  long apart = 0;
+  for (int d = 0; d < a->rank; d++) {
+    const struct polly_subscript *x = &a->subscripts[d], *y = &b->subscripts[d];
+    for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+      if (x->coefficients[c] != y->coefficients[c])
+        return -1;
+    long gap = labs(x->constant - y->constant);
+    long step = jam == POLLY_NONE ? 0 : labs(x->coefficients[jam]);
+    if (gap && (!step || gap % step))
+      return -1;
+    apart = gap ? gap / step : apart;
+  }
+  return apart;
+}
+
+/* The part of an operation's copies that earlier ones have not done already. */
+static double novelty(const struct block *block, int leaf, int index, int jam) {
+  const struct polly_work *work = block->leaves[leaf].path->leaf->piece->work;
+  const struct polly_reference *read = polly_work_read(work, index);
+  double part = 1;
+  for (int l = 0; l <= leaf; l++) {
+    const struct polly_work *other = block->leaves[l].path->leaf->piece->work;
+    for (int i = 0; i < (l == leaf ? index : other->op_count); i++) {
+      const struct polly_reference *earlier = polly_work_read(other, i);
+      long apart = read && earlier ? copies_apart(earlier, jam, read) : -1;
+      if (apart >= 0)
+        part = fmin(part, (double)apart / block->copies);
+      if (!read && l < leaf && other->live[i] &&
+          other->ops[i].origin != POLLY_NONE &&
+          other->ops[i].origin == work->ops[index].origin)
+        return 0;
+    }
+  }
+  return part;
+}
+
+static void add_arithmetic(const struct block *block, const struct polly_op *op,
+                           int lanes, double count, struct usage *usage) {
+  bool is_float = op->type.kind == POLLY_TYPE_FLOAT;
+  double parts =
+      lanes == 1
+          ? 1
+          : ceil((double)lanes * op->type.bits / block->target->vector_bits);
+  switch (op->opcode) {
+  case POLLY_OP_INVARIANT:
+    return;
+  case POLLY_OP_SCALAR:
+    usage->divider +=
+        count * (op->guard == POLLY_NONE ? lanes * CALL_CYCLES : 0.5);
+    return;
+  case POLLY_OP_DIVIDE:
+  case POLLY_OP_SQRT:
+    usage->divider += count * (!is_float   ? 3.0 * lanes
+                               : lanes > 1 ? 8 * parts
+                                           : 5);
+    return;
+  case POLLY_OP_FMA:
+    usage->arithmetic += block->target->has_fma ? 0 : count * parts;
+    /* fall through */
+  case POLLY_OP_MUL:
+    usage->multiplies += count * parts;
+    /* fall through */
+  default:
+    /* Scalar integers have more ports, and often fold into another. */
+    usage->arithmetic += count * parts * (lanes == 1 && !is_float ? 0.5 : 1);
+  }
+}
+
+static double latency(const struct polly_target *target,
+                      const struct polly_op *op) {
+  if (op->opcode == POLLY_OP_SCALAR)
+    return op->guard == POLLY_NONE ? CALL_CYCLES : 0;
+  if (op->opcode == POLLY_OP_DIVIDE || op->opcode == POLLY_OP_SQRT)
+    return 14;
+  if (op->opcode == POLLY_OP_FMA || op->opcode == POLLY_OP_MUL)
+    return target->fma_latency;
+  return op->type.kind == POLLY_TYPE_FLOAT ? target->fma_latency - 1 : 1;
+}
+
+/* The longest way from a read of what the piece writes to its result. */
+static double recurrence(const struct polly_target *target,
+                         const struct polly_work *work) {
+  double *longest = calloc(work->op_count, sizeof *longest);
+  for (int i = 0; longest && i < work->op_count; i++) {
+    const struct polly_reference *read = polly_work_read(work, i);
+    const struct polly_op *op = &work->ops[i];
+    longest[i] = read && polly_same_array(read, work->write) ? 0 : -INFINITY;
+    for (int j = 0; work->live[i] && j < op->operand_count; j++)
+      longest[i] =
+          fmax(longest[i], longest[op->operands[j]] + latency(target, op));
+  }
+  double cycles = longest ? fmax(0, longest[work->value]) : 0;
+  free(longest);
+  return cycles;
+}
+
+/* Values that every copy uses stay in registers from the first to the last. */
+static void hold_shared(struct block *block, const struct roles *roles,
+                        int index) {
+  const struct polly_work *work = roles->piece->work;
+  const struct polly_op *op = &work->ops[index];
+  if (block->copies == 1 || !(work->varies[index] & POLLY_BIT(roles->jam)))
+    return;
+  for (int j = 0; j < op->operand_count; j++) {
+    polly_counters varies = work->varies[op->operands[j]];
+    if (!(varies & POLLY_BIT(roles->jam)))
+      block->registers += varies & POLLY_BIT(roles->vector) && !roles->is_serial
+                              ? block->vectors
+                              : 1;
+  }
+}
+
+static void add_write(struct block *block, const struct polly_path *path,
+                      const struct roles *roles) {
+  const struct polly_reference *write = roles->piece->work->write;
+  double count = repeats(block, roles, write->varies);
+  bool stays =
+      !(write->varies & POLLY_BIT(roles->innermost)) && !path->leaf->is_exposed;
+  struct usage *usage = stays ? &block->once : &block->each;
+  if (!is_in_registers(block, path, write))
+    add_transfer(block, roles, write, count, usage, &usage->stores);
+  if (stays)
+    block->registers += count;
+
+  const struct polly_node *loop =
+      path->depth ? path->loops[path->depth - 1] : NULL;
+  if (!loop || !(roles->piece->recurrent & POLLY_BIT(roles->innermost)) ||
+      (loop->kind == POLLY_LOOP && loop->lanes > 1))
+    return;
+  double links = polly_node_width(loop);
+  double cycles = recurrence(block->target, roles->piece->work);
+  block->chain =
+      fmax(block->chain, links * (cycles + 6 * path->leaf->is_exposed));
+}
+
+static void add_leaf(struct block *block, int leaf) {
+  const struct polly_path *path = block->leaves[leaf].path;
+  struct roles roles = roles_of(path);
+  const struct polly_work *work = roles.piece->work;
+  for (int i = 0; i < work->op_count; i++) {
+    if (!work->live[i] || work->ops[i].opcode == POLLY_OP_INVARIANT)
+      continue;
+    const struct polly_reference *read = polly_work_read(work, i);
+    double part = novelty(block, leaf, i, roles.jam);
+    double count = repeats(block, &roles, work->varies[i]) * part;
+    bool moves =
+        work->varies[i] & POLLY_BIT(roles.innermost) ||
+        (read && path->leaf->is_exposed && polly_same_array(read, work->write));
+    struct usage *usage =
+        moves || i == work->value ? &block->each : &block->once;
+    int lanes = lanes_of(block, &roles, work->varies[i]);
+    if (work->ops[i].opcode == POLLY_OP_LOOKUP) {
+      usage->loads += count * lanes;
+      usage->shuffles += lanes > 1 ? 2 * count * lanes : 0;
+    } else if (!read) {
+      add_arithmetic(block, &work->ops[i], lanes, count, usage);
+    } else if (!is_in_registers(block, path, read)) {
+      add_transfer(block, &roles, read, count, usage, &usage->loads);
+    } else if (roles.is_serial) {
+      usage->shuffles += count;
+    }
+    if (part)
+      hold_shared(block, &roles, i);
+  }
+  add_write(block, path, &roles);
+}
+
+static double instructions(const struct usage *usage) {
+  return usage->arithmetic + usage->shuffles + usage->loads + usage->stores;
+}
+
+static double cycles_of(const struct polly_target *target,
+                        const struct usage *usage, double chain) {
+  double bounds[] = {usage->multiplies / target->fma_ports,
+                     (usage->arithmetic + usage->shuffles) /
+                         (target->fma_ports + 1),
+                     usage->shuffles / 1.5,
+                     usage->divider,
+                     usage->loads / 2,
+                     usage->stores,
+                     chain};
+  double worst = 0;
+  for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
+    worst = fmax(worst, bounds[i]);
+  /* Ports are never filled perfectly. */
+  return worst + instructions(usage) / 24;
+}
+
+double polly_run_cycles(const struct polly_planner *planner,
+                        const struct polly_trips *leaves, int count,
+                        const struct polly_trips *all, int all_count) {
+  const struct polly_path *path = leaves->path;
+  struct block block = {.target = planner->target,
+                        .leaves = leaves,
+                        .count = count,
+                        .all = all,
+                        .all_count = all_count,
+                        .copies = 1,
+                        .vectors = 1,
+                        .lanes = 1,
+                        .registers = 1 + !planner->target->has_fma};
+  for (int l = 0; l < path->depth; l++) {
+    const struct polly_node *loop = path->loops[l];
+    if (loop->kind == POLLY_JAM)
+      block.copies = loop->factor;
+    if (loop->lanes > 1) {
+      block.vectors = loop->factor;
+      block.lanes = loop->lanes;
+    }
+  }
+  double runs = 0;
+  for (int i = 0; i < count; i++) {
+    add_leaf(&block, i);
+    runs = fmax(runs, leaves[i].runs);
+  }
+  double spills = fmax(0, block.registers - planner->target->registers);
+  block.each.loads += 2 * spills;
+  block.each.stores += 2 * spills;
+  block.each.arithmetic += 4 * spills;
+
+  double trips = path->depth ? leaves->starts[path->depth] /
+                                   leaves->starts[path->depth - 1]
+                             : 1;
+  /* The chains of short loops overlap from one start to the next. */
+  double chain = block.chain * fmin(1, 0.3 + trips / 32);
+  double cycles =
+      cycles_of(block.target, &block.each, chain) + 0.3 +
+      (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
+  return runs * cycles * (1 + instructions(&block.each) * SIZE_PENALTY);
+}
+
+int polly_group_lanes(struct polly_group group, int bits, int counter) {
+  const struct polly_piece *main = polly_member(group, polly_group_main(group));
+  int widest = 8;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    const struct polly_work *work = piece->work;
+    if (piece->statement->depth < main->statement->depth)
+      continue;
+    for (int i = 0; i < work->op_count; i++)
+      if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
+          work->ops[i].type.bits > widest)
+        widest = work->ops[i].type.bits;
+    if (work->write->type.bits > widest)
+      widest = work->write->type.bits;
+  }
+  int lanes = 1;
+  while (2 * lanes * widest <= bits && lanes < 64 &&
+         (lanes < main->extents[counter] || lanes == 1))
+    lanes *= 2;
+  return lanes;
+}

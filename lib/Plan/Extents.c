@@ -1,0 +1,114 @@
+/* How long loops are. Where the compiler cannot know, planning assumes arrays
+ * of a few million cells: more than the inner caches hold. */
+#include "polly/Amount.h"
+#include <math.h>
+
+static const double TYPICAL_CELLS = 2e6, LONGEST = 65536, SHORTEST = 16;
+static const double REPETITIONS = 100;
+static const double WINDOW_CELLS = 25;
+
+/* The most values in any interval whose two ends move together, else 0. */
+static double constant_extent(struct polly_arena *arena, isl_set *set,
+                              int counter) {
+  const struct polly_range *range = polly_range_from(arena, set, counter);
+  isl_set_free(set);
+  double longest = 0;
+  for (int i = 0; i < range->intervals.count; i++) {
+    const struct polly_interval *interval = &range->intervals.at[i];
+    double extent = INFINITY;
+    for (int l = 0; l < interval->lower.count; l++)
+      for (int u = 0; u < interval->upper.count; u++) {
+        const struct polly_formula *lower = &interval->lower.at[l];
+        const struct polly_formula *upper = &interval->upper.at[u];
+        if (polly_formulas_are_parallel(lower, upper))
+          extent =
+              fmin(extent, 1 + (double)(upper->constant - lower->constant) /
+                                   (double)lower->divisor);
+      }
+    longest = fmax(longest, extent);
+  }
+  /* A longer bound comes from the counter's type, not from the program. */
+  return longest < 1 << 30 ? longest : 0;
+}
+
+static void find_known(struct polly_arena *arena, struct polly_piece *piece) {
+  int depth = piece->statement->depth;
+  for (int c = 0; c < depth; c++) {
+    isl_set *outer =
+        polly_shadow(isl_set_copy(piece->domain), c + 1, depth - c - 1);
+    double extent = constant_extent(arena, isl_set_copy(outer), c);
+    if (!extent && c)
+      extent =
+          constant_extent(arena, polly_shadow(isl_set_copy(outer), 0, c), c);
+    isl_set_free(outer);
+    piece->extents[c] = extent;
+    piece->known |= extent ? POLLY_BIT(c) : 0;
+  }
+}
+
+/* Counters that slide a window: they share a subscript with a counter that
+ * moves the output, and do not move it themselves. */
+static polly_counters windows(const struct polly_work *work) {
+  polly_counters found = 0;
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_reference *read = polly_work_read(work, i);
+    for (int d = 0; read && d < read->rank; d++) {
+      polly_counters used = 0;
+      for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+        used |= read->subscripts[d].coefficients[c] ? POLLY_BIT(c) : 0;
+      if (used & work->write->varies)
+        found |= used & ~work->write->varies;
+    }
+  }
+  return found;
+}
+
+static void guess(struct polly_piece *piece) {
+  const struct polly_work *work = piece->work;
+  polly_counters window = windows(work) & ~piece->known, moving = 0;
+  double typical = LONGEST;
+  for (int i = 0; i <= work->op_count; i++) {
+    const struct polly_reference *reference = polly_work_reference(work, i);
+    if (!reference || reference->temporary)
+      continue;
+    moving |= reference->varies;
+    double cells = TYPICAL_CELLS;
+    for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+      if (reference->varies & piece->known & POLLY_BIT(c))
+        cells /= piece->extents[c];
+    int free = __builtin_popcount(reference->varies & ~piece->known & ~window);
+    if (free)
+      typical = fmin(typical, fmax(SHORTEST, round(pow(cells, 1.0 / free))));
+  }
+  for (int c = 0; c < piece->statement->depth; c++)
+    if (window & POLLY_BIT(c))
+      piece->extents[c] =
+          round(pow(WINDOW_CELLS, 1.0 / __builtin_popcount(window)));
+    else if (!(piece->known & POLLY_BIT(c)))
+      piece->extents[c] = moving & POLLY_BIT(c) ? typical : 0;
+}
+
+/* The statements of a loop must agree on its length. */
+static double agreed_extent(const struct polly_scop *scop,
+                            const struct polly_piece *pieces, int piece,
+                            int counter) {
+  double extent = INFINITY;
+  for (int p = 0; p < scop->statements.count; p++)
+    if (polly_shared_depth(pieces[p].statement, pieces[piece].statement) >
+            counter &&
+        pieces[p].extents[counter] && !(pieces[p].known & POLLY_BIT(counter)))
+      extent = fmin(extent, pieces[p].extents[counter]);
+  return isinf(extent) ? REPETITIONS : extent;
+}
+
+void polly_pieces_estimate(const struct polly_scop *scop,
+                           struct polly_piece *pieces) {
+  for (int p = 0; p < scop->statements.count; p++) {
+    find_known(scop->arena, &pieces[p]);
+    guess(&pieces[p]);
+  }
+  for (int p = 0; p < scop->statements.count; p++)
+    for (int c = 0; c < pieces[p].statement->depth; c++)
+      if (!(pieces[p].known & POLLY_BIT(c)))
+        pieces[p].extents[c] = agreed_extent(scop, pieces, p, c);
+}

@@ -1,0 +1,273 @@
+/* The dependence graph, and the questions that the search asks of it. */
+#include "Planner.h"
+
+enum { SIGNS_KNOWN = 4 };
+
+static void add_edge(struct polly_graph *graph, struct polly_edge edge,
+                     isl_map *pairs) {
+  /* An update in place gives the same pairs for each kind of dependence. */
+  for (int i = 0; i < graph->edges.count; i++) {
+    struct polly_edge *twin = graph->edges.at[i];
+    if (twin->source == edge.source && twin->sink == edge.sink &&
+        twin->array == edge.array && twin->kind == POLLY_FLOW &&
+        isl_map_plain_is_equal(twin->pairs[0], pairs) == isl_bool_true)
+      return;
+  }
+  struct polly_edge *added =
+      POLLY_NEW(graph->planner->arena, struct polly_edge, 1);
+  *added = edge;
+  added->pairs[0] = pairs;
+  added->known_levels = 1;
+  POLLY_PUSH(graph->planner->arena, graph->edges, added);
+}
+
+static bool carries(isl_map *pairs, int counter) {
+  pairs = isl_map_copy(pairs);
+  for (int c = 0; c < isl_map_dim(pairs, isl_dim_in); c++)
+    if (c != counter)
+      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  return polly_may_hold(pairs);
+}
+
+static void find_recurrences(struct polly_graph *graph,
+                             struct polly_piece *pieces) {
+  for (int i = 0; i < graph->edges.count; i++) {
+    const struct polly_edge *edge = graph->edges.at[i];
+    struct polly_piece *piece = &pieces[edge->source];
+    if (edge->source != edge->sink || edge->kind != POLLY_FLOW)
+      continue;
+    for (int c = 0; c < piece->statement->depth; c++)
+      if (carries(edge->pairs[0], c))
+        piece->recurrent |= POLLY_BIT(c);
+  }
+}
+
+struct polly_graph *
+polly_graph_of(const struct polly_planner *planner,
+               const struct polly_dependences *dependences) {
+  struct polly_graph *graph = POLLY_NEW(planner->arena, struct polly_graph, 1);
+  graph->planner = planner;
+  struct polly_piece *pieces = polly_pieces_of(planner->scop);
+  polly_pieces_estimate(planner->scop, pieces);
+  for (int i = 0; i < planner->scop->statements.count; i++)
+    POLLY_PUSH(planner->arena, graph->pieces, &pieces[i]);
+  for (int i = 0; i < dependences->list.count; i++) {
+    const struct polly_dependence *dependence = &dependences->list.at[i];
+    add_edge(graph,
+             (struct polly_edge){.source = dependence->source,
+                                 .sink = dependence->sink,
+                                 .kind = dependence->kind,
+                                 .array = dependence->array},
+             dependence->pairs);
+  }
+  find_recurrences(graph, pieces);
+  return graph;
+}
+
+struct polly_graph *polly_graph_split(struct polly_group group,
+                                      const struct polly_piece **parts,
+                                      int count) {
+  struct polly_arena *arena = group.graph->planner->arena;
+  struct polly_graph *graph = POLLY_NEW(arena, struct polly_graph, 1);
+  graph->planner = group.graph->planner;
+  graph->is_split = true;
+  for (int i = 0; i < count; i++)
+    POLLY_PUSH(arena, graph->pieces, parts[i]);
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    isl_map *whole = polly_edge_pairs(group, edge);
+    for (int pair = 0; whole && pair < count * count; pair++) {
+      struct polly_edge part = {.source = pair / count,
+                                .sink = pair % count,
+                                .kind = edge->kind,
+                                .array = edge->array};
+      if (parts[part.source]->parent != polly_member(group, edge->source) ||
+          parts[part.sink]->parent != polly_member(group, edge->sink))
+        continue;
+      isl_map *pairs = isl_map_intersect_domain(
+          isl_map_copy(whole), isl_set_copy(parts[part.source]->domain));
+      pairs = isl_map_intersect_range(pairs,
+                                      isl_set_copy(parts[part.sink]->domain));
+      if (isl_map_is_empty(POLLY_KEEP(arena, pairs)) != isl_bool_true)
+        add_edge(graph, part, pairs);
+    }
+  }
+  return graph;
+}
+
+isl_map *polly_edge_pairs(struct polly_group group, struct polly_edge *edge) {
+  if (!(group.members & POLLY_MEMBER(edge->source)) ||
+      !(group.members & POLLY_MEMBER(edge->sink)))
+    return NULL;
+  for (; edge->known_levels <= group.level; edge->known_levels++) {
+    int counter = edge->known_levels - 1;
+    if (!edge->pairs[counter])
+      continue;
+    isl_map *pairs = isl_map_equate(isl_map_copy(edge->pairs[counter]),
+                                    isl_dim_in, counter, isl_dim_out, counter);
+    pairs = POLLY_KEEP(group.graph->planner->arena, pairs);
+    if (isl_map_is_empty(pairs) != isl_bool_true)
+      edge->pairs[counter + 1] = pairs;
+  }
+  return edge->pairs[group.level];
+}
+
+int polly_edge_signs(struct polly_group group, struct polly_edge *edge,
+                     int source_counter, int sink_counter) {
+  isl_map *pairs = polly_edge_pairs(group, edge);
+  if (!pairs)
+    return 0;
+  unsigned char *signs =
+      &edge->signs[group.level][source_counter][sink_counter];
+  if (!*signs) {
+    struct polly_binding source = {.counter = source_counter};
+    struct polly_binding sink = {.counter = sink_counter};
+    *signs = SIGNS_KNOWN;
+    for (int sign = POLLY_BACKWARD; sign <= POLLY_FORWARD; sign++)
+      if (polly_may_hold(
+              polly_pairs_where(isl_map_copy(pairs), &source, &sink, sign)))
+        *signs |= sign;
+  }
+  return *signs & ~SIGNS_KNOWN;
+}
+
+int polly_group_signs(struct polly_group group, const struct polly_axis *axis,
+                      int array) {
+  int signs = 0;
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    if (!polly_edge_pairs(group, edge) ||
+        (array != POLLY_NONE &&
+         (edge->array != array || edge->kind != POLLY_FLOW)))
+      continue;
+    signs |= polly_edge_signs(
+        group, edge,
+        polly_axis_find(axis, polly_member(group, edge->source))->counter,
+        polly_axis_find(axis, polly_member(group, edge->sink))->counter);
+    if (signs & POLLY_BACKWARD)
+      break;
+  }
+  return signs;
+}
+
+bool polly_piece_carries(struct polly_group group, int piece, int counter) {
+  if (!(polly_member(group, piece)->work->write->varies & POLLY_BIT(counter)))
+    return true;
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    /* A vector reads before it writes, which keeps an anti dependence. */
+    if (edge->source == piece && edge->sink == piece &&
+        edge->kind != POLLY_ANTI &&
+        polly_edge_signs(group, edge, counter, counter) &&
+        carries(polly_edge_pairs(group, edge), counter))
+      return true;
+  }
+  return false;
+}
+
+/* Parting the users of a temporary costs memory: a row is acceptable, a matrix
+ * is not. */
+static bool is_glue(struct polly_group group, const struct polly_edge *edge) {
+  const struct polly_planner *planner = group.graph->planner;
+  const struct polly_array *array = &planner->scop->arrays.at[edge->array];
+  return array->kind == POLLY_ARRAY_TEMPORARY &&
+         array->rank - group.level > (planner->target->may_allocate ? 1 : 0);
+}
+
+int polly_group_distribute(struct polly_group group, uint64_t *parts) {
+  uint64_t before[POLLY_MAX_PIECES] = {0};
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    if (!polly_edge_pairs(group, edge))
+      continue;
+    before[edge->sink] |= POLLY_MEMBER(edge->source);
+    if (is_glue(group, edge))
+      before[edge->source] |= POLLY_MEMBER(edge->sink);
+  }
+  POLLY_FOR_MEMBERS(via, group.members) {
+    POLLY_FOR_MEMBERS(piece, group.members) {
+      if (before[piece] & POLLY_MEMBER(via))
+        before[piece] |= before[via];
+    }
+  }
+  int count = 0;
+  for (uint64_t left = group.members; left;) {
+    uint64_t part = 0;
+    /* The first piece that waits only for those that also wait for it. */
+    POLLY_FOR_MEMBERS(piece, left) {
+      uint64_t cycle = POLLY_MEMBER(piece);
+      POLLY_FOR_MEMBERS(other, before[piece]) {
+        if (before[other] & POLLY_MEMBER(piece))
+          cycle |= POLLY_MEMBER(other);
+      }
+      if (!part && !(before[piece] & left & ~cycle))
+        part = cycle;
+    }
+    parts[count++] = part;
+    left &= ~part;
+  }
+  return count;
+}
+
+int polly_group_main(struct polly_group group) {
+  int main = POLLY_NONE, most = -1;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    int depth = piece->statement->depth;
+    int weight = 4 * depth + !piece->work->write->temporary +
+                 2 * (__builtin_popcount(piece->work->write->varies) < depth);
+    if (weight > most) {
+      main = p;
+      most = weight;
+    }
+  }
+  return main;
+}
+
+const struct polly_axis *polly_group_loop(struct polly_group group) {
+  struct polly_arena *arena = group.graph->planner->arena;
+  const struct polly_statement *first =
+      polly_member(group, __builtin_ctzll(group.members))->statement;
+  struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    if (polly_shared_depth(first, piece->statement) <= group.level)
+      return NULL;
+    polly_axis_bind(arena, axis, piece, group.level, NULL);
+  }
+  return axis;
+}
+
+static isl_aff *bound_of(const struct polly_scop *scop,
+                         const struct polly_piece *piece, int counter,
+                         bool is_upper) {
+  isl_set *values = isl_set_copy(piece->domain);
+  values = isl_set_remove_dims(values, isl_dim_set, counter + 1,
+                               piece->statement->depth - counter - 1);
+  values = isl_set_remove_dims(values, isl_dim_set, 0, counter);
+  isl_pw_aff *bound =
+      is_upper ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
+  bound = isl_pw_aff_gist(bound, isl_pw_aff_domain(isl_pw_aff_copy(bound)));
+  if (isl_pw_aff_isa_aff(bound) != isl_bool_true ||
+      isl_pw_aff_dim(bound, isl_dim_param) != scop->parameters.count) {
+    isl_pw_aff_free(bound);
+    return NULL;
+  }
+  return POLLY_KEEP(scop->arena, isl_aff_from_range(isl_pw_aff_as_aff(bound)));
+}
+
+isl_aff *polly_group_bound(struct polly_group group, int counter,
+                           bool is_upper) {
+  struct polly_graph *graph = group.graph;
+  struct polly_bound bound = {polly_group_main(group), counter, is_upper, NULL};
+  for (int i = 0; i < graph->bounds.count; i++) {
+    const struct polly_bound *known = &graph->bounds.at[i];
+    if (known->piece == bound.piece && known->counter == counter &&
+        known->is_upper == is_upper)
+      return known->value;
+  }
+  bound.value = bound_of(graph->planner->scop, polly_member(group, bound.piece),
+                         counter, is_upper);
+  POLLY_PUSH(graph->planner->arena, graph->bounds, bound);
+  return bound.value;
+}

@@ -1,0 +1,239 @@
+/* Enumerates register tiles: a loop for the lanes, a loop to jam, and their
+ * factors. The cost model ranks them; the first that is legal wins. */
+#include "Planner.h"
+#include <math.h>
+#include <stdlib.h>
+
+/* A kernel must beat what LLVM would do by more than the model's error. */
+static const double MARGIN = 0.9;
+enum { MAX_INSTRUCTIONS = 900, MAX_SKEW = 4 };
+
+struct candidate {
+  struct polly_choice choice;
+  int order;
+};
+
+struct candidates {
+  POLLY_LIST(struct candidate) list;
+  double limit;
+};
+
+static const struct polly_piece *main_of(const struct polly_kernel *kernel) {
+  return polly_member(kernel->group, kernel->main);
+}
+
+static int op_count(struct polly_group group) {
+  int count = 0;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_work *work = polly_member(group, p)->work;
+    for (int i = 0; i < work->op_count; i++)
+      count += work->live[i] && work->ops[i].opcode != POLLY_OP_INVARIANT;
+  }
+  return count;
+}
+
+static struct polly_choice price(const struct polly_kernel *kernel) {
+  if (op_count(kernel->group) * kernel->copies * kernel->vectors >
+      MAX_INSTRUCTIONS)
+    return (struct polly_choice){NULL, INFINITY};
+  return polly_priced(kernel->group.graph->planner, polly_kernel_nest(kernel));
+}
+
+static int requested_factor(const struct polly_kernel *kernel, int counter) {
+  const struct polly_plan_settings *settings =
+      kernel->group.graph->planner->settings;
+  int size = settings->register_tile_sizes[counter];
+  return size ? size : settings->default_register_tile_size;
+}
+
+/* Tries more and more copies, for as long as that helps. */
+static struct polly_choice best_copies(struct polly_kernel kernel) {
+  static const int choices[] = {2, 4, 6, 8, 12, 16};
+  if (kernel.jam == POLLY_NONE && !kernel.unrolls)
+    return price(&kernel);
+  kernel.copies = kernel.unrolls ? 0 : requested_factor(&kernel, kernel.jam);
+  if (kernel.copies)
+    return price(&kernel);
+  struct polly_choice best = {NULL, INFINITY};
+  for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+    kernel.copies = choices[i];
+    if (kernel.unrolls && (kernel.copies & (kernel.copies - 1)))
+      continue;
+    struct polly_choice choice = price(&kernel);
+    if (!choice.tree || (choice.cost > 2 * best.cost && kernel.copies > 8))
+      break;
+    best = choice.cost < best.cost ? choice : best;
+  }
+  return best;
+}
+
+static void consider(struct candidates *candidates,
+                     struct polly_kernel kernel) {
+  struct polly_choice best = {NULL, INFINITY};
+  for (int vectors = 1; vectors <= (kernel.lanes > 1 ? 4 : 1); vectors++) {
+    kernel.vectors = vectors;
+    struct polly_choice choice = best_copies(kernel);
+    best = choice.cost < best.cost ? choice : best;
+    /* More vectors gain a few times at the very most. */
+    if (best.cost > 5 * candidates->limit)
+      break;
+  }
+  if (best.cost >= candidates->limit)
+    return;
+  struct candidate candidate = {best, candidates->list.count};
+  POLLY_PUSH(kernel.group.graph->planner->arena, candidates->list, candidate);
+}
+
+/* Axes that move the output go outside; sums run inside the tile. */
+static polly_counters outer_axes(const struct polly_kernel *kernel) {
+  const struct polly_piece *main = main_of(kernel);
+  bool keeps_order = !kernel->group.graph->planner->settings->reschedule;
+  polly_counters outer = 0;
+  for (int c = kernel->group.level; c < main->statement->depth; c++)
+    if (kernel->axes[c] && c != kernel->vector && c != kernel->jam &&
+        !keeps_order && (main->work->write->varies & POLLY_BIT(c)) &&
+        !(kernel->unrolls && c > kernel->vector))
+      outer |= POLLY_BIT(c);
+  return outer;
+}
+
+static bool would_transpose(const struct polly_kernel *kernel) {
+  const struct polly_piece *main = main_of(kernel);
+  int innermost = main->statement->depth - 1;
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    const struct polly_piece *piece = polly_member(kernel->group, p);
+    int lane = polly_axis_find(kernel->axes[kernel->vector], piece)->counter;
+    int last = piece->statement->depth - 1;
+    for (int i = 0; last >= innermost && i <= piece->work->op_count; i++) {
+      const struct polly_reference *r = polly_work_reference(piece->work, i);
+      if (r && lane != last && labs(r->steps[last]) == r->type.bytes &&
+          labs(r->steps[lane]) > 4L * r->type.bytes)
+        return true;
+    }
+  }
+  return false;
+}
+
+/* A recurrence along both of the two innermost loops: skewing the inner one
+ * makes the copies independent within one of its iterations. */
+static int wavefront_skew(const struct polly_kernel *kernel) {
+  struct polly_group group = kernel->group;
+  const struct polly_piece *main = main_of(kernel);
+  int row = group.level, column = row + 1, skew = 0;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_statement *statement = polly_member(group, p)->statement;
+    if (statement->depth != column + 1 ||
+        polly_shared_depth(statement, main->statement) != column + 1)
+      return 0;
+  }
+  if (!kernel->axes[row] ||
+      !polly_group_signs(group, kernel->axes[row], POLLY_NONE) ||
+      !(main->work->write->varies & POLLY_BIT(column)))
+    return 0;
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    isl_map *pairs = polly_edge_pairs(group, group.graph->edges.at[i]);
+    if (!pairs)
+      continue;
+    isl_set *distances = isl_set_lower_bound_si(
+        isl_map_deltas(isl_map_copy(pairs)), isl_dim_set, row, 1);
+    while (skew <= MAX_SKEW &&
+           polly_may_hold(isl_map_from_range(isl_set_upper_bound_si(
+               isl_set_copy(distances), isl_dim_set, column, -skew))))
+      skew++;
+    isl_set_free(distances);
+  }
+  return skew <= MAX_SKEW ? skew : 0;
+}
+
+static void consider_forms(struct candidates *candidates,
+                           struct polly_kernel kernel) {
+  const struct polly_planner *planner = kernel.group.graph->planner;
+  kernel.outer = outer_axes(&kernel);
+  consider(candidates, kernel);
+  if (kernel.vector == POLLY_NONE)
+    return;
+  kernel.packs = planner->settings->tile && planner->target->may_allocate;
+  if (kernel.packs)
+    consider(candidates, kernel);
+  if (kernel.jam != POLLY_NONE || !would_transpose(&kernel))
+    return;
+  kernel.packs = false;
+  kernel.unrolls = true;
+  kernel.outer = outer_axes(&kernel);
+  consider(candidates, kernel);
+}
+
+static void consider_wavefronts(struct candidates *candidates,
+                                struct polly_kernel kernel) {
+  kernel.skew = wavefront_skew(&kernel);
+  if (!kernel.skew)
+    return;
+  kernel.jam = kernel.group.level;
+  consider(candidates, kernel);
+}
+
+static void enumerate(struct candidates *candidates,
+                      struct polly_kernel kernel) {
+  const struct polly_planner *planner = kernel.group.graph->planner;
+  int depth = main_of(&kernel)->statement->depth;
+  if (planner->settings->reschedule)
+    consider_wavefronts(candidates, kernel);
+  for (kernel.vector = POLLY_NONE; kernel.vector < depth; kernel.vector++) {
+    if (kernel.vector != POLLY_NONE) {
+      kernel.lanes = polly_group_lanes(
+          kernel.group, planner->target->vector_bits, kernel.vector);
+      if (!kernel.axes[kernel.vector] || kernel.lanes == 1)
+        continue;
+    }
+    for (kernel.jam = POLLY_NONE; kernel.jam < depth; kernel.jam++)
+      if (kernel.jam == POLLY_NONE ||
+          (kernel.axes[kernel.jam] && kernel.jam != kernel.vector))
+        consider_forms(candidates, kernel);
+  }
+}
+
+static int by_cost(const void *left, const void *right) {
+  const struct candidate *a = left, *b = right;
+  if (a->choice.cost != b->choice.cost)
+    return a->choice.cost < b->choice.cost ? -1 : 1;
+  return a->order - b->order;
+}
+
+static bool is_plain(const struct polly_node *tree) {
+  bool plain = tree->kind != POLLY_JAM && tree->kind != POLLY_VECTOR;
+  for (int i = 0; plain && i < tree->children.count; i++)
+    plain = is_plain(tree->children.at[i]);
+  return plain;
+}
+
+struct polly_choice polly_search_kernel(struct polly_group group,
+                                        struct polly_choice rival) {
+  const struct polly_plan_settings *settings = group.graph->planner->settings;
+  const struct polly_axis *axes[POLLY_MAX_DEPTH];
+  polly_group_axes(group, axes);
+  struct polly_kernel kernel = {.group = group,
+                                .axes = axes,
+                                .main = polly_group_main(group),
+                                .vector = POLLY_NONE,
+                                .jam = POLLY_NONE,
+                                .lanes = 1,
+                                .vectors = 1,
+                                .copies = 1};
+  struct candidates candidates = {.limit = rival.cost};
+  if (rival.tree && is_plain(rival.tree))
+    candidates.limit *= settings->force ? 2 : MARGIN;
+  if (polly_has_requested_tiles(settings) &&
+      main_of(&kernel)->statement->depth > group.level + 1 && axes[group.level])
+    candidates.limit = INFINITY;
+  if (settings->vectorize)
+    enumerate(&candidates, kernel);
+  else
+    consider_forms(&candidates, kernel);
+  if (candidates.list.count)
+    qsort(candidates.list.at, candidates.list.count, sizeof(struct candidate),
+          by_cost);
+  for (int i = 0; i < candidates.list.count; i++)
+    if (polly_group_allows(group, candidates.list.at[i].choice.tree))
+      return candidates.list.at[i].choice;
+  return rival;
+}

@@ -1,0 +1,203 @@
+/* Packing is loop-invariant code motion into an array. What a kernel computes
+ * alike for many register tiles, loads and all, is computed once and laid out
+ * in the order in which the tiles will read it. */
+#include "Planner.h"
+#include <stdlib.h>
+
+/* May the group write a cell before `read` reads it? */
+static bool is_fed(struct polly_group group, int reader,
+                   const struct polly_reference *read) {
+  struct polly_graph *graph = group.graph;
+  for (int i = 0; i < graph->fed.count; i++) {
+    const struct polly_fed *fed = &graph->fed.at[i];
+    if (fed->members == group.members && fed->level == group.level &&
+        fed->reader == reader && fed->read == read)
+      return fed->answer;
+  }
+  struct polly_fed fed = {group.members, group.level, reader, read, false};
+  for (int i = 0; !fed.answer && i < graph->edges.count; i++) {
+    struct polly_edge *edge = graph->edges.at[i];
+    if (edge->kind != POLLY_FLOW || edge->sink != reader ||
+        edge->array != read->array || !polly_edge_pairs(group, edge))
+      continue;
+    const struct polly_piece *writer = polly_member(group, edge->source);
+    isl_map *same = isl_map_apply_range(
+        polly_piece_cells(writer, writer->work->write),
+        isl_map_reverse(polly_piece_cells(polly_member(group, reader), read)));
+    fed.answer = polly_may_hold(
+        isl_map_intersect(same, isl_map_copy(polly_edge_pairs(group, edge))));
+  }
+  POLLY_PUSH(graph->planner->arena, graph->fed, fed);
+  return fed.answer;
+}
+
+/* Can the operation run ahead of the kernel, and more than once? */
+static bool is_movable(struct polly_group group, int piece, int index) {
+  const struct polly_work *work = polly_member(group, piece)->work;
+  const struct polly_op *op = &work->ops[index];
+  const struct polly_reference *read = polly_work_read(work, index);
+  if (op->guard != POLLY_NONE || op->sets_errno ||
+      op->type.kind == POLLY_TYPE_OTHER ||
+      (read && (read->temporary || is_fed(group, piece, read))))
+    return false;
+  for (int i = 0; i < op->operand_count; i++)
+    if (!is_movable(group, piece, op->operands[i]))
+      return false;
+  return true;
+}
+
+/* Members in all the main piece's loops have its counters. */
+static bool is_beside_main(const struct polly_kernel *kernel, int p) {
+  const struct polly_piece *main = polly_member(kernel->group, kernel->main);
+  const struct polly_piece *piece = polly_member(kernel->group, p);
+  int depth = main->statement->depth;
+  if (piece->statement->depth != depth ||
+      polly_shared_depth(piece->statement, main->statement) != depth)
+    return false;
+  for (int c = 0; c < depth; c++)
+    if (kernel->axes[c] &&
+        polly_axis_find(kernel->axes[c], piece)->counter != c)
+      return false;
+  return true;
+}
+
+static bool is_operand(const struct polly_pack_request *request,
+                       polly_counters varies) {
+  return (varies & POLLY_BIT(request->along)) && (varies & request->summed) &&
+         (request->reused ? !(varies & request->reused)
+                          : (request->kernel->outer & ~varies) != 0);
+}
+
+void polly_pack_survey(struct polly_pack_request *request) {
+  const struct polly_kernel *kernel = request->kernel;
+  const struct polly_reference *last = NULL;
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    const struct polly_work *work = request->pieces[p]->work;
+    for (int i = 0; is_beside_main(kernel, p) && i < work->op_count; i++) {
+      const struct polly_reference *read = polly_work_read(work, i);
+      if (!read || read->temporary || !is_operand(request, read->varies) ||
+          read == last)
+        continue;
+      request->varies |= read->varies;
+      request->bytes += read->type.bytes;
+      last = read;
+    }
+  }
+}
+
+/* The load whose layout decides how the operation is best copied. */
+static const struct polly_reference *first_read(const struct polly_work *work,
+                                                int index) {
+  const struct polly_reference *read = polly_work_read(work, index);
+  for (int i = 0; !read && i < work->ops[index].operand_count; i++)
+    if (work->varies[work->ops[index].operands[i]])
+      read = first_read(work, work->ops[index].operands[i]);
+  return read;
+}
+
+static int adjacent_counter(const struct polly_reference *read,
+                            polly_counters among) {
+  for (int c = POLLY_MAX_DEPTH - 1; read && c >= 0; c--)
+    if ((among & POLLY_BIT(c)) && labs(read->steps[c]) == read->type.bytes)
+      return c;
+  return POLLY_NONE;
+}
+
+static const struct polly_axis *own_axis(struct polly_arena *arena,
+                                         const struct polly_piece *piece,
+                                         int counter) {
+  struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
+  polly_axis_bind(arena, axis, piece, counter, NULL);
+  return axis;
+}
+
+static const struct polly_node *loops_over(struct polly_arena *arena,
+                                           const struct polly_piece *piece,
+                                           polly_counters counters,
+                                           const struct polly_node *body) {
+  for (int c = POLLY_MAX_DEPTH - 1; c >= 0; c--)
+    if (counters & POLLY_BIT(c))
+      body = polly_wrap(arena, POLLY_LOOP, own_axis(arena, piece, c), body);
+  return body;
+}
+
+/* Reads along the source's rows, transposing if they run across the pack's. */
+static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
+                                           const struct polly_piece *copy,
+                                           polly_counters loops, int adjacent) {
+  const struct polly_planner *planner = kernel->group.graph->planner;
+  struct polly_arena *arena = planner->arena;
+  const struct polly_temporary *pack = copy->work->write->temporary;
+  int lane = pack->contiguous, lanes = kernel->lanes;
+  bool transposes = adjacent != POLLY_NONE && adjacent != lane;
+  struct polly_node *tree = polly_node_leaf(arena, copy);
+  tree->is_serial = !polly_work_has_vector_form(copy->work);
+  loops &= ~POLLY_BIT(lane);
+  if (transposes) {
+    tree = polly_wrap(arena, POLLY_JAM, own_axis(arena, copy, adjacent), tree);
+    tree->factor = lanes < 16 ? lanes : 16;
+    tree->is_independent = true;
+    loops &= ~POLLY_BIT(adjacent);
+  }
+  while (lane == kernel->jam && lanes >= 2 * kernel->copies)
+    lanes /= 2;
+  tree = polly_vector_loop(planner, own_axis(arena, copy, lane),
+                           pack->sliver && !transposes ? kernel->vectors : 1,
+                           lanes, tree);
+  tree->is_aligned = pack->sliver != 0;
+  return loops_over(arena, copy, loops, tree);
+}
+
+/* Packs operation `index` of member `p`, and returns the loops that do it. */
+static const struct polly_node *pack_one(struct polly_pack_request *request,
+                                         int p, int index) {
+  const struct polly_kernel *kernel = request->kernel;
+  struct polly_arena *arena = kernel->group.graph->planner->arena;
+  const struct polly_piece *piece = request->pieces[p];
+  const struct polly_work *work = piece->work;
+  polly_counters loops =
+      work->varies[index] & (request->summed | POLLY_BIT(request->along));
+  polly_counters kept =
+      loops | request->outer | (POLLY_BIT(kernel->group.level) - 1);
+  int adjacent = adjacent_counter(first_read(work, index), loops);
+  struct polly_temporary pack = {.counters = kept,
+                                 .type = work->ops[index].type,
+                                 .is_local = true,
+                                 .is_pack = true,
+                                 .contiguous = request->along};
+  if (request->along == kernel->vector) {
+    pack.sliver = kernel->vectors * kernel->lanes;
+  } else if (adjacent != POLLY_NONE && adjacent != request->along) {
+    /* Scalars are read one by one, so rows will do as they are. */
+    if (polly_work_read(work, index))
+      return NULL;
+    pack.contiguous = adjacent;
+  }
+  const struct polly_reference *reference =
+      polly_temporary_reference(arena, pack);
+  const struct polly_piece *copy =
+      polly_piece_save(arena, piece, index, reference,
+                       (POLLY_BIT(piece->statement->depth) - 1) & ~kept);
+  request->pieces[p] = polly_piece_reload(arena, piece, index, reference);
+  return fill_loops(kernel, copy, loops, adjacent);
+}
+
+const struct polly_node *polly_pack(struct polly_pack_request *request) {
+  const struct polly_kernel *kernel = request->kernel;
+  struct polly_arena *arena = kernel->group.graph->planner->arena;
+  polly_counters inner = kernel->outer & ~request->outer;
+  const struct polly_node *fill = NULL;
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    if (!is_beside_main(kernel, p))
+      continue;
+    /* From the result backwards, so that the largest expressions come first. */
+    for (int i = request->pieces[p]->work->op_count - 1; i >= 0; i--) {
+      const struct polly_work *work = request->pieces[p]->work;
+      if (work->live[i] && is_operand(request, work->varies[i]) &&
+          !(work->varies[i] & inner) && first_read(work, i) &&
+          is_movable(kernel->group, p, i))
+        fill = polly_then(arena, fill, pack_one(request, p, i));
+    }
+  }
+  return fill;
+}

@@ -1,0 +1,319 @@
+#include "polly/Piece.h"
+#include "polly/Formula.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_read(const struct polly_op *op) {
+  return op->opcode == POLLY_OP_LOAD || op->opcode == POLLY_OP_LOOKUP;
+}
+
+static polly_counters own_variation(const struct polly_work *work,
+                                    const struct polly_op *op) {
+  if (is_read(op))
+    return work->reads.at[op->access]->varies;
+  polly_counters varies = 0;
+  if (op->opcode == POLLY_OP_INDEX)
+    for (int c = 0; c < isl_aff_dim(op->index, isl_dim_in); c++)
+      if (isl_aff_involves_dims(op->index, isl_dim_in, c, 1))
+        varies |= POLLY_BIT(c);
+  if (op->opcode == POLLY_OP_TEST)
+    for (int c = 0; c < isl_set_dim(op->test, isl_dim_set); c++)
+      if (isl_set_involves_dims(op->test, isl_dim_set, c, 1))
+        varies |= POLLY_BIT(c);
+  return varies;
+}
+
+static void analyse(struct polly_arena *arena, struct polly_work *work) {
+  work->live = POLLY_NEW(arena, bool, work->op_count);
+  work->varies = POLLY_NEW(arena, polly_counters, work->op_count);
+  work->live[work->value] = true;
+  if (work->guard != POLLY_NONE)
+    work->live[work->guard] = true;
+  for (int i = work->op_count - 1; i >= 0; i--) {
+    const struct polly_op *op = &work->ops[i];
+    work->live[i] |= op->sets_errno;
+    if (!work->live[i])
+      continue;
+    for (int j = 0; j < op->operand_count; j++)
+      work->live[op->operands[j]] = true;
+    if (op->guard != POLLY_NONE)
+      work->live[op->guard] = true;
+  }
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_op *op = &work->ops[i];
+    if (!work->live[i])
+      continue;
+    work->varies[i] = own_variation(work, op);
+    for (int j = 0; j < op->operand_count; j++)
+      work->varies[i] |= work->varies[op->operands[j]];
+    if (op->guard != POLLY_NONE)
+      work->varies[i] |= work->varies[op->guard];
+  }
+}
+
+struct polly_reference *
+polly_temporary_reference(struct polly_arena *arena,
+                          struct polly_temporary description) {
+  struct polly_temporary *temporary =
+      POLLY_NEW(arena, struct polly_temporary, 1);
+  *temporary = description;
+  struct polly_reference *reference =
+      POLLY_NEW(arena, struct polly_reference, 1);
+  reference->temporary = temporary;
+  reference->array = POLLY_NONE;
+  reference->type = temporary->type;
+  reference->varies = temporary->counters;
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    if (temporary->counters & POLLY_BIT(c))
+      reference->steps[c] = temporary->type.bytes;
+  return reference;
+}
+
+static void describe_subscript(struct polly_reference *reference, int position,
+                               const struct polly_formula *formula) {
+  struct polly_subscript *subscript = &reference->subscripts[position];
+  subscript->constant = formula->constant;
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++) {
+    if (!polly_formula_involves(formula, c))
+      continue;
+    bool is_linear = polly_formula_is_linear(formula, c);
+    subscript->coefficients[c] =
+        is_linear ? polly_formula_coefficient(formula, c) : 1;
+    reference->varies |= POLLY_BIT(c);
+    if (!is_linear || subscript->stride == POLLY_FAR)
+      reference->steps[c] = POLLY_FAR;
+    else if (reference->steps[c] != POLLY_FAR)
+      reference->steps[c] += subscript->coefficients[c] * subscript->stride;
+  }
+}
+
+static const struct polly_reference *
+memory_reference(const struct polly_scop *scop,
+                 const struct polly_access *access) {
+  const struct polly_array *array = &scop->arrays.at[access->array];
+  struct polly_reference *reference =
+      POLLY_NEW(scop->arena, struct polly_reference, 1);
+  reference->access = access;
+  reference->array = access->array;
+  reference->type = access->type;
+  reference->rank = access->subscripts ? array->rank : 0;
+  reference->subscripts =
+      POLLY_NEW(scop->arena, struct polly_subscript, reference->rank);
+  for (int d = 0; d < reference->rank; d++) {
+    struct polly_stride stride = array->strides[d];
+    bool is_constant = stride.origin == POLLY_NONE &&
+                       labs(stride.factor) < 1L << (POLLY_PARAMETER_BITS - 2) &&
+                       (d > 0 || array->kind != POLLY_ARRAY_ROWS);
+    reference->subscripts[d].stride = is_constant ? stride.factor : POLLY_FAR;
+    isl_aff *aff = isl_multi_aff_get_at(access->subscripts, d);
+    struct polly_formula formula = polly_formula_from(scop->arena, aff);
+    isl_aff_free(aff);
+    describe_subscript(reference, d, &formula);
+  }
+  return reference;
+}
+
+/* `temporaries` holds, by array, the one reference that serves every use. */
+static const struct polly_reference *
+reference_for(const struct polly_scop *scop, const struct polly_access *access,
+              struct polly_reference **temporaries) {
+  const struct polly_array *array = &scop->arrays.at[access->array];
+  if (array->kind != POLLY_ARRAY_TEMPORARY)
+    return memory_reference(scop, access);
+  if (!temporaries[access->array]) {
+    temporaries[access->array] = polly_temporary_reference(
+        scop->arena,
+        (struct polly_temporary){.counters = POLLY_BIT(array->rank) - 1,
+                                 .type = access->type});
+    temporaries[access->array]->array = access->array;
+  }
+  return temporaries[access->array];
+}
+
+static const struct polly_work *
+work_for(const struct polly_scop *scop, const struct polly_statement *statement,
+         struct polly_reference **temporaries) {
+  struct polly_work *work = POLLY_NEW(scop->arena, struct polly_work, 1);
+  work->name = statement->name;
+  work->op_count = statement->ops.count;
+  work->ops = statement->ops.at;
+  work->value = statement->value;
+  work->guard = statement->guard;
+  for (int i = 0; i < statement->reads.count; i++)
+    POLLY_PUSH(scop->arena, work->reads,
+               reference_for(scop, &statement->reads.at[i], temporaries));
+  work->write = reference_for(scop, &statement->write, temporaries);
+  analyse(scop->arena, work);
+  return work;
+}
+
+struct polly_piece *polly_pieces_of(const struct polly_scop *scop) {
+  struct polly_reference **temporaries =
+      POLLY_NEW(scop->arena, struct polly_reference *, scop->arrays.count);
+  struct polly_piece *pieces =
+      POLLY_NEW(scop->arena, struct polly_piece, scop->statements.count);
+  for (int i = 0; i < scop->statements.count; i++) {
+    struct polly_piece *piece = &pieces[i];
+    piece->statement = &scop->statements.at[i];
+    piece->index = i;
+    piece->domain = piece->statement->domain;
+    piece->work = work_for(scop, piece->statement, temporaries);
+  }
+  return pieces;
+}
+
+struct polly_piece *polly_piece_derive(struct polly_arena *arena,
+                                       const struct polly_piece *piece) {
+  struct polly_piece *child = POLLY_NEW(arena, struct polly_piece, 1);
+  *child = *piece;
+  child->parent = piece;
+  return child;
+}
+
+static struct polly_work *copy_work(struct polly_arena *arena,
+                                    const struct polly_work *original) {
+  struct polly_work *work = POLLY_NEW(arena, struct polly_work, 1);
+  *work = *original;
+  work->ops = POLLY_NEW(arena, struct polly_op, work->op_count);
+  memcpy(work->ops, original->ops, sizeof *work->ops * (size_t)work->op_count);
+  work->reads.count = 0;
+  for (int i = 0; i < original->reads.count; i++)
+    POLLY_PUSH(arena, work->reads, original->reads.at[i]);
+  return work;
+}
+
+static struct polly_piece *with_work(struct polly_arena *arena,
+                                     const struct polly_piece *piece,
+                                     struct polly_work *work) {
+  struct polly_piece *child = polly_piece_derive(arena, piece);
+  analyse(arena, work);
+  child->work = work;
+  return child;
+}
+
+const struct polly_piece *
+polly_piece_save(struct polly_arena *arena, const struct polly_piece *piece,
+                 int op, const struct polly_reference *destination,
+                 polly_counters dropped) {
+  struct polly_work *work = copy_work(arena, piece->work);
+  work->name = "store";
+  if (destination->temporary)
+    work->name = destination->temporary->is_pack ? "pack" : "load";
+  for (int i = 0; i < work->op_count; i++)
+    work->ops[i].sets_errno = false;
+  work->value = op;
+  work->guard = POLLY_NONE;
+  work->write = destination;
+  struct polly_piece *copy = with_work(arena, piece, work);
+  copy->index = POLLY_NONE;
+  copy->dropped |= dropped;
+  copy->recurrent = 0;
+  return copy;
+}
+
+const struct polly_piece *
+polly_piece_reload(struct polly_arena *arena, const struct polly_piece *piece,
+                   int op, const struct polly_reference *source) {
+  struct polly_work *work = copy_work(arena, piece->work);
+  int access = POLLY_PUSH(arena, work->reads, source);
+  work->ops[op] = (struct polly_op){.opcode = POLLY_OP_LOAD,
+                                    .type = source->type,
+                                    .guard = POLLY_NONE,
+                                    .origin = POLLY_NONE,
+                                    .access = access};
+  return with_work(arena, piece, work);
+}
+
+const struct polly_piece *
+polly_piece_move(struct polly_arena *arena, const struct polly_piece *piece,
+                 const struct polly_reference *source,
+                 const struct polly_reference *destination,
+                 polly_counters dropped) {
+  return polly_piece_save(arena, polly_piece_reload(arena, piece, 0, source), 0,
+                          destination, dropped);
+}
+
+const struct polly_piece *
+polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
+                     const struct polly_reference *from,
+                     const struct polly_reference *to) {
+  struct polly_work *work = copy_work(arena, piece->work);
+  for (int i = 0; i < work->reads.count; i++)
+    if (polly_references_coincide(work->reads.at[i], from))
+      work->reads.at[i] = to;
+  if (polly_references_coincide(work->write, from))
+    work->write = to;
+  return with_work(arena, piece, work);
+}
+
+const struct polly_reference *polly_work_read(const struct polly_work *work,
+                                              int op) {
+  return work->live[op] && is_read(&work->ops[op])
+             ? work->reads.at[work->ops[op].access]
+             : NULL;
+}
+
+const struct polly_reference *
+polly_work_reference(const struct polly_work *work, int index) {
+  return index == work->op_count ? work->write : polly_work_read(work, index);
+}
+
+bool polly_same_array(const struct polly_reference *a,
+                      const struct polly_reference *b) {
+  return a->temporary == b->temporary && a->array == b->array;
+}
+
+bool polly_references_coincide(const struct polly_reference *a,
+                               const struct polly_reference *b) {
+  if (!polly_same_array(a, b) || a->varies != b->varies)
+    return false;
+  if (a->temporary || a == b)
+    return true;
+  if (!a->access->subscripts || !b->access->subscripts ||
+      a->type.kind != b->type.kind || a->type.bits != b->type.bits)
+    return false;
+  /* Statements of different depths can agree on the counters they share. */
+  isl_multi_aff *first = isl_multi_aff_copy(a->access->subscripts);
+  isl_multi_aff *second = isl_multi_aff_copy(b->access->subscripts);
+  int longer = isl_multi_aff_dim(first, isl_dim_in) -
+               isl_multi_aff_dim(second, isl_dim_in);
+  if (longer > 0)
+    second = isl_multi_aff_add_dims(second, isl_dim_in, longer);
+  if (longer < 0)
+    first = isl_multi_aff_add_dims(first, isl_dim_in, -longer);
+  isl_bool equal = isl_multi_aff_plain_is_equal(first, second);
+  isl_multi_aff_free(first);
+  isl_multi_aff_free(second);
+  return equal == isl_bool_true;
+}
+
+/* In memory a vector of odd-sized integers is packed, unlike an array. */
+static bool fills_its_bytes(const struct polly_reference *reference) {
+  return reference->temporary ||
+         reference->type.bits == 8 * reference->type.bytes;
+}
+
+bool polly_work_has_vector_form(const struct polly_work *work) {
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_op *op = &work->ops[i];
+    if (!work->live[i] || op->opcode == POLLY_OP_SCALAR)
+      continue;
+    if (is_read(op) && !fills_its_bytes(polly_work_read(work, i)))
+      return false;
+    /* Values with no vector type may only pass between scalar operations. */
+    if (op->type.kind == POLLY_TYPE_OTHER)
+      return false;
+    for (int j = 0; j < op->operand_count; j++)
+      if (work->ops[op->operands[j]].type.kind == POLLY_TYPE_OTHER)
+        return false;
+  }
+  return work->write->type.kind != POLLY_TYPE_OTHER &&
+         fills_its_bytes(work->write);
+}
+
+__isl_give isl_map *polly_piece_cells(const struct polly_piece *piece,
+                                      const struct polly_reference *reference) {
+  return isl_map_intersect_domain(
+      isl_map_from_multi_aff(isl_multi_aff_copy(reference->access->subscripts)),
+      isl_set_copy(piece->domain));
+}

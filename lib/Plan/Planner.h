@@ -1,0 +1,221 @@
+/* What the files that search for a plan share. */
+#ifndef POLLY_PLANNER_H
+#define POLLY_PLANNER_H
+#include "polly/Ast.h"
+
+enum { POLLY_MAX_PIECES = 64 };
+
+struct polly_planner {
+  const struct polly_scop *scop;
+  struct polly_arena *arena;
+  const struct polly_target *target;
+  const struct polly_plan_settings *settings;
+};
+
+/* Which distances occur. */
+enum { POLLY_BACKWARD = 1, POLLY_FORWARD = 2 };
+
+/* A dependence between pieces. At level n, it keeps only the pairs that agree
+ * on their first n counters. */
+struct polly_edge {
+  int source, sink;
+  enum polly_dependence_kind kind;
+  int array;
+  isl_map *pairs[POLLY_MAX_DEPTH + 1]; /* NULL if empty or not yet known */
+  int known_levels;
+  unsigned char signs[POLLY_MAX_DEPTH][POLLY_MAX_DEPTH][POLLY_MAX_DEPTH];
+};
+
+struct polly_choice {
+  const struct polly_node *tree; /* NULL if there is none */
+  double cost;
+};
+
+struct polly_solved {
+  uint64_t members;
+  int level;
+  struct polly_choice choice;
+};
+
+struct polly_fed {
+  uint64_t members;
+  int level, reader;
+  const struct polly_reference *read;
+  bool answer;
+};
+
+struct polly_bound {
+  int piece, counter;
+  bool is_upper;
+  isl_aff *value;
+};
+
+/* Pieces in source order, and the dependences between them. */
+struct polly_graph {
+  const struct polly_planner *planner;
+  POLLY_LIST(const struct polly_piece *) pieces;
+  POLLY_LIST(struct polly_edge *) edges;
+  /* Answers that are asked for many times. */
+  POLLY_LIST(struct polly_solved) solved;
+  POLLY_LIST(struct polly_fed) fed;
+  POLLY_LIST(struct polly_bound) bounds;
+  bool is_split; /* the pieces are parts of statements */
+};
+
+/* Some pieces of a graph, inside `level` source loops that they all share. */
+struct polly_group {
+  struct polly_graph *graph;
+  uint64_t members;
+  int level;
+};
+#define POLLY_MEMBER(piece) ((uint64_t)1 << (piece))
+#define POLLY_FOR_MEMBERS(piece, members)                                      \
+  for (int piece = 0; piece < POLLY_MAX_PIECES && (members) >> piece; piece++) \
+    if ((members) & POLLY_MEMBER(piece))
+
+/* Graph.c */
+struct polly_graph *polly_graph_of(const struct polly_planner *planner,
+                                   const struct polly_dependences *dependences);
+/* A graph of `parts`, each derived from a member, in the members' order. */
+struct polly_graph *polly_graph_split(struct polly_group group,
+                                      const struct polly_piece **parts,
+                                      int count);
+/* The pairs of an edge that lie within the group; NULL if there are none. */
+isl_map *polly_edge_pairs(struct polly_group group, struct polly_edge *edge);
+/* The signs of the distances along `axis` over the group's edges, or over those
+ * that carry values of `array`, if given. */
+int polly_group_signs(struct polly_group group, const struct polly_axis *axis,
+                      int array);
+int polly_edge_signs(struct polly_group group, struct polly_edge *edge,
+                     int source_counter, int sink_counter);
+/* Does the piece depend on itself along that counter alone? */
+bool polly_piece_carries(struct polly_group group, int piece, int counter);
+/* The smallest groups that can run one after the other. Returns how many. */
+int polly_group_distribute(struct polly_group group, uint64_t *parts);
+/* The deepest member; of those, the first that accumulates. */
+int polly_group_main(struct polly_group group);
+/* The source loop at the group's level, if all members lie in it. */
+const struct polly_axis *polly_group_loop(struct polly_group group);
+/* A bound on a counter of the main piece in the parameters alone, or NULL. */
+isl_aff *polly_group_bound(struct polly_group group, int counter,
+                           bool is_upper);
+static inline const struct polly_piece *polly_member(struct polly_group group,
+                                                     int piece) {
+  return group.graph->pieces.at[piece];
+}
+
+/* Axes.c: by counter of the main piece, an axis through all members along
+ * which no dependence goes backward, or NULL. */
+void polly_group_axes(struct polly_group group, const struct polly_axis **axes);
+
+/* Band.c: the same from isl's scheduler, which may skew and shift. */
+void polly_group_band(struct polly_group group, const struct polly_axis **axes);
+
+/* Cost.c: cycles, if no unknown extent is above `scale`. */
+double polly_tree_cost(const struct polly_planner *planner,
+                       const struct polly_node *tree, double scale);
+struct polly_choice polly_priced(const struct polly_planner *planner,
+                                 const struct polly_node *tree);
+
+/* The iterations of each loop on a path. */
+struct polly_trips {
+  const struct polly_path *path;
+  /* By level: how often that loop, or the leaf, starts, and how many values of
+   * each counter it then covers. */
+  double starts[POLLY_MAX_LEVELS + 1];
+  double spans[POLLY_MAX_LEVELS + 1][POLLY_MAX_DEPTH];
+  double runs; /* of the leaf, counting a narrow one as part of a wide one */
+};
+/* Cycles.c: the time that `count` adjacent leaves spend in the core. */
+double polly_run_cycles(const struct polly_planner *planner,
+                        const struct polly_trips *leaves, int count,
+                        const struct polly_trips *all, int all_count);
+/* Traffic.c: the time that they all spend on cache misses. */
+double polly_traffic_cycles(const struct polly_planner *planner,
+                            const struct polly_trips *leaves, int count);
+/* How many lanes of a vector of `bits` the group's widest values fill. */
+int polly_group_lanes(struct polly_group group, int bits, int counter);
+
+/* Search.c */
+struct polly_choice polly_search(struct polly_group group);
+/* The source's loops, as LLVM would compile them. */
+const struct polly_node *polly_source_order(struct polly_group group);
+
+/* Kernel.c: the best register tile for the group, if it beats `rival`. */
+struct polly_choice polly_search_kernel(struct polly_group group,
+                                        struct polly_choice rival);
+
+/* One way to run a group through a register tile. */
+struct polly_kernel {
+  struct polly_group group;
+  const struct polly_axis **axes;
+  int main;
+  /* Counters of the main piece. */
+  int vector, jam; /* either may be POLLY_NONE */
+  polly_counters outer;
+  int lanes, vectors, copies;
+  bool unrolls; /* jams the innermost loops of the body instead */
+  int skew;     /* of the body's one loop, by the register loop around it */
+  bool packs;
+};
+/* Nest.c: the loops of a kernel; NULL if it has none of that form. */
+const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel);
+struct polly_node *polly_vector_loop(const struct polly_planner *planner,
+                                     const struct polly_axis *axis, int vectors,
+                                     int lanes, const struct polly_node *body);
+bool polly_has_requested_tiles(const struct polly_plan_settings *settings);
+
+/* Pack.c */
+struct polly_pack_request {
+  const struct polly_kernel *kernel;
+  /* Counters of the main piece. An operand varies `along` the one and with some
+   * of `summed`, is the same for all of `reused`, and is packed afresh for each
+   * value of `outer`. */
+  int along;
+  polly_counters summed, reused, outer;
+  const struct polly_piece **pieces; /* by member */
+  /* From the survey: what the operands vary with, and their bytes for each
+   * instance. */
+  polly_counters varies;
+  int bytes;
+};
+void polly_pack_survey(struct polly_pack_request *request);
+/* Makes `pieces` read the packs. Returns the loops that fill them, or NULL. */
+const struct polly_node *polly_pack(struct polly_pack_request *request);
+
+/* Skew.c: tiles across the iterations of the group's outer loop. */
+struct polly_choice polly_search_time_tiles(struct polly_group group,
+                                            const struct polly_node *step);
+
+/* Split.c: cuts statements so that most of their work is free of the
+ * dependences that hold the rest back. */
+struct polly_choice polly_search_split(struct polly_group group);
+
+/* Promote.c: keeps cells that a loop does not move from in registers. */
+const struct polly_node *polly_promote(struct polly_arena *arena,
+                                       const struct polly_node *tree);
+
+/* Verify.c */
+bool polly_group_allows(struct polly_group group,
+                        const struct polly_node *tree);
+/* Also checks that no instance is missing. */
+bool polly_verify(struct polly_group all, const struct polly_node *tree);
+/* The pairs whose distance from row `source` to row `sink` has that sign,
+ * or is zero for 0. */
+__isl_give isl_map *polly_pairs_where(__isl_take isl_map *pairs,
+                                      const struct polly_binding *source,
+                                      const struct polly_binding *sink,
+                                      int sign);
+/* Not provably empty. */
+bool polly_may_hold(__isl_take isl_map *pairs);
+
+/* Profit.c: fills in the thresholds; false if the plan gains too little. */
+bool polly_plan_weigh(const struct polly_planner *planner,
+                      struct polly_plan *plan, const struct polly_node *tree,
+                      const struct polly_node *source);
+
+/* Follow.c: a tree for an isl schedule. NULL if isl fails. */
+const struct polly_node *polly_tree_from(const struct polly_scop *scop,
+                                         __isl_keep isl_schedule *order);
+
+#endif

@@ -1,0 +1,199 @@
+/* The search, from the outside in. At each level the statements are pulled
+ * apart as far as dependences allow and fused again where that pays. Each
+ * group then takes the cheapest of: its source loop around the best for the
+ * next level, a register tile, time tiles, and a split. */
+#include "Planner.h"
+#include <math.h>
+
+/* Fewer loops are less code, so fusion wins a tie. */
+static const double FUSION_TOLERANCE = 1.03;
+
+static struct polly_choice cheaper(struct polly_choice a,
+                                   struct polly_choice b) {
+  return b.tree && b.cost < a.cost ? b : a;
+}
+
+static bool is_reduction_to_reorder(const struct polly_piece *piece,
+                                    int counter) {
+  const struct polly_work *work = piece->work;
+  return !(work->write->varies & POLLY_BIT(counter)) &&
+         (work->write->type.kind == POLLY_TYPE_INTEGER ||
+          work->ops[work->value].may_reassociate);
+}
+
+static bool llvm_can_vectorize(struct polly_group group) {
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    if (piece->statement->depth != group.level + 1 ||
+        !polly_work_has_vector_form(piece->work))
+      return false;
+    for (int i = 0; i < piece->work->op_count; i++)
+      if (piece->work->live[i] &&
+          (piece->work->ops[i].sets_errno ||
+           piece->work->ops[i].opcode == POLLY_OP_SCALAR))
+        return false;
+  }
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    if (edge->source >= edge->sink &&
+        (edge->source != edge->sink || edge->kind != POLLY_ANTI) &&
+        polly_edge_signs(group, edge, group.level, group.level) &&
+        !is_reduction_to_reorder(polly_member(group, edge->source),
+                                 group.level))
+      return false;
+  }
+  return true;
+}
+
+/* The group's source loop, which LLVM may go on to vectorize. */
+static struct polly_choice plain_loop(struct polly_group group,
+                                      const struct polly_axis *axis,
+                                      const struct polly_node *body) {
+  const struct polly_planner *planner = group.graph->planner;
+  struct polly_choice scalar =
+      polly_priced(planner, polly_wrap(planner->arena, POLLY_LOOP, axis, body));
+  int lanes =
+      polly_group_lanes(group, planner->target->preferred_bits, group.level);
+  if (lanes == 1 || !llvm_can_vectorize(group))
+    return scalar;
+  struct polly_node *vectorized =
+      polly_rewrap(planner->arena, scalar.tree, body);
+  vectorized->lanes = lanes;
+  /* It finishes with vectors of half the width, and then with scalars. */
+  vectorized->edge_lanes = lanes > 4 ? lanes / 4 : 1;
+  return cheaper(scalar, polly_priced(planner, vectorized));
+}
+
+static struct polly_group inside(struct polly_group group) {
+  group.level++;
+  return group;
+}
+
+const struct polly_node *polly_source_order(struct polly_group group) {
+  struct polly_arena *arena = group.graph->planner->arena;
+  const struct polly_node *tree = NULL;
+  for (uint64_t left = group.members; left; left &= ~group.members) {
+    int first = __builtin_ctzll(left);
+    const struct polly_piece *piece = polly_member(group, first);
+    group.members = POLLY_MEMBER(first);
+    POLLY_FOR_MEMBERS(p, left) {
+      if (polly_shared_depth(piece->statement,
+                             polly_member(group, p)->statement) > group.level)
+        group.members |= POLLY_MEMBER(p);
+    }
+    const struct polly_axis *axis = polly_group_loop(group);
+    tree = polly_then(
+        arena, tree,
+        axis ? plain_loop(group, axis, polly_source_order(inside(group))).tree
+             : polly_node_leaf(arena, piece));
+  }
+  return tree;
+}
+
+static struct polly_choice solve(struct polly_group group, bool is_fusion) {
+  const struct polly_planner *planner = group.graph->planner;
+  const struct polly_piece *main = polly_member(group, polly_group_main(group));
+  if (main->statement->depth == group.level)
+    return polly_priced(planner, polly_source_order(group));
+  struct polly_choice best = {NULL, INFINITY};
+  const struct polly_axis *axis = polly_group_loop(group);
+  const struct polly_node *body =
+      axis ? polly_search(inside(group)).tree : NULL;
+  if (body)
+    best = plain_loop(group, axis, body);
+  best = polly_search_kernel(group, best);
+  (void)is_fusion;
+  return best;
+}
+
+static struct polly_choice solve_once(struct polly_group group,
+                                      bool is_fusion) {
+  struct polly_graph *graph = group.graph;
+  for (int i = 0; i < graph->solved.count; i++)
+    if (graph->solved.at[i].members == group.members &&
+        graph->solved.at[i].level == group.level)
+      return graph->solved.at[i].choice;
+  struct polly_solved solved = {group.members, group.level, {NULL, INFINITY}};
+  /* Once the quota is spent, nothing that follows counts. */
+  if (isl_ctx_last_error(isl_set_get_ctx(graph->planner->scop->context)) ==
+      isl_error_none)
+    solved.choice = solve(group, is_fusion);
+  POLLY_PUSH(graph->planner->arena, graph->solved, solved);
+  return solved.choice;
+}
+
+static bool share_an_array(const struct polly_work *a,
+                           const struct polly_work *b) {
+  for (int i = 0; i <= a->op_count; i++) {
+    const struct polly_reference *first = polly_work_reference(a, i);
+    for (int j = 0; first && j <= b->op_count; j++) {
+      const struct polly_reference *second = polly_work_reference(b, j);
+      if (second && polly_same_array(first, second))
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool is_worth_fusing(struct polly_group group, uint64_t others) {
+  bool is_related = false;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    POLLY_FOR_MEMBERS(q, others) {
+      const struct polly_piece *a = polly_member(group, p);
+      const struct polly_piece *b = polly_member(group, q);
+      if (a->statement->depth == group.level ||
+          b->statement->depth == group.level)
+        return false;
+      is_related |=
+          share_an_array(a->work, b->work) ||
+          polly_shared_depth(a->statement, b->statement) == a->statement->depth;
+    }
+  }
+  /* A split is made to keep its parts apart. */
+  return is_related && !group.graph->is_split;
+}
+
+/* The runs of members that are in one source loop, or in none. */
+static int source_parts(struct polly_group group, uint64_t *parts) {
+  int count = 0;
+  const struct polly_statement *previous = NULL;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_statement *statement = polly_member(group, p)->statement;
+    if (!previous || polly_shared_depth(previous, statement) <= group.level)
+      parts[count++] = 0;
+    parts[count - 1] |= POLLY_MEMBER(p);
+    previous = statement;
+  }
+  return count;
+}
+
+struct polly_choice polly_search(struct polly_group group) {
+  const struct polly_planner *planner = group.graph->planner;
+  bool reschedule = planner->settings->reschedule;
+  uint64_t parts[POLLY_MAX_PIECES];
+  int count = reschedule ? polly_group_distribute(group, parts)
+                         : source_parts(group, parts);
+  const struct polly_node *done = NULL;
+  struct polly_group open = {group.graph, parts[0], group.level};
+  struct polly_choice current = solve_once(open, false);
+  for (int i = 1; current.tree && i < count; i++) {
+    struct polly_group next = {group.graph, parts[i], group.level};
+    struct polly_choice alone = solve_once(next, false);
+    if (alone.tree && reschedule && is_worth_fusing(open, next.members)) {
+      open.members |= next.members;
+      struct polly_choice fused = solve_once(open, true);
+      struct polly_choice apart = polly_priced(
+          planner, polly_then(planner->arena, current.tree, alone.tree));
+      if (fused.cost <= apart.cost * FUSION_TOLERANCE) {
+        current = fused;
+        continue;
+      }
+    }
+    done = polly_then(planner->arena, done, current.tree);
+    open = next;
+    current = alone;
+  }
+  if (!done || !current.tree)
+    return current;
+  return polly_priced(planner, polly_then(planner->arena, done, current.tree));
+}

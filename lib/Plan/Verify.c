@@ -1,0 +1,167 @@
+/* Checks an order against the dependences, whatever the sizes of its tiles.
+ *
+ * No pair may go backward along a loop that it reaches. A plain loop then
+ * orders the pairs that go forward; a tile orders none, as both ends may lie in
+ * it. What is left must follow the order of the leaves. */
+#include "Planner.h"
+
+__isl_give isl_map *polly_pairs_where(__isl_take isl_map *pairs,
+                                      const struct polly_binding *source,
+                                      const struct polly_binding *sink,
+                                      int sign) {
+  if (!source->row && !sink->row) {
+    isl_map *(*order)(isl_map *, enum isl_dim_type, int, enum isl_dim_type,
+                      int) = isl_map_equate;
+    if (sign)
+      order = sign == POLLY_FORWARD ? isl_map_order_lt : isl_map_order_gt;
+    return order(pairs, isl_dim_in, source->counter, isl_dim_out,
+                 sink->counter);
+  }
+  isl_map *from = isl_map_from_aff(polly_binding_row(source));
+  isl_map *to = isl_map_from_aff(polly_binding_row(sink));
+  if (!sign)
+    return isl_map_intersect(pairs,
+                             isl_map_apply_range(from, isl_map_reverse(to)));
+  return isl_map_intersect(pairs, sign == POLLY_FORWARD
+                                      ? isl_map_lex_lt_map(from, to)
+                                      : isl_map_lex_gt_map(from, to));
+}
+
+bool polly_may_hold(__isl_take isl_map *pairs) {
+  isl_bool is_empty = isl_map_is_empty(pairs);
+  isl_map_free(pairs);
+  return is_empty != isl_bool_true;
+}
+
+/* The leaf's instances, over all tiles of the loops from `level` on. */
+static isl_set *instances_below(const struct polly_path *path, int level) {
+  isl_set *domain = isl_set_copy(path->leaf->piece->domain);
+  for (int l = level; l < path->depth; l++)
+    if (path->loops[l]->origin)
+      domain = isl_set_project_out_param_id(
+          domain, isl_id_copy(path->loops[l]->origin));
+  return domain;
+}
+
+struct pair_of_leaves {
+  const struct polly_path *source, *sink;
+  enum polly_dependence_kind kind;
+};
+
+/* Are any of `pairs` between the two leaves, given `level` loops in common? */
+static bool occur(const struct pair_of_leaves *leaves, isl_map *pairs,
+                  int level) {
+  if (isl_map_is_empty(pairs) == isl_bool_true) {
+    isl_map_free(pairs);
+    return false;
+  }
+  pairs =
+      isl_map_intersect_domain(pairs, instances_below(leaves->source, level));
+  return polly_may_hold(
+      isl_map_intersect_range(pairs, instances_below(leaves->sink, level)));
+}
+
+static isl_map *along(const struct pair_of_leaves *leaves, isl_map *pairs,
+                      int level, int sign) {
+  return polly_pairs_where(pairs, leaves->source->bindings[level],
+                           leaves->sink->bindings[level], sign);
+}
+
+/* For pairs that no loop orders, between leaves with no loop in between. */
+static bool block_allows(const struct pair_of_leaves *leaves, isl_map *pairs) {
+  const struct polly_path *path = leaves->source;
+  int jam = polly_path_find(path, POLLY_JAM);
+  int vector = polly_path_find(path, POLLY_VECTOR);
+  if (jam != POLLY_NONE && !path->loops[jam]->is_independent)
+    pairs = along(leaves, pairs, jam, 0);
+  if (path == leaves->sink && vector != POLLY_NONE &&
+      (path->leaf->is_serial || leaves->kind == POLLY_ANTI))
+    pairs = along(leaves, pairs, vector, 0);
+  return !occur(leaves, pairs, path->depth);
+}
+
+static bool allows(const struct pair_of_leaves *leaves, isl_map *pairs) {
+  const struct polly_path *source = leaves->source, *sink = leaves->sink;
+  int shared = polly_shared_levels(source, sink);
+  for (int l = 0; l < shared; l++) {
+    const struct polly_node *loop = source->loops[l];
+    if (occur(leaves, along(leaves, isl_map_copy(pairs), l, POLLY_BACKWARD),
+              l) ||
+        (loop->is_independent &&
+         occur(leaves, along(leaves, isl_map_copy(pairs), l, POLLY_FORWARD),
+               l))) {
+      isl_map_free(pairs);
+      return false;
+    }
+    if (loop->kind == POLLY_LOOP)
+      pairs = along(leaves, pairs, l, 0);
+  }
+  if (source < sink) {
+    isl_map_free(pairs);
+    return true;
+  }
+  return source->run == sink->run ? block_allows(leaves, pairs)
+                                  : !occur(leaves, pairs, shared);
+}
+
+/* Is the leaf part of that piece, and not just a copy made for it? */
+static bool is_part_of(const struct polly_path *path,
+                       const struct polly_piece *whole) {
+  const struct polly_piece *piece = path->leaf->piece;
+  if (piece->index == POLLY_NONE)
+    return false;
+  while (piece && piece != whole)
+    piece = piece->parent;
+  return piece != NULL;
+}
+
+static bool tree_allows(const struct polly_path *paths, int count,
+                        const struct polly_piece *source,
+                        const struct polly_piece *sink,
+                        enum polly_dependence_kind kind, isl_map *pairs) {
+  for (int a = 0; a < count; a++)
+    for (int b = 0; is_part_of(&paths[a], source) && b < count; b++) {
+      struct pair_of_leaves leaves = {&paths[a], &paths[b], kind};
+      if (is_part_of(&paths[b], sink) && !allows(&leaves, isl_map_copy(pairs)))
+        return false;
+    }
+  return true;
+}
+
+bool polly_group_allows(struct polly_group group,
+                        const struct polly_node *tree) {
+  const struct polly_path *paths =
+      polly_paths(group.graph->planner->arena, tree);
+  for (int i = 0; paths && i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    isl_map *pairs = polly_edge_pairs(group, edge);
+    if (pairs &&
+        !tree_allows(paths, tree->leaf_count, polly_member(group, edge->source),
+                     polly_member(group, edge->sink), edge->kind, pairs))
+      return false;
+  }
+  return paths != NULL;
+}
+
+/* Do the leaves of a statement run all of its instances? */
+static bool is_covered(const struct polly_path *paths, int count,
+                       const struct polly_piece *whole) {
+  isl_set *covered = isl_set_empty(isl_set_get_space(whole->domain));
+  for (int i = 0; i < count; i++)
+    if (is_part_of(&paths[i], whole))
+      covered = isl_set_union(covered, instances_below(&paths[i], 0));
+  isl_bool is_subset = isl_set_plain_is_equal(whole->domain, covered);
+  if (is_subset == isl_bool_false)
+    is_subset = isl_set_is_subset(whole->domain, covered);
+  isl_set_free(covered);
+  return is_subset == isl_bool_true;
+}
+
+bool polly_verify(struct polly_group all, const struct polly_node *tree) {
+  const struct polly_path *paths = polly_paths(all.graph->planner->arena, tree);
+  POLLY_FOR_MEMBERS(p, all.members) {
+    if (!paths || !is_covered(paths, tree->leaf_count, polly_member(all, p)))
+      return false;
+  }
+  return polly_group_allows(all, tree);
+}
