@@ -68,6 +68,12 @@ void polly_job_announce(const struct polly_job *job);
 void polly_print_detection(struct polly_host *host, struct polly_arena *arena,
                            const struct polly_detection *detection, bool bare);
 
+/* Bounds.c */
+struct polly_bounds {
+  LLVMBasicBlockRef entry, exit;
+};
+struct polly_bounds polly_region_bounds(const struct polly_region *region);
+
 /* Dot.c */
 void polly_draw_detection(struct polly_host *host, struct polly_arena *arena,
                           const struct polly_detection *detection,

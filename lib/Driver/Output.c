@@ -5,9 +5,10 @@
 
 static const char *bounds_text(struct polly_arena *arena,
                                const struct polly_region *region) {
+  struct polly_bounds bounds = polly_region_bounds(region);
   return polly_arena_printf(arena, "%s => %s",
-                            polly_block_text(arena, region->entry),
-                            polly_block_text(arena, region->exit));
+                            polly_block_text(arena, bounds.entry),
+                            polly_block_text(arena, bounds.exit));
 }
 
 void polly_print_detection(struct polly_host *host, struct polly_arena *arena,

@@ -168,9 +168,10 @@ struct polly_pipeline polly_pipeline_standard(bool early) {
 
   if (early)
     polly_pipeline_add(&pipeline, POLLY_STEP_CANONICALIZE);
-  /* Splitting the entry block would disturb functions that we leave alone. */
-  phase_set off =
-      off_by_flags() | ONLY(PREPARE) | when(!rewrites, ONLY(CODEGEN));
+  /* Splitting the entry block serves only to give JScop files Polly's names. */
+  bool exchanges = flags->import_jscop || flags->export_jscop;
+  phase_set off = off_by_flags() | when(!exchanges, ONLY(PREPARE)) |
+                  when(!rewrites, ONLY(CODEGEN));
   add_steps(&pipeline, (END_TO_END | DEFAULT_OPTS | on_by_flags()) & ~off);
   return pipeline;
 }

@@ -72,6 +72,13 @@ static void apply_context_flag(struct polly_job *job) {
                      true);
 }
 
+static bool is_selected(const struct polly_region *region) {
+  const char *wanted = polly_options.only_region;
+  return !wanted || strstr(polly_block_text(region->scop->arena,
+                                            polly_region_bounds(region).entry),
+                           wanted);
+}
+
 static void detect(struct run *run) {
   const struct polly_options *flags = &polly_options;
   struct polly_detect_settings settings = {
@@ -84,9 +91,7 @@ static void detect(struct run *run) {
   run->detection = all;
   run->detection.regions.count = 0;
   for (int i = 0; i < all.regions.count; i++)
-    if (!flags->only_region ||
-        strstr(polly_block_text(run->arena, all.regions.at[i].entry),
-               flags->only_region))
+    if (is_selected(&all.regions.at[i]))
       run->detection.regions.at[run->detection.regions.count++] =
           all.regions.at[i];
 

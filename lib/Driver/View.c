@@ -231,10 +231,11 @@ struct polly_view polly_view_region(const struct polly_region *region,
   struct polly_arena *arena = scop->arena;
   struct builder b = {
       {.scop = scop}, arena, region->origin, .as_polly = as_polly};
+  struct polly_bounds bounds = polly_region_bounds(region);
   b.view.region = polly_arena_printf(
       arena, "%s---%s",
-      polly_operand_text(arena, LLVMBasicBlockAsValue(region->entry)),
-      polly_operand_text(arena, LLVMBasicBlockAsValue(region->exit)));
+      polly_operand_text(arena, LLVMBasicBlockAsValue(bounds.entry)),
+      polly_operand_text(arena, LLVMBasicBlockAsValue(bounds.exit)));
   struct polly_lines lines = polly_region_lines(region);
   if (lines.file)
     b.view.location = polly_arena_printf(arena, "%s:%u-%u", lines.file,
