@@ -59,6 +59,7 @@ struct polly_span {
   isl_set *domain;
   polly_poly key;
   isl_pw_aff *function;
+  bool picks_rows; /* so its range must be exact, and not just a bound */
   bool measured, has_low, has_high; /* bounds that hold for any parameters */
   long low, high;
 };

@@ -365,7 +365,7 @@ static struct term cast(struct operation *op, LLVMOpcode opcode) {
     return polly_no_term(op->instruction);
   struct term t = polly_term(op->m, source, op->block);
   if (opcode == LLVMSExt ||
-      (opcode == LLVMZExt && op->flags.non_negative && t.is_signed)) {
+      (opcode == LLVMZExt && op->flags.non_negative && !t.is_unsigned)) {
     t = polly_as_signed(op->m, t, from);
     t.is_unsigned |= opcode == LLVMZExt;
   } else if (opcode == LLVMZExt) {

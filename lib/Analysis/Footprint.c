@@ -56,6 +56,8 @@ static void add_table(struct model *m, const struct polly_footprint *rows) {
       .base = rows->base, .rank = 1, .strides = {rows->strides[0]}};
   for (int i = 0; i < rows->boxes.count; i++) {
     struct polly_box box = rows->boxes.at[i];
+    if (box.subscripts[0].span)
+      box.subscripts[0].span->picks_rows = true;
     box.first_byte = 0;
     box.end_byte = LLVMPointerSize(m->layout);
     POLLY_PUSH(m->arena, table.boxes, box);

@@ -223,6 +223,15 @@ bool polly_classify(struct polly_host *host, LLVMValueRef instruction,
   return call.kind == CALL_FUNCTION;
 }
 
+/* An intrinsic such as llvm.log becomes a call that sets errno for arguments
+ * that the original never gave it. */
+bool polly_is_harmless(LLVMValueRef instruction) {
+  bool may_call = LLVMIsACallInst(instruction)
+                      ? intrinsic_opcode(instruction) == POLLY_OP_SCALAR
+                      : LLVMGetInstructionOpcode(instruction) == LLVMFRem;
+  return !may_call && polly_ir_is_speculatable(instruction);
+}
+
 static bool add_index(LLVMTargetDataRef layout, LLVMTypeRef type,
                       LLVMValueRef index, struct displacement *result) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);

@@ -61,6 +61,9 @@ struct call_kind polly_classify_call(struct polly_host *host,
 bool polly_classify(struct polly_host *host, LLVMValueRef instruction,
                     enum polly_opcode *opcode);
 
+/* May it run where the original would not have run it? */
+bool polly_is_harmless(LLVMValueRef instruction);
+
 /* A getelementptr as a constant plus multiples of its other indices. */
 struct displacement {
   int64_t constant;

@@ -184,11 +184,11 @@ static bool all_parts(struct model *m, LLVMValueRef value, int *budget,
 
 static bool is_free(struct model *m, LLVMValueRef instruction) {
   (void)m;
-  return !LLVMIsALoadInst(instruction) && polly_ir_is_speculatable(instruction);
+  return !LLVMIsALoadInst(instruction) && polly_is_harmless(instruction);
 }
 
 static bool is_safe(struct model *m, LLVMValueRef instruction) {
-  return polly_ir_is_speculatable(instruction) ||
+  return polly_is_harmless(instruction) ||
          !polly_is_guarded(m, polly_block_of(m->graph, instruction));
 }
 
@@ -264,5 +264,5 @@ bool polly_hoist(struct model *m, LLVMValueRef value) {
     return polly_hoist(m, same);
   if (LLVMIsALoadInst(value) && invariant)
     polly_protect_cell(m, value);
-  return polly_ir_is_speculatable(value) || require_run(m, value);
+  return polly_is_harmless(value) || require_run(m, value);
 }

@@ -220,7 +220,7 @@ static int repeat(struct builder *b, LLVMValueRef instruction) {
         polly_type_of(m, type).kind == POLLY_TYPE_OTHER)
       opcode = POLLY_OP_SCALAR;
   }
-  int guard = polly_ir_is_speculatable(instruction)
+  int guard = polly_is_harmless(instruction)
                   ? POLLY_NONE
                   : guard_of(b, polly_block_of(m->graph, instruction));
   int op = polly_op_add(b, opcode, type, polly_pattern(m, instruction), count,

@@ -8,7 +8,7 @@
 #include "polly/Analyses.h"
 #include <string.h>
 
-enum { STANDARD_ERROR = 2, CHECK_QUOTA = 3000000 };
+enum { STANDARD_ERROR = 2, CHECK_QUOTA = 1000000 };
 
 struct commit {
   const struct polly_region *region;

@@ -350,9 +350,13 @@ LLVMValueRef polly_check_condition(struct checker *c, isl_set *set) {
 static isl_pw_aff *extreme_function(struct checker *c,
                                     const struct polly_span *span,
                                     bool greatest) {
-  isl_set *values =
-      isl_set_apply(isl_set_copy(span->domain),
-                    isl_map_from_pw_aff(isl_pw_aff_copy(span->function)));
+  isl_set *domain = isl_set_copy(span->domain);
+  /* Remainders in several pieces are too much for integer programming. */
+  if (!span->picks_rows && isl_set_n_basic_set(domain) > 1 &&
+      isl_set_involves_locals(domain))
+    domain = isl_set_coalesce(isl_set_remove_divs(domain));
+  isl_set *values = isl_set_apply(
+      domain, isl_map_from_pw_aff(isl_pw_aff_copy(span->function)));
   isl_pw_aff *function =
       greatest ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
   function = isl_pw_aff_coalesce(function);
