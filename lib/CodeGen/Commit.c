@@ -26,30 +26,6 @@ static LLVMValueRef truth(const struct commit *commit, bool value) {
   return LLVMConstInt(LLVMInt1TypeInContext(commit->llvm), value, false);
 }
 
-static LLVMModuleRef module_at(LLVMBuilderRef builder) {
-  return LLVMGetGlobalParent(
-      LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-}
-
-static LLVMTypeRef size_type(LLVMBuilderRef builder) {
-  LLVMModuleRef module = module_at(builder);
-  return LLVMIntPtrTypeInContext(LLVMGetModuleContext(module),
-                                 LLVMGetModuleDataLayout(module));
-}
-
-static LLVMValueRef call_library(LLVMBuilderRef builder, const char *name,
-                                 LLVMTypeRef result, LLVMValueRef *arguments,
-                                 unsigned count) {
-  LLVMTypeRef types[3];
-  for (unsigned i = 0; i < count; i++)
-    types[i] = LLVMTypeOf(arguments[i]);
-  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-  LLVMValueRef callee = LLVMGetNamedFunction(module_at(builder), name);
-  callee = callee ? LLVMConstBitCast(callee, LLVMPointerType(type, 0))
-                  : LLVMAddFunction(module_at(builder), name, type);
-  return LLVMBuildCall2(builder, type, callee, arguments, count, "");
-}
-
 static void create_slots(struct commit *commit) {
   LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(commit->caller);
   LLVMPositionBuilderBefore(commit->builder, LLVMGetFirstInstruction(entry));
@@ -116,11 +92,14 @@ static void trace(const struct commit *commit, LLVMBasicBlockRef block,
   const char *line = polly_arena_printf(commit->arena, "polly: %s: %s code\n",
                                         commit->region->scop->function, what);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(block));
+  LLVMTypeRef size = LLVMIntPtrTypeInContext(
+      commit->llvm,
+      LLVMGetModuleDataLayout(LLVMGetGlobalParent(commit->caller)));
   LLVMValueRef arguments[] = {
       LLVMConstInt(LLVMInt32TypeInContext(commit->llvm), STANDARD_ERROR, false),
       LLVMBuildGlobalStringPtr(builder, line, "polly.trace"),
-      LLVMConstInt(size_type(builder), strlen(line), false)};
-  call_library(builder, "write", size_type(builder), arguments, 3);
+      LLVMConstInt(size, strlen(line), false)};
+  polly_call_library(builder, "write", size, arguments, 3);
 }
 
 static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
@@ -177,6 +156,16 @@ static void connect(struct commit *commit, const struct outlined *outlined,
   }
 }
 
+static bool guards_calls(const struct polly_scop *scop) {
+  for (int i = 0; i < scop->statements.count; i++)
+    for (int j = 0; j < scop->statements.at[i].ops.count; j++) {
+      const struct polly_op *op = &scop->statements.at[i].ops.at[j];
+      if (op->opcode == POLLY_OP_SCALAR && op->guard != POLLY_NONE)
+        return true;
+    }
+  return false;
+}
+
 LLVMValueRef polly_commit(const struct polly_region *region,
                           const struct polly_plan *plan,
                           const struct polly_target *target,
@@ -192,6 +181,8 @@ LLVMValueRef polly_commit(const struct polly_region *region,
   LLVMValueRef draft = polly_draft_function(commit.arena, commit.caller);
   struct outlined outlined = {0};
   if (fill_draft(&commit, draft, target)) {
+    if (guards_calls(region->scop))
+      polly_pin_libm_calls(commit.arena, draft);
     outlined = polly_outline(commit.arena, draft, commit.caller);
     connect(&commit, &outlined, settings->trace);
     for (int i = 0; i < commit.origin->latches.count; i++)

@@ -164,6 +164,60 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
   return outlined;
 }
 
+LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
+                                LLVMTypeRef result, LLVMValueRef *arguments,
+                                unsigned count) {
+  LLVMModuleRef module =
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef types[3];
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  LLVMValueRef callee = LLVMGetNamedFunction(module, name);
+  callee = callee ? LLVMConstBitCast(callee, LLVMPointerType(type, 0))
+                  : LLVMAddFunction(module, name, type);
+  return LLVMBuildCall2(builder, type, callee, arguments, count, "");
+}
+
+static const char *libm_name(struct polly_arena *arena, LLVMValueRef call) {
+  static const char *const names[] = {"acos", "asin", "cos",   "cosh", "exp",
+                                      "exp2", "log",  "log10", "log2", "pow",
+                                      "sin",  "sinh", "tan"};
+  size_t length;
+  const char *own = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+  for (size_t i = 0; i < COUNT(names); i++)
+    for (int single = 0; single < 2; single++)
+      if (strcmp(own, polly_arena_printf(arena, "llvm.%s.f%d", names[i],
+                                         64 >> single)) == 0)
+        return polly_arena_printf(arena, "%s%s", names[i], single ? "f" : "");
+  return NULL;
+}
+
+void polly_pin_libm_calls(struct polly_arena *arena, LLVMValueRef function) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(function));
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+         at = LLVMGetNextInstruction(at)) {
+      const char *name = LLVMIsAIntrinsicInst(at) ? libm_name(arena, at) : NULL;
+      if (!name)
+        continue;
+      LLVMPositionBuilderBefore(builder, at);
+      LLVMValueRef call = polly_call_library(
+          builder, name, LLVMTypeOf(at),
+          (LLVMValueRef[]){LLVMGetOperand(at, 0), LLVMGetOperand(at, 1)},
+          LLVMGetNumArgOperands(at));
+      LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                               LLVMCreateEnumAttribute(context_of(call),
+                                                       kind_named("nobuiltin"),
+                                                       0));
+      LLVMReplaceAllUsesWith(at, call);
+      LLVMInstructionEraseFromParent(at);
+      at = call;
+    }
+  LLVMDisposeBuilder(builder);
+}
+
 static void remove_attribute(LLVMValueRef function, unsigned index,
                              const char *name) {
   if (kind_named(name))
