@@ -15,7 +15,9 @@ bool polly_ir_dominates(struct polly_host *host, LLVMBasicBlockRef a,
                         LLVMBasicBlockRef b);
 
 struct polly_flags {
-  bool no_signed_wrap, no_unsigned_wrap, non_negative, disjoint, exact;
+  bool no_signed_wrap, no_unsigned_wrap, non_negative, disjoint;
+  /* The fast-math flags with which LLVM reorders a sum, or a minimum. */
+  bool reassociates, ignores_nan_and_sign;
 };
 struct polly_flags polly_ir_flags(LLVMValueRef instruction);
 

@@ -165,6 +165,17 @@ static struct term remainder_of(struct operation *op, bool is_signed) {
                 is_signed, op->left.is_unsigned);
 }
 
+static struct term shift_left(struct operation *op) {
+  if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
+      op->constant > 62)
+    return polly_no_term(op->instruction);
+  polly_poly kept =
+      polly_poly_wrap(op->left.number, op->bits - (unsigned)op->constant);
+  if (!polly_poly_equal(kept, op->left.number))
+    op->flags = (struct polly_flags){0};
+  return ring_result(op, polly_poly_scale(kept, INT64_C(1) << op->constant));
+}
+
 /* A shift that only undoes a multiplication extends the bits that are left. */
 static struct term shift_right(struct operation *op, bool is_signed) {
   if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
@@ -303,10 +314,7 @@ static struct term binary(struct operation *op, LLVMOpcode opcode) {
   case LLVMMul:
     return ring_result(op, polly_poly_multiply(a, b));
   case LLVMShl:
-    return op->by_constant && op->constant >= 0 && op->constant < 63
-               ? ring_result(op,
-                             polly_poly_scale(a, INT64_C(1) << op->constant))
-               : polly_no_term(op->instruction);
+    return shift_left(op);
   case LLVMAShr:
   case LLVMLShr:
     return shift_right(op, opcode == LLVMAShr);

@@ -227,6 +227,11 @@ static int repeat(struct builder *b, LLVMValueRef instruction) {
                         operands);
   b->statement.ops.at[op].guard = guard;
   b->statement.ops.at[op].sets_errno = polly_errno_effect(m, instruction);
+  struct polly_flags flags = polly_ir_flags(instruction);
+  b->statement.ops.at[op].may_reassociate =
+      opcode == POLLY_OP_MINMAX || opcode == POLLY_OP_SELECT
+          ? flags.ignores_nan_and_sign
+          : flags.reassociates;
   return op;
 }
 

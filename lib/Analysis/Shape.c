@@ -76,10 +76,20 @@ static void consider_step(struct strides *known, polly_poly step) {
   known->at[i] = step;
 }
 
-/* Short steps go first: beside n, the step n + 1 is that of a diagonal. */
+static double total(polly_poly p) {
+  double sum = 0;
+  for (int i = 0; i < p->count; i++)
+    sum += (double)p->at[i].coefficient / (double)p->at[0].coefficient;
+  return sum;
+}
+
+/* Beside n, or beside n + 1, the step n + 2 is that of a diagonal. */
+static bool is_plainer(polly_poly a, polly_poly b) {
+  return a->count != b->count ? a->count < b->count : total(a) < total(b);
+}
+
 static struct strides symbolic_strides(const struct shaper *s) {
   POLLY_LIST(polly_poly) steps = {0};
-  int longest = 0;
   for (int i = 0; i < s->group->references.count; i++)
     for (int j = s->rest[i]->count - 1; j >= 0; j--) {
       const struct polly_monomial *monomial = &s->rest[i]->at[j];
@@ -87,14 +97,14 @@ static struct strides symbolic_strides(const struct shaper *s) {
         continue;
       polly_poly step =
           polly_poly_coefficient(s->rest[i], monomial->variables[0]);
-      POLLY_PUSH(s->m->arena, steps, step);
-      longest = step->count > longest ? step->count : longest;
+      int k = POLLY_PUSH(s->m->arena, steps, step);
+      for (; k && is_plainer(step, steps.at[k - 1]); k--)
+        steps.at[k] = steps.at[k - 1];
+      steps.at[k] = step;
     }
   struct strides known = {0};
-  for (int length = 1; length <= longest; length++)
-    for (int i = 0; i < steps.count; i++)
-      if (steps.at[i]->count == length)
-        consider_step(&known, steps.at[i]);
+  for (int i = 0; i < steps.count; i++)
+    consider_step(&known, steps.at[i]);
   return known;
 }
 

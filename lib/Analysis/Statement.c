@@ -118,9 +118,18 @@ static int add_loop(struct model *m, const char *name, polly_poly first,
   return POLLY_PUSH(m->arena, m->scop->loops, loop);
 }
 
+/* The name may have stayed with another of the header's counters. */
 static const char *counter_name(struct model *m, const struct nest *nest) {
-  const char *name = nest->phi ? polly_source_name(m->arena, nest->phi) : NULL;
-  return name && strcmp(name, "indvars") != 0 ? name : NULL;
+  const char *name = NULL;
+  POLLY_EACH_PHI(phi, nest->loop->header->ref) {
+    const struct fact *fact = polly_fact(m, phi);
+    const char *own = polly_is_integer(phi) && fact->term.number
+                          ? polly_source_name(m->arena, phi)
+                          : NULL;
+    if (own && strcmp(own, "indvars") != 0 && (!name || phi == nest->phi))
+      name = own;
+  }
+  return name;
 }
 
 static void add_loops(struct model *m) {

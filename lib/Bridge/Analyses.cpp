@@ -32,10 +32,14 @@ bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,
 
 polly_flags polly_ir_flags(LLVMValueRef Ref) {
   const auto *I = unwrap<Instruction>(Ref);
-  bool MayWrap = isa<OverflowingBinaryOperator>(I);
-  return {MayWrap && I->hasNoSignedWrap(), MayWrap && I->hasNoUnsignedWrap(),
-          compat::isNonNegative(I), compat::isDisjoint(I),
-          isa<PossiblyExactOperator>(I) && I->isExact()};
+  bool MayWrap = isa<OverflowingBinaryOperator>(I),
+       IsFloat = isa<FPMathOperator>(I);
+  return {MayWrap && I->hasNoSignedWrap(),
+          MayWrap && I->hasNoUnsignedWrap(),
+          compat::isNonNegative(I),
+          compat::isDisjoint(I),
+          IsFloat && I->hasAllowReassoc(),
+          IsFloat && I->hasNoNaNs() && I->hasNoSignedZeros()};
 }
 
 int polly_ir_alignment(LLVMValueRef Access, int Operand) {
