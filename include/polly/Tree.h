@@ -72,6 +72,10 @@ struct polly_node *polly_wrap(struct polly_arena *arena,
                               enum polly_node_kind kind,
                               const struct polly_axis *axis,
                               const struct polly_node *body);
+struct polly_node *polly_tile(struct polly_arena *arena,
+                              const struct polly_axis *axis,
+                              struct polly_amount *size,
+                              const struct polly_node *body);
 /* A loop like `loop` around another body. */
 struct polly_node *polly_rewrap(struct polly_arena *arena,
                                 const struct polly_node *loop,

@@ -34,6 +34,11 @@ static void count_trips(struct polly_trips *trips, double scale) {
     const struct polly_node *loop = path->loops[l];
     int c = path->bindings[l]->counter;
     double extent = c == POLLY_NONE ? 1 : spans[c];
+    if (loop->origin && c != POLLY_NONE) {
+      const struct polly_piece *whole = path->bindings[l]->piece;
+      extent = whole->known & POLLY_BIT(c) ? whole->extents[c]
+                                           : fmin(scale, whole->extents[c]);
+    }
     double inside =
         fmin(extent, loop->kind == POLLY_TILE ? loop->size->typical
                                               : polly_node_width(loop));

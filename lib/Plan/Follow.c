@@ -60,17 +60,19 @@ static bool position(const struct timed *part, int d, long *value) {
   return is_constant;
 }
 
-/* The counter that the row is, else POLLY_NONE. */
-static int plain_counter(const struct polly_piece *piece, isl_aff *row) {
-  for (int c = 0; c < piece->statement->depth; c++) {
-    struct polly_binding own = {piece, c, NULL};
-    isl_aff *counter = polly_binding_row(&own);
-    isl_bool is_equal = isl_aff_plain_is_equal(counter, row);
-    isl_aff_free(counter);
-    if (is_equal == isl_bool_true)
-      return c;
+/* The counter that the row fixes, if it has just one. */
+static int only_counter(isl_aff *row) {
+  int found = POLLY_NONE;
+  if (isl_aff_dim(row, isl_dim_div))
+    return POLLY_NONE;
+  for (int c = 0; c < isl_aff_dim(row, isl_dim_in); c++) {
+    if (isl_aff_involves_dims(row, isl_dim_in, c, 1) != isl_bool_true)
+      continue;
+    if (found != POLLY_NONE)
+      return POLLY_NONE;
+    found = c;
   }
-  return POLLY_NONE;
+  return found;
 }
 
 static const struct polly_node *loop_over(struct polly_arena *arena,
@@ -80,9 +82,7 @@ static const struct polly_node *loop_over(struct polly_arena *arena,
   struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
   for (int i = 0; i < count; i++) {
     isl_aff *row = isl_multi_aff_get_at(parts[i].time, d);
-    int counter = plain_counter(parts[i].piece, row);
-    polly_axis_bind(arena, axis, parts[i].piece, counter,
-                    counter == POLLY_NONE ? row : isl_aff_free(row));
+    polly_axis_bind(arena, axis, parts[i].piece, only_counter(row), row);
   }
   return polly_wrap(arena, POLLY_LOOP, axis, body);
 }

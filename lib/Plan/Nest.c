@@ -127,15 +127,6 @@ struct polly_node *polly_vector_loop(const struct polly_planner *planner,
   return loop;
 }
 
-static const struct polly_node *tiled(const struct nest *nest,
-                                      const struct polly_axis *axis,
-                                      struct polly_amount *size,
-                                      const struct polly_node *body) {
-  struct polly_node *tile = polly_wrap(nest->arena, POLLY_TILE, axis, body);
-  tile->size = size;
-  return tile;
-}
-
 static const struct polly_node *looped(const struct nest *nest,
                                        polly_counters axes,
                                        const struct polly_node *body) {
@@ -161,9 +152,9 @@ with_requested_tiles(const struct nest *nest, const struct polly_node *body) {
     int size = settings->tile_sizes[c - kernel->group.level];
     size = size ? size : settings->default_tile_size;
     if (kernel->axes[c])
-      body = tiled(nest, kernel->axes[c],
-                   polly_constant(nest->arena, size ? size : POLLYS_DEFAULT),
-                   body);
+      body = polly_tile(
+          nest->arena, kernel->axes[c],
+          polly_constant(nest->arena, size ? size : POLLYS_DEFAULT), body);
   }
   return body;
 }
@@ -200,9 +191,11 @@ static const struct polly_axis *slice_axis(const struct nest *nest,
 }
 
 static struct polly_amount *extent_of(const struct nest *nest, int counter) {
-  const struct polly_kernel *kernel = nest->kernel;
-  return polly_measure(nest->arena, POLLY_AMOUNT_EXTENT,
-                       polly_member(kernel->group, kernel->main), counter);
+  const struct polly_piece *main =
+      polly_member(nest->kernel->group, nest->kernel->main);
+  return main->known & POLLY_BIT(counter)
+             ? polly_constant(nest->arena, (long)main->extents[counter])
+             : polly_measure(nest->arena, POLLY_AMOUNT_EXTENT, main, counter);
 }
 
 /* A multiple of `unit`, about `most`, that cuts `extent` into equal parts. */
@@ -234,16 +227,16 @@ with_panels(const struct nest *nest, const struct polly_pack_request *streamed,
         polly_constant(arena, target->l1_bytes / 2 / kernel->copies), column);
     struct polly_amount *size =
         even_size(arena, extent_of(nest, sliced), most, 1);
-    body = tiled(nest, slices, size, body);
+    body = polly_tile(nest->arena, slices, size, body);
     column = polly_combine(arena, POLLY_AMOUNT_PRODUCT, column, size);
   }
   struct polly_amount *most =
       polly_combine(arena, POLLY_AMOUNT_QUOTIENT,
                     polly_constant(arena, target->l2_bytes * 2 / 5), column);
-  return tiled(nest, kernel->axes[kernel->vector],
-               even_size(arena, extent_of(nest, kernel->vector), most,
-                         (long)kernel->vectors * kernel->lanes),
-               body);
+  return polly_tile(nest->arena, kernel->axes[kernel->vector],
+                    even_size(arena, extent_of(nest, kernel->vector), most,
+                              (long)kernel->vectors * kernel->lanes),
+                    body);
 }
 
 static const struct polly_node *
@@ -265,8 +258,9 @@ register_loops(struct nest *nest, const struct polly_node *row_fill) {
   loop->is_independent = !polly_group_signs(kernel->group, axis, POLLY_NONE);
   if (!row_fill)
     return loop;
-  return tiled(nest, axis, polly_constant(nest->arena, kernel->copies),
-               polly_then(nest->arena, row_fill, loop));
+  return polly_tile(nest->arena, axis,
+                    polly_constant(nest->arena, kernel->copies),
+                    polly_then(nest->arena, row_fill, loop));
 }
 
 static void begin(struct nest *nest) {

@@ -102,8 +102,10 @@ static struct polly_choice solve(struct polly_group group, bool is_fusion) {
   if (body)
     best = plain_loop(group, axis, body);
   best = polly_search_kernel(group, best);
-  (void)is_fusion;
-  return best;
+  if (is_fusion || !body || !planner->settings->reschedule)
+    return best;
+  best = cheaper(best, polly_search_time_tiles(group, body));
+  return cheaper(best, polly_search_split(group));
 }
 
 static struct polly_choice solve_once(struct polly_group group,

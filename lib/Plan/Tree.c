@@ -53,9 +53,31 @@ struct polly_node *polly_wrap(struct polly_arena *arena,
   return polly_rewrap(arena, &loop, body);
 }
 
+struct polly_node *polly_tile(struct polly_arena *arena,
+                              const struct polly_axis *axis,
+                              struct polly_amount *size,
+                              const struct polly_node *body) {
+  struct polly_node *tile = polly_wrap(arena, POLLY_TILE, axis, body);
+  tile->size = size;
+  return tile;
+}
+
+static bool is_counter(const struct polly_piece *piece, int counter,
+                       isl_aff *row) {
+  if (counter == POLLY_NONE)
+    return false;
+  isl_aff *plain =
+      polly_binding_row(&(struct polly_binding){piece, counter, NULL});
+  isl_bool is_equal = isl_aff_plain_is_equal(plain, row);
+  isl_aff_free(plain);
+  return is_equal == isl_bool_true;
+}
+
 void polly_axis_bind(struct polly_arena *arena, struct polly_axis *axis,
                      const struct polly_piece *piece, int counter,
                      __isl_take isl_aff *row) {
+  if (row && is_counter(piece, counter, row))
+    row = isl_aff_free(row);
   struct polly_binding binding = {piece, counter,
                                   row ? POLLY_KEEP(arena, row) : NULL};
   POLLY_PUSH(arena, axis->bindings, binding);
