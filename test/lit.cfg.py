@@ -26,6 +26,8 @@ config.environment["POLLY_PLUGIN"] = plugin_path
 plugin = shlex.quote(plugin_path)
 load_into_opt = f"-load {plugin} -load-pass-plugin {plugin}"
 load_into_clang = f"-fplugin={plugin} -fpass-plugin={plugin}"
+plain_ir = "-S -emit-llvm -fno-discard-value-names"
+inputs = os.path.join(config.test_source_root, "Inputs")
 
 # lit replaces plain text in this order, so a name precedes its prefixes.
 config.substitutions += [
@@ -37,6 +39,11 @@ config.substitutions += [
     ),
     ("%pollycxx", f"clang++ -O3 {load_into_clang} -mllvm -polly"),
     ("%pollycc", f"clang -O3 {load_into_clang} -mllvm -polly"),
+    ("%unoptimized", f"clang {plain_ir} -O0 -Xclang -disable-O0-optnone -o -"),
+    ("%ssa", "opt -passes=mem2reg -S"),
+    ("%ir", plain_ir),
+    ("%product", shlex.quote(os.path.join(inputs, "product.c"))),
+    ("%scale", shlex.quote(os.path.join(inputs, "scale.c"))),
     ("%force", "-mllvm -polly-process-unprofitable"),
     ("%plugin", plugin),
     ("%clangxx", "clang++"),
@@ -54,3 +61,8 @@ for tool in ("flang", "ld.lld"):
         config.available_features.add(tool)
 cpu_flags = Path("/proc/cpuinfo").read_text().split()
 config.available_features |= {"avx2", "avx512f"}.intersection(cpu_flags)
+for version in {14, 19, 22} - {config.llvm_major}:
+    other_opt = Path(f"/usr/lib/llvm-{version}/bin/opt")
+    if other_opt.exists():
+        config.available_features.add(f"opt{version}")
+        config.substitutions.append((f"%opt{version}", str(other_opt)))

@@ -1,0 +1,1 @@
+double multiply_add(double sum, double a, double b) { return sum + a * b; }
