@@ -11,16 +11,12 @@ if(NOT LLVM_VERSION_MAJOR MATCHES "^(14|19|22)$")
   message(FATAL_ERROR "Found LLVM ${LLVM_PACKAGE_VERSION}, but Conure needs "
     "LLVM 22, 19 or 14. Install llvm-22-dev and set LLVM_DIR.")
 endif()
-if(NOT LLVM_ENABLE_RTTI)
-  message(FATAL_ERROR "The LLVM in ${LLVM_DIR} was built without RTTI, which "
-    "Conure needs to take over options. Install llvm-22-dev and set LLVM_DIR.")
-endif()
 
 # The plugin links no LLVM library: it uses the one in the tool that loads it.
 add_library(conure-llvm INTERFACE)
 target_include_directories(conure-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(conure-llvm INTERFACE
-  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
 
 # LLVM's packaged isl is plain isl, position-independent and built with small
 # integers. The newest one serves every host.

@@ -13,6 +13,8 @@
 // Can opt name legacy passes by flag? Can the legacy manager run -O3?
 #define POLLY_HAS_LEGACY_FLAGS (LLVM_VERSION_MAJOR < 22)
 #define POLLY_HAS_LEGACY_PIPELINE (LLVM_VERSION_MAJOR == 14)
+// Is a built-in Polly the one that runs as a list of phases?
+#define POLLY_HAS_PHASES (LLVM_VERSION_MAJOR >= 22)
 
 namespace conure {
 inline bool canMask(llvm::TargetTransformInfo &TTI, llvm::Type *Vector) {

@@ -1,10 +1,11 @@
 // Registers the flags of the C table with LLVM's command line, taking them over
 // from a Polly that is built into the host.
 #include "polly/Options.h"
+#include "HostCompat.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 #include <deque>
-#include <typeinfo>
+
 using namespace llvm;
 
 namespace {
@@ -50,53 +51,64 @@ private:
   void setDefault() override {}
 };
 
-using Values = std::vector<std::string>;
-
-std::string toText(const std::string &Value) { return Value; }
-template <typename T> std::string toText(T Value) {
-  return std::to_string(Value);
+// A built-in Polly may have been compiled without RTTI, so the type of one of
+// its options follows from the flag's kind, and from where Polly keeps the
+// value.
+bool isStoredOutside(StringRef Name) {
+  return Name == "polly-process-unprofitable" ||
+         Name == "polly-use-llvm-names" || Name == "polly-vectorizer" || (POLLY_HAS_PHASES && Name.find("polly-view-") == 0);
 }
 
-template <typename T> void readPlain(cl::Option *Theirs, Values &Out) {
-  if (auto *Own = dynamic_cast<cl::opt<T> *>(Theirs))
-    Out.push_back(toText(Own->getValue()));
-  if (auto *External = dynamic_cast<cl::opt<T, true> *>(Theirs))
-    Out.push_back(toText(External->getValue()));
-  if (auto *List = dynamic_cast<cl::list<T> *>(Theirs))
-    for (const T &Item : *List)
-      Out.push_back(toText(Item));
+template <typename T> T valueOf(cl::Option *Theirs) {
+  return isStoredOutside(Theirs->ArgStr)
+             ? static_cast<cl::opt<T, true> *>(Theirs)->getValue()
+             : static_cast<cl::opt<T> *>(Theirs)->getValue();
 }
 
 // Polly's enumerations are private to it. All have the size of an int, so an
 // option over any of them is laid out like one over this.
 enum AnyChoice : int {};
 
-template <bool External> void readChoice(cl::Option *Theirs, Values &Out) {
-  auto *Choice = static_cast<cl::opt<AnyChoice, External> *>(Theirs);
-  cl::generic_parser_base &Parser = Choice->getParser();
+std::string choiceOf(cl::Option *Theirs) {
+  cl::parser<AnyChoice> &Parser =
+      isStoredOutside(Theirs->ArgStr)
+          ? static_cast<cl::opt<AnyChoice, true> *>(Theirs)->getParser()
+          : static_cast<cl::opt<AnyChoice> *>(Theirs)->getParser();
   for (unsigned I = 0; I < Parser.getNumOptions(); ++I)
     if (static_cast<const cl::OptionValue<AnyChoice> &>(
             Parser.getOptionValue(I))
-            .getValue() == Choice->getValue())
-      Out.push_back(Parser.getOption(I).str());
+            .getValue() == valueOf<AnyChoice>(Theirs))
+      return Parser.getOption(I).str();
+  return "";
 }
+
+using Values = std::vector<std::string>;
 
 // What the user gave to the host's own option before we were loaded.
 Values read(cl::Option *Theirs, const polly_flag &Entry) {
-  Values Out;
+  Values Given;
   if (!Theirs->getNumOccurrences() || !Entry.field)
-    return Out;
-  if (Entry.kind == POLLY_FLAG_CHOICE) {
-    // "Lb1E" is how the template argument ExternalStorage = true is mangled.
-    bool External = StringRef(typeid(*Theirs).name()).contains("Lb1E");
-    (External ? readChoice<true> : readChoice<false>)(Theirs, Out);
-    return Out;
+    return Given;
+  switch (Entry.kind) {
+  case POLLY_FLAG_BOOL:
+    return {std::to_string(valueOf<bool>(Theirs))};
+  case POLLY_FLAG_INTEGER:
+  case POLLY_FLAG_COUNT:
+  case POLLY_FLAG_SIZE:
+    return {std::to_string(valueOf<int>(Theirs))};
+  case POLLY_FLAG_CHOICE:
+    return {choiceOf(Theirs)};
+  case POLLY_FLAG_TEXT:
+  case POLLY_FLAG_SET:
+    return {valueOf<std::string>(Theirs)};
+  case POLLY_FLAG_TEXTS:
+  case POLLY_FLAG_PATTERNS:
+    return *static_cast<cl::list<std::string> *>(Theirs);
+  case POLLY_FLAG_SIZES:
+    for (int Size : *static_cast<cl::list<int> *>(Theirs))
+      Given.push_back(std::to_string(Size));
   }
-  readPlain<bool>(Theirs, Out);
-  readPlain<int>(Theirs, Out);
-  readPlain<unsigned>(Theirs, Out);
-  readPlain<std::string>(Theirs, Out);
-  return Out;
+  return Given;
 }
 
 struct Registry {
@@ -104,6 +116,10 @@ struct Registry {
   std::deque<Flag> Flags;
 
   Registry() {
+    if (cl::getRegisteredOptions().count("polly-print-flags")) {
+      errs() << "error: two copies of LLVMPolly.so are loaded\n";
+      exit(1);
+    }
     for (const polly_flag *Entry = polly_flags; Entry->name; ++Entry) {
       if (Entry->initial)
         free(polly_flag_set(Entry, Entry->initial));

@@ -145,7 +145,7 @@ llvmGetPassPluginInfo() {
 // A library named by -load alone is never asked for its passes, so in the tools
 // that have -load-pass-plugin we name ourselves there too.
 [[maybe_unused]] static const bool NamedAsPassPlugin = [] {
-  auto *Plugins = dynamic_cast<cl::list<std::string> *>(
+  auto *Plugins = static_cast<cl::list<std::string> *>(
       cl::getRegisteredOptions().lookup("load-pass-plugin"));
   Dl_info Self;
   if (!Plugins || !dladdr(reinterpret_cast<void *>(registerCallbacks), &Self))

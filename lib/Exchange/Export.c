@@ -63,7 +63,7 @@ static json_t *export_statement(const struct polly_view *view,
                                              isl_set_copy(scop->context));
   return json_pack(
       "{so ss ss ss}", "accesses", accesses, "domain",
-      polly_set_text(scop->arena, domain), "name",
+      polly_set_text(scop->arena, isl_set_remove_redundancies(domain)), "name",
       scop->statements.at[index].name, "schedule",
       polly_map_text(scop->arena, polly_shown_time(scop, order, index)));
 }

@@ -114,7 +114,8 @@ void polly_print_dependences(FILE *out, const struct polly_scop *scop,
       if (dependences->list.at[i].kind == kind)
         all = isl_union_map_add_map(
             all, polly_shown_dependence(scop, &dependences->list.at[i]));
-    all = POLLY_KEEP(scop->arena, isl_union_map_coalesce(all));
+    all = POLLY_KEEP(scop->arena, isl_union_map_coalesce(
+                                      isl_union_map_remove_redundancies(all)));
     fprintf(out, "\t%s dependences:\n\t\t%s\n", titles[kind],
             polly_isl_text(scop->arena, isl_union_map_to_str(all)));
   }

@@ -14,11 +14,12 @@
 // RUN: %{compile} -flto=thin %s -o %t.a.o && %{compile} -flto=thin %S/Inputs/multiply.c -o %t.b.o
 // RUN: %if !llvm14 %{ %clang -flto=thin %{lld} %t.a.o %t.b.o %{check} %}
 
-// A distributed back end.
+// With -fthinlto-index clang runs no plugin; what the compile step made stays.
 // RUN: %clang -flto=thin -fuse-ld=lld -Wl,--thinlto-index-only %t.a.o %t.b.o -o %t
 // RUN: %{compile} -x ir %t.a.o -fthinlto-index=%t.a.o.thinlto.bc -o %t.a.native.o
 // RUN: %{compile} -x ir %t.b.o -fthinlto-index=%t.b.o.thinlto.bc -o %t.b.native.o
-// RUN: %clang %t.a.native.o %t.b.native.o %{check}
+// RUN: %clang %t.a.native.o %t.b.native.o -o %t && %t 2> %t.path | diff %t.expected -
+// RUN: grep 'visible: new code' %t.path
 
 // RUN: llvm-lto2 run --load=%plugin --load-pass-plugin=%plugin %{flags} -O3 -relocation-model=pic %t.a.o %t.b.o -o %t.lto \
 // RUN:   -r=%t.a.o,visible,plx -r=%t.a.o,hidden,plx -r=%t.a.o,main,plx -r=%t.a.o,multiply_add, -r=%t.a.o,printf, \

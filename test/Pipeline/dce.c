@@ -26,7 +26,7 @@ __attribute__((noinline)) void observed(long n, int *A, int *B, int *C) {
     C[i] = A[n - 1 - i];
   for (long i = 0; i < n; i++)
     for (long j = 0; j < 100; j++)
-      A[i] = j ? A[i] + B[j] : 0;
+      A[i] += B[j];
 }
 
 int A[40], B[200], C[40];

@@ -5,9 +5,9 @@
 
 // The accumulator has an array of its own until it moves into y.
 // BEFORE:     Arrays {
-// BEFORE:       double MemRef_s{{.*}}[*];
+// BEFORE:       double MemRef_add[*];
 // AFTER:      Arrays {
-// AFTER-NOT:    MemRef_s
+// AFTER-NOT:    MemRef_add
 // AFTER:      MustWriteAccess
 // AFTER-NEXT:   [i0] -> MemRef_y[i0]
 // AFTER:      MustWriteAccess
