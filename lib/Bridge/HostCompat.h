@@ -10,9 +10,11 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
-// Can opt name legacy passes by flag? Can the legacy manager run -O3?
+// Can opt name legacy passes by flag? Can the legacy manager run -O3? Does opt
+// refuse legacy passes beside a pass plugin?
 #define POLLY_HAS_LEGACY_FLAGS (LLVM_VERSION_MAJOR < 22)
 #define POLLY_HAS_LEGACY_PIPELINE (LLVM_VERSION_MAJOR == 14)
+#define POLLY_OPT_REFUSES_MIXING (LLVM_VERSION_MAJOR == 19)
 // Is a built-in Polly the one that runs as a list of phases?
 #define POLLY_HAS_PHASES (LLVM_VERSION_MAJOR >= 22)
 

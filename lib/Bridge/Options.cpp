@@ -56,7 +56,8 @@ private:
 // value.
 bool isStoredOutside(StringRef Name) {
   return Name == "polly-process-unprofitable" ||
-         Name == "polly-use-llvm-names" || Name == "polly-vectorizer" || (POLLY_HAS_PHASES && Name.find("polly-view-") == 0);
+         Name == "polly-use-llvm-names" || Name == "polly-vectorizer" ||
+         (POLLY_HAS_PHASES && Name.find("polly-view-") == 0);
 }
 
 template <typename T> T valueOf(cl::Option *Theirs) {

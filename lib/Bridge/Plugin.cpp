@@ -142,17 +142,40 @@ llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", CONURE_VERSION, registerCallbacks};
 }
 
+template <typename Option> static Option *hostOption(StringRef Name) {
+  return static_cast<Option *>(cl::getRegisteredOptions().lookup(Name));
+}
+
 // A library named by -load alone is never asked for its passes, so in the tools
 // that have -load-pass-plugin we name ourselves there too.
-[[maybe_unused]] static const bool NamedAsPassPlugin = [] {
-  auto *Plugins = static_cast<cl::list<std::string> *>(
-      cl::getRegisteredOptions().lookup("load-pass-plugin"));
+static void nameAsPassPlugin() {
+  auto *Plugins = hostOption<cl::list<std::string>>("load-pass-plugin");
   Dl_info Self;
   if (!Plugins || !dladdr(reinterpret_cast<void *>(registerCallbacks), &Self))
-    return false;
-  auto IsSelf = [&](StringRef Path) {
-    return sys::path::filename(Path) == sys::path::filename(Self.dli_fname);
-  };
-  return any_of(*Plugins, IsSelf) ||
-         !Plugins->addOccurrence(0, Plugins->ArgStr, Self.dli_fname);
+    return;
+  if (none_of(*Plugins, [&](StringRef Path) {
+        return sys::path::filename(Path) == sys::path::filename(Self.dli_fname);
+      }))
+    Plugins->addOccurrence(0, Plugins->ArgStr, Self.dli_fname);
+}
+
+template <typename T> static void nameOnceGiven(cl::opt<T> *Option) {
+  if (Option->getNumOccurrences())
+    nameAsPassPlugin();
+  Option->setCallback([](const T &) { nameAsPassPlugin(); });
+}
+
+// opt 19 refuses legacy passes beside a pass plugin, so there we wait for a
+// flag that asks for the new pass manager.
+[[maybe_unused]] static const bool Named = [] {
+  auto *Passes = hostOption<cl::opt<std::string>>("passes");
+  if (!Passes || !POLLY_OPT_REFUSES_MIXING) {
+    nameAsPassPlugin();
+    return true;
+  }
+  nameOnceGiven(Passes);
+  for (const char *Level : {"O1", "O2", "O3"})
+    if (auto *Option = hostOption<cl::opt<bool>>(Level))
+      nameOnceGiven(Option);
+  return true;
 }();
