@@ -36,6 +36,8 @@ target_link_libraries(conure PRIVATE conure-middle conure-llvm ${CMAKE_DL_LIBS})
 target_compile_definitions(conure PRIVATE CONURE_VERSION="${PROJECT_VERSION}")
 # The host may export another version of isl: ours must not bind to it.
 target_link_options(conure PRIVATE LINKER:--exclude-libs,ALL)
+# The host keeps pointers to our options and callbacks until it exits.
+target_link_options(conure PRIVATE LINKER:-z,nodelete)
 set_target_properties(conure PROPERTIES
   OUTPUT_NAME LLVMPolly PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
 

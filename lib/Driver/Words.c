@@ -78,10 +78,8 @@ const char *polly_number_text(struct polly_arena *arena,
   return text ? group(arena, text, number->count) : "0";
 }
 
-static void note_line(struct polly_lines *lines,
-                      const struct polly_region *region, int origin) {
-  LLVMValueRef value =
-      origin == POLLY_NONE ? NULL : region->origin->values.at[origin];
+static void note_line(struct polly_lines *lines, struct polly_arena *arena,
+                      LLVMValueRef value) {
   unsigned line =
       value && LLVMIsAInstruction(value) ? LLVMGetDebugLocLine(value) : 0;
   if (!line)
@@ -90,8 +88,7 @@ static void note_line(struct polly_lines *lines,
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(value, &length);
     *lines = (struct polly_lines){
-        polly_arena_printf(region->scop->arena, "%.*s", (int)length, file),
-        line, line};
+        polly_arena_printf(arena, "%.*s", (int)length, file), line, line};
   }
   lines->first = line < lines->first ? line : lines->first;
   lines->last = line > lines->last ? line : lines->last;
@@ -100,9 +97,14 @@ static void note_line(struct polly_lines *lines,
 struct polly_lines polly_region_lines(const struct polly_region *region) {
   const struct polly_scop *scop = region->scop;
   struct polly_lines lines = {0};
-  for (int i = 0; i < scop->loops.count; i++)
-    note_line(&lines, region, scop->loops.at[i].origin);
-  for (int i = 0; i < scop->statements.count; i++)
-    note_line(&lines, region, scop->statements.at[i].write.origin);
+  const struct polly_origin *origin = region->origin;
+  for (int i = 0; i < origin->latches.count; i++)
+    note_line(&lines, scop->arena,
+              LLVMGetBasicBlockTerminator(origin->latches.at[i]));
+  for (int i = 0; i < scop->statements.count; i++) {
+    int store = scop->statements.at[i].write.origin;
+    if (store != POLLY_NONE)
+      note_line(&lines, scop->arena, origin->values.at[store]);
+  }
   return lines;
 }
