@@ -18,10 +18,34 @@ polly_poly polly_counter(struct model *m, int depth) {
   return polly_poly_variable(m->arena, -depth);
 }
 
-static isl_pw_aff *atom_of(const struct model *m, int variable) {
+static const struct atom *atom_of(const struct model *m, int variable) {
   return variable < -POLLY_MAX_DEPTH
-             ? m->atoms.at[-variable - POLLY_MAX_DEPTH - 1]
+             ? &m->atoms.at[-variable - POLLY_MAX_DEPTH - 1]
              : NULL;
+}
+
+static isl_stat count_in_set(__isl_take isl_basic_set *piece, void *user) {
+  int *most = user, count = isl_basic_set_dim(piece, isl_dim_div);
+  *most = count > *most ? count : *most;
+  isl_basic_set_free(piece);
+  return isl_stat_ok;
+}
+
+static isl_stat count_in_function(__isl_take isl_set *set,
+                                  __isl_take isl_aff *aff, void *user) {
+  int *most = user, count = isl_aff_dim(aff, isl_dim_div);
+  *most = count > *most ? count : *most;
+  isl_set_foreach_basic_set(set, count_in_set, most);
+  isl_set_free(set);
+  isl_aff_free(aff);
+  return isl_stat_ok;
+}
+
+bool polly_is_tractable(isl_set *set, int pieces) {
+  int divisions = 0;
+  return isl_set_foreach_basic_set(set, count_in_set, &divisions) ==
+             isl_stat_ok &&
+         divisions <= MAX_DIVISIONS && isl_set_n_basic_set(set) <= pieces;
 }
 
 /* A product of invariants is a parameter of its own. */
@@ -85,13 +109,18 @@ __isl_give isl_pw_aff *polly_affine(struct model *m, polly_poly p) {
   if (!polly_fits_isl(p))
     return NULL;
   isl_pw_aff *sum = isl_pw_aff_from_aff(without_atoms(m, p));
-  for (int i = 0; i < p->count; i++) {
-    isl_pw_aff *atom = p->at[i].degree ? atom_of(m, p->at[i].variables[0]) : 0;
-    if (atom)
-      sum = isl_pw_aff_add(
-          sum, isl_pw_aff_scale_val(
-                   isl_pw_aff_copy(atom),
-                   isl_val_int_from_si(m->ctx, p->at[i].coefficient)));
+  for (int i = 0, divisions = 0; i < p->count; i++) {
+    const struct atom *atom =
+        p->at[i].degree ? atom_of(m, p->at[i].variables[0]) : NULL;
+    if (!atom)
+      continue;
+    divisions += atom->divisions;
+    if (divisions >= MAX_DIVISIONS || isl_pw_aff_n_piece(sum) > MAX_DISJUNCTS)
+      return isl_pw_aff_free(sum);
+    sum = isl_pw_aff_add(
+        sum, isl_pw_aff_scale_val(
+                 isl_pw_aff_copy(atom->function),
+                 isl_val_int_from_si(m->ctx, p->at[i].coefficient)));
   }
   return sum;
 }
@@ -158,10 +187,15 @@ polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function) {
     return plain;
   int i = 0;
   while (i < m->atoms.count &&
-         isl_pw_aff_plain_is_equal(m->atoms.at[i], function) != isl_bool_true)
+         isl_pw_aff_plain_is_equal(m->atoms.at[i].function, function) !=
+             isl_bool_true)
     i++;
+  struct atom atom = {function, 0};
+  isl_pw_aff_foreach_piece(function, count_in_function, &atom.divisions);
+  if (atom.divisions >= MAX_DIVISIONS)
+    return NULL;
   if (i == m->atoms.count)
-    POLLY_PUSH(m->arena, m->atoms, function);
+    POLLY_PUSH(m->arena, m->atoms, atom);
   return polly_poly_variable(m->arena, -POLLY_MAX_DEPTH - 1 - i);
 }
 
@@ -170,11 +204,12 @@ static int depth_of(struct model *m, polly_poly p, bool of_counters) {
   for (int i = 0; p && i < p->count; i++)
     for (int j = 0; j < p->at[i].degree; j++) {
       int variable = p->at[i].variables[j];
-      isl_pw_aff *atom = atom_of(m, variable);
+      const struct atom *atom = atom_of(m, variable);
       if (!atom && of_counters && -variable > depth)
         depth = -variable;
       for (int d = depth; atom && d < m->dimensions; d++)
-        if (isl_pw_aff_involves_dims(atom, isl_dim_in, d, 1) != isl_bool_false)
+        if (isl_pw_aff_involves_dims(atom->function, isl_dim_in, d, 1) !=
+            isl_bool_false)
           depth = d + 1;
     }
   return depth;

@@ -10,9 +10,8 @@ static struct condition exactly(struct model *m, __isl_take isl_set *holds,
   struct condition c = {POLLY_KEEP(m->arena, isl_set_coalesce(holds)),
                         POLLY_KEEP(m->arena, isl_set_coalesce(fails)), true,
                         needs};
-  bool simple = c.holds && c.fails &&
-                isl_set_n_basic_set(c.holds) <= 2 * MAX_DISJUNCTS &&
-                isl_set_n_basic_set(c.fails) <= 2 * MAX_DISJUNCTS;
+  bool simple = polly_is_tractable(c.holds, 2 * MAX_DISJUNCTS) &&
+                polly_is_tractable(c.fails, 2 * MAX_DISJUNCTS);
   return simple ? c : unknown(m);
 }
 
@@ -149,6 +148,7 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
 /* An invariant test is a parameter of its own unless it is about the bounds. */
 static bool is_flag(struct model *m, LLVMValueRef value) {
   return polly_invariant(m, value) &&
+         polly_connective(value).kind == CONNECTIVE_NONE &&
          !(LLVMIsAICmpInst(value) &&
            polly_is_integer(LLVMGetOperand(value, 0)) &&
            polly_bounds_loop(m->graph, LLVMGetOperand(value, 0), true));

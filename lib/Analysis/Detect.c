@@ -46,10 +46,11 @@ static bool build(struct detector *d, struct model *m) {
     return true;
   if (outcome == POLLY_OVER_QUOTA)
     m->refusal.name = NULL;
-  return polly_refuse(m, location, "Unprofitable",
-                      outcome == POLLY_OVER_QUOTA
-                          ? "the nest takes too long to analyse"
-                          : "the nest's bounds or subscripts are too large");
+  return polly_refuse(
+      m, location, "Unprofitable",
+      outcome == POLLY_OVER_QUOTA
+          ? "the nest takes too long to analyse"
+          : "the nest's bounds or subscripts are too intricate");
 }
 
 static const char *name_of(struct polly_arena *arena, LLVMValueRef value) {

@@ -250,6 +250,10 @@ static bool find_loop_domain(struct model *m, struct place *place) {
   isl_set *entered = meet(m, domain_of_loop(m, nest->loop->parent),
                           reach_of_node(m, place->block).set);
   isl_set *ends = POLLY_KEEP(m->arena, leaving(m, nest));
+  if (!polly_is_tractable(entered, MAX_DISJUNCTS) ||
+      !polly_is_tractable(ends, 2 * MAX_DISJUNCTS))
+    return polly_refuse(m, test, "LoopBound",
+                        "the loop's bounds are too intricate");
   if (!assume_end(m, nest, entered, ends, test))
     return false;
   bool guarded =
@@ -271,10 +275,9 @@ static bool find_domain(struct model *m, struct place *place) {
             ? polly_place(m, place->dominator)->domain
             : meet(m, domain_of_loop(m, block->loop),
                    reach_of_node(m, block).set);
-  if (isl_set_n_basic_set(place->domain) > MAX_DISJUNCTS)
-    return polly_refuse(m, polly_terminator(block), "NonAffBranch",
-                        "the conditions in the nest are too intricate");
-  return place->domain;
+  return polly_is_tractable(place->domain, MAX_DISJUNCTS) ||
+         polly_refuse(m, polly_terminator(block), "NonAffBranch",
+                      "the conditions in the nest are too intricate");
 }
 
 static bool is_followed(const struct place *place, const struct edge *edge) {

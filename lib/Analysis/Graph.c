@@ -245,6 +245,8 @@ static void weigh(const struct graph *graph, struct block *block) {
   }
   block->weight += own_weight(block);
   block->deep_edge = find_deep_edge(graph, block);
+  if (block->index == block->loop->begin)
+    block->loop->weight = block->weight;
   if (polly_is_header(block))
     block->weight =
         LOOP_WEIGHT * (block->weight + 1) + weight_after(graph, block->loop);

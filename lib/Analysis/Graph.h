@@ -30,6 +30,7 @@ struct loop {
   int depth;  /* 0 for the root */
   int height; /* 1 for an innermost loop */
   int begin, end;
+  double weight; /* of one iteration */
 };
 
 struct graph {

@@ -16,6 +16,8 @@ enum {
   MAX_OPERATIONS = 1500, /* of one statement */
   MAX_PARAMETERS = 24,
   MAX_DISJUNCTS = 8,
+  /* In one piece. isl's quota counts steps, and more would make each huge. */
+  MAX_DIVISIONS = 4,
   MAX_RECURSION = 400,
 };
 
@@ -119,6 +121,11 @@ struct access {
   POLLY_LIST(struct piece) pieces;
 };
 
+struct atom {
+  isl_pw_aff *function;
+  int divisions;
+};
+
 struct placed {
   int position;
   const struct block *block;
@@ -165,7 +172,7 @@ struct model {
   int dimensions;
   isl_space *space;
   isl_set *universe;
-  POLLY_LIST(isl_pw_aff *) atoms;
+  POLLY_LIST(struct atom) atoms;
   POLLY_LIST(struct polly_span *) spans;
   POLLY_LIST(const char *) names;
 
@@ -235,6 +242,8 @@ polly_poly polly_counter(struct model *m, int depth);
 polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function);
 __isl_give isl_pw_aff *polly_affine(struct model *m, polly_poly p);
 __isl_give isl_aff *polly_first_piece(__isl_take isl_pw_aff *function);
+/* Has it few enough pieces, each with few enough divisions? */
+bool polly_is_tractable(isl_set *set, int pieces);
 bool polly_fits_isl(polly_poly p);
 /* The deepest loop whose counter `p` involves, through atoms or at all. */
 int polly_atom_depth(struct model *m, polly_poly p);

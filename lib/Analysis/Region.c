@@ -81,11 +81,23 @@ static bool is_loop_test(const struct block *block) {
   return false;
 }
 
+/* Loops over a halo or a remainder often run zero times while the others do
+ * much work. If `edge` merely skips such a loop, the model takes it in. */
+static bool skips_little(const struct edge *edge) {
+  const struct block *from = edge->from;
+  LLVMValueRef test = LLVMGetCondition(polly_terminator(from));
+  bool is_remainder =
+      LLVMIsAICmpInst(test) && !LLVMIsAConstant(LLVMGetOperand(test, 1));
+  double skipped = from->deep_edge->to->weight - edge->to->weight;
+  return edge->to->in.count > 1 && !polly_is_back_edge(edge) &&
+         skipped * (is_remainder ? 2 : 5) <= from->loop->weight;
+}
+
 static bool is_assumed_away(struct model *m, const struct edge *edge) {
   const struct block *from = edge->from;
   if (edge->to->doomed && !from->doomed && !is_loop_test(from))
     return true;
-  return from->deep_edge && from->deep_edge != edge &&
+  return from->deep_edge && from->deep_edge != edge && !skips_little(edge) &&
          polly_invariant(m, LLVMGetCondition(polly_terminator(from)));
 }
 

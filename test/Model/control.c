@@ -13,11 +13,11 @@ KERNEL void banded(int n, int w, const double *a, const double *x, double *y) {
 }
 
 // CHECK: polly: padded: new code
-KERNEL void padded(int n, int k, int step, int size, const float *in,
+KERNEL void padded(long n, long k, long step, long size, const float *in,
                    float *out) {
   for (int x = 0; x < n; x++)
     for (int q = 0; q < k; q++) {
-      int at = x * step + q - k / 2;
+      long at = x * step + q - k / 2;
       if (at >= 0 && at < size)
         out[x] += in[at];
     }
