@@ -48,7 +48,12 @@ struct polly_node {
   int lanes;
   int edge_lanes;      /* for values that do not fill a register tile */
   bool is_independent; /* no dependence joins two copies */
-  bool is_aligned;     /* steps from the origin of the tile on its counter */
+  /* A vector loop may start early, with the lanes before its range masked. */
+  enum polly_start {
+    POLLY_START_FIRST,
+    POLLY_START_TILE,    /* on a step from the origin of its counter's tile */
+    POLLY_START_ADDRESS, /* where its first store is aligned */
+  } start;
 };
 
 /* A leaf and the loops around it, outermost first. */

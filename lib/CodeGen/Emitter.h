@@ -159,6 +159,9 @@ LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
 void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
                               struct polly_spot spot, LLVMValueRef row);
+/* For the first instance. Null for a row, whose pointer may not exist. */
+LLVMValueRef polly_transfer_address(struct polly_emitter *e,
+                                    const struct polly_cell *cell);
 /* Bytes from one lane or copy to the next, or POLLY_FAR. */
 long polly_cell_step(const struct polly_cell *cell, int offset);
 

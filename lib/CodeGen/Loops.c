@@ -56,6 +56,43 @@ static LLVMValueRef aligned_down(const struct polly_emitter *e,
   return LLVMBuildSub(e->builder, value, excess, "");
 }
 
+/* The first store that goes through memory along the lanes. */
+static const struct polly_cell *streamed_store(const struct polly_ast *ast) {
+  for (; ast; ast = ast->next)
+    for (int s = 0; s < ast->steps.count; s++) {
+      const struct polly_cell *cell = ast->steps.at[s].write;
+      if (!cell->storage && !cell->guard &&
+          polly_cell_step(cell, POLLY_LANE) == cell->reference->type.bytes)
+        return cell;
+    }
+  return NULL;
+}
+
+/* An access that straddles two cache lines costs two. Short loops do not win
+ * back the iteration that this adds. */
+static LLVMValueRef aligned_in_memory(struct polly_emitter *e,
+                                      const struct polly_ast *ast,
+                                      LLVMValueRef first, LLVMValueRef last) {
+  enum { LEAST_VECTORS = 12 };
+  const struct polly_cell *cell = streamed_store(ast->body);
+  if (!cell)
+    return first;
+  e->variables[ast->variable] = first;
+  LLVMValueRef length = LLVMBuildSub(e->builder, last, first, "");
+  struct polly_detour is_long = polly_detour_begin(
+      e,
+      LLVMBuildICmp(e->builder, LLVMIntSGE, length,
+                    polly_i64(e, (long)LEAST_VECTORS * ast->loop->lanes), ""));
+  LLVMValueRef address = polly_transfer_address(e, cell);
+  LLVMValueRef element = LLVMBuildUDiv(
+      e->builder, LLVMBuildPtrToInt(e->builder, address, e->i64, ""),
+      polly_i64(e, cell->reference->type.bytes), "");
+  LLVMValueRef excess =
+      LLVMBuildURem(e->builder, element, polly_i64(e, ast->loop->lanes), "");
+  return polly_detour_end(e, is_long,
+                          LLVMBuildSub(e->builder, first, excess, ""), first);
+}
+
 static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
   const struct polly_node *loop = ast->loop;
   LLVMValueRef first, last;
@@ -67,6 +104,8 @@ static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
                           : polly_i64(e, polly_node_width(loop));
   if (ast->aligned_to != POLLY_NONE)
     first = aligned_down(e, first, e->variables[ast->aligned_to], step);
+  if (loop->start == POLLY_START_ADDRESS)
+    first = aligned_in_memory(e, ast, first, last);
   if (!ast->body) {
     emit_edge(e, ast, first, last);
   } else {

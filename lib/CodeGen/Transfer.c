@@ -237,6 +237,12 @@ static LLVMValueRef address_of(struct polly_emitter *e,
   return add_terms(e, cell, 1, cell->rank, spot, row);
 }
 
+LLVMValueRef polly_transfer_address(struct polly_emitter *e,
+                                    const struct polly_cell *cell) {
+  return has_rows(e, cell) ? LLVMConstNull(e->byte_pointer)
+                           : address_of(e, cell, 0, 0, NULL);
+}
+
 /* How the lanes of a vector lie in one span of memory, if they do. */
 struct span {
   int interleave, width; /* elements from lane to lane, and in all */

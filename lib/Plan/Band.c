@@ -8,6 +8,8 @@
 #include <isl/schedule_node.h>
 
 enum { MAX_COEFFICIENT = 32 };
+/* The scheduler can take seconds where there is no band to find. */
+enum { MAX_ATTEMPTS = 6, ATTEMPT_QUOTA = 120000 };
 
 struct units {
   struct polly_group group;
@@ -105,11 +107,17 @@ static isl_multi_union_pw_aff *outer_band(const struct units *units) {
   isl_options_set_schedule_max_coefficient(ctx, MAX_COEFFICIENT);
   isl_schedule_constraints *constraints = isl_schedule_constraints_set_validity(
       isl_schedule_constraints_on_domain(instances), unit_dependences(units));
+  if (isl_ctx_last_error(ctx) != isl_error_none) {
+    isl_schedule_constraints_free(constraints);
+    return NULL;
+  }
+  unsigned long quota = isl_ctx_get_max_operations(ctx);
+  polly_quota_begin(ctx, ATTEMPT_QUOTA);
   isl_schedule *schedule =
       isl_schedule_constraints_compute_schedule(constraints);
-  /* Finding no schedule is no reason to give up the other candidates. */
-  if (!schedule && isl_ctx_last_error(ctx) == isl_error_unknown)
-    isl_ctx_reset_error(ctx);
+  if (polly_quota_end(ctx) != POLLY_DONE)
+    schedule = isl_schedule_free(schedule);
+  polly_quota_begin(ctx, quota);
   if (!schedule)
     return NULL;
   isl_schedule_node *node =
@@ -176,6 +184,8 @@ void polly_group_band(struct polly_group group,
                       const struct polly_axis **axes) {
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
     axes[c] = NULL;
+  if (group.graph->bands_sought++ >= MAX_ATTEMPTS)
+    return;
   struct units units = units_of(group);
   isl_multi_union_pw_aff *band = outer_band(&units);
   const struct polly_piece *main = polly_member(group, polly_group_main(group));

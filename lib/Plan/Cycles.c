@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double POINTER_REGISTERS = 11;
 static const double CALL_CYCLES = 25, LOOP_START_CYCLES = 6;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
@@ -18,7 +19,7 @@ struct block {
   int count, all_count;
   int copies, vectors, lanes;
   struct usage each, once; /* for each iteration, and for each loop start */
-  double registers, chain;
+  double registers, pointers, chain;
 };
 
 /* The counters of one leaf that the block's loops go through. */
@@ -230,6 +231,24 @@ static void hold_shared(struct block *block, const struct roles *roles,
   }
 }
 
+/* Rows that are not a constant apart each take a register to point at them.
+ * Those that are still compete for the sets of L1. */
+static double rows_along(const struct block *block,
+                         const struct polly_reference *reference, int counter,
+                         int count) {
+  if (counter == POLLY_NONE ||
+      labs(reference->steps[counter]) <= block->target->line_bytes)
+    return 1;
+  return reference->steps[counter] == POLLY_FAR ? count : 0.75 * count;
+}
+
+static double rows_of(const struct block *block, const struct roles *roles,
+                      const struct polly_reference *reference) {
+  return rows_along(block, reference, roles->jam, block->copies) *
+         rows_along(block, reference, roles->vector,
+                    block->vectors * block->lanes);
+}
+
 static void add_write(struct block *block, const struct polly_path *path,
                       const struct roles *roles) {
   const struct polly_reference *write = roles->piece->work->write;
@@ -241,6 +260,8 @@ static void add_write(struct block *block, const struct polly_path *path,
     add_transfer(block, roles, write, count, usage, &usage->stores);
   if (stays)
     block->registers += count;
+  else if (!(roles->piece->recurrent & POLLY_BIT(roles->innermost)))
+    block->pointers += rows_of(block, roles, write);
 
   const struct polly_node *loop =
       path->depth ? path->loops[path->depth - 1] : NULL;
@@ -276,6 +297,7 @@ static void add_leaf(struct block *block, int leaf) {
       add_arithmetic(block, &work->ops[i], lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {
       add_transfer(block, &roles, read, count, usage, &usage->loads);
+      block->pointers += moves ? part * rows_of(block, &roles, read) : 0;
     } else if (roles.is_serial) {
       usage->shuffles += count;
     }
@@ -296,7 +318,7 @@ static double cycles_of(const struct polly_target *target,
                          (target->fma_ports + 1),
                      usage->shuffles / 1.5,
                      usage->divider,
-                     usage->loads / 2,
+                     usage->loads / 1.8,
                      usage->stores,
                      chain};
   double worst = 0;
@@ -334,9 +356,8 @@ double polly_run_cycles(const struct polly_planner *planner,
     runs = fmax(runs, leaves[i].runs);
   }
   double spills = fmax(0, block.registers - planner->target->registers);
-  block.each.loads += 2 * spills;
+  block.each.loads += 2 * spills + fmax(0, block.pointers - POINTER_REGISTERS);
   block.each.stores += 2 * spills;
-  block.each.arithmetic += 4 * spills;
 
   double trips = path->depth ? leaves->starts[path->depth] /
                                    leaves->starts[path->depth - 1]
@@ -344,7 +365,8 @@ double polly_run_cycles(const struct polly_planner *planner,
   /* The chains of short loops overlap from one start to the next. */
   double chain = block.chain * fmin(1, 0.3 + trips / 32);
   double cycles =
-      cycles_of(block.target, &block.each, chain) + 0.3 +
+      cycles_of(block.target, &block.each, chain) +
+      (block.copies * block.lanes > 1 ? 0.8 : 0.3) + spills +
       (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
   return runs * cycles * (1 + instructions(&block.each) * SIZE_PENALTY);
 }

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A kernel must beat what LLVM would do by more than the model's error. */
-static const double MARGIN = 0.9;
+/* Against a scalar loop, a kernel must gain more than the model's error.
+ * Against one that LLVM may or may not vectorize, it is the safer choice. */
+static const double SCALAR_MARGIN = 0.9, VECTOR_MARGIN = 1.15,
+                    FORCED_MARGIN = 2;
 enum { MAX_INSTRUCTIONS = 900, MAX_SKEW = 4 };
 
 struct candidate {
@@ -199,11 +201,13 @@ static int by_cost(const void *left, const void *right) {
   return a->order - b->order;
 }
 
-static bool is_plain(const struct polly_node *tree) {
-  bool plain = tree->kind != POLLY_JAM && tree->kind != POLLY_VECTOR;
-  for (int i = 0; plain && i < tree->children.count; i++)
-    plain = is_plain(tree->children.at[i]);
-  return plain;
+static double margin_over(const struct polly_node *tree) {
+  if (tree->kind == POLLY_JAM || tree->kind == POLLY_VECTOR)
+    return 1;
+  double margin = tree->lanes > 1 ? VECTOR_MARGIN : SCALAR_MARGIN;
+  for (int i = 0; i < tree->children.count; i++)
+    margin = fmax(margin, margin_over(tree->children.at[i]));
+  return margin;
 }
 
 struct polly_choice polly_search_kernel(struct polly_group group,
@@ -220,8 +224,8 @@ struct polly_choice polly_search_kernel(struct polly_group group,
                                 .vectors = 1,
                                 .copies = 1};
   struct candidates candidates = {.limit = rival.cost};
-  if (rival.tree && is_plain(rival.tree))
-    candidates.limit *= settings->force ? 2 : MARGIN;
+  double margin = rival.tree ? margin_over(rival.tree) : 1;
+  candidates.limit *= settings->force && margin != 1 ? FORCED_MARGIN : margin;
   if (polly_has_requested_tiles(settings) &&
       main_of(&kernel)->statement->depth > group.level + 1 && axes[group.level])
     candidates.limit = INFINITY;

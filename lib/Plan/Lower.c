@@ -386,18 +386,20 @@ static struct polly_ast *lower_loop(struct scope scope,
   struct polly_ast *ast = create(&scope, POLLY_AST_LOOP);
   ast->loop = loop;
   ast->variable = variable;
-  ast->aligned_to = loop->is_aligned ? enclosing_tile(&scope) : POLLY_NONE;
+  ast->aligned_to =
+      loop->start == POLLY_START_TILE ? enclosing_tile(&scope) : POLLY_NONE;
   ast->range = polly_range_from(scope.arena, values, variable);
   if (loop->size)
     polly_amount_resolve(scope.plan->scop, loop->size);
 
   isl_basic_set *hull =
       isl_set_plain_unshifted_simple_hull(isl_set_copy(values));
-  isl_set *facts =
-      ast->aligned_to == POLLY_NONE
-          ? isl_set_from_basic_set(hull)
-          : isl_set_intersect(constraints_where(hull, variable, holds_below),
-                              at_most(values, ast->aligned_to, variable));
+  isl_set *facts = loop->start == POLLY_START_FIRST
+                       ? isl_set_from_basic_set(hull)
+                       : constraints_where(hull, variable, holds_below);
+  if (ast->aligned_to != POLLY_NONE)
+    facts =
+        isl_set_intersect(facts, at_most(values, ast->aligned_to, variable));
   if (loop->kind == POLLY_TILE)
     facts = tile_facts(facts, variable);
   bool has_versions = loop->kind == POLLY_JAM || loop->kind == POLLY_VECTOR;

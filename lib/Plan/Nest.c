@@ -247,7 +247,10 @@ register_loops(struct nest *nest, const struct polly_node *row_fill) {
     struct polly_node *loop =
         polly_vector_loop(nest->planner, kernel->axes[kernel->vector],
                           kernel->vectors, kernel->lanes, tree);
-    loop->is_aligned = kernel->packs;
+    if (kernel->packs)
+      loop->start = POLLY_START_TILE;
+    else if (loop->edge_lanes > 1 && !has_loops(tree))
+      loop->start = POLLY_START_ADDRESS;
     tree = loop;
   }
   if (kernel->jam == POLLY_NONE)

@@ -144,7 +144,7 @@ static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
   tree = polly_vector_loop(planner, own_axis(arena, copy, lane),
                            pack->sliver && !transposes ? kernel->vectors : 1,
                            lanes, tree);
-  tree->is_aligned = pack->sliver != 0;
+  tree->start = pack->sliver ? POLLY_START_TILE : POLLY_START_FIRST;
   return loops_over(arena, copy, loops, tree);
 }
 

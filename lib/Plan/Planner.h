@@ -59,6 +59,7 @@ struct polly_graph {
   POLLY_LIST(struct polly_solved) solved;
   POLLY_LIST(struct polly_fed) fed;
   POLLY_LIST(struct polly_bound) bounds;
+  int bands_sought;
   bool is_split; /* the pieces are parts of statements */
 };
 

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 
 /* The rows that a tile leans over, in all its steps. */
-static const double LEAN_2D = 32, LEAN_3D = 8, MAX_STEPS = 32;
+static const double LEAN_2D = 64, LEAN_3D = 16, MAX_STEPS = 32;
+/* Long rows from L3 are faster than short ones from L2, so a tile may be a few
+ * times the size of L2. */
+enum { TILE_IN_L2S = 3 };
 enum { MIN_ROWS = 4, MIN_WIDTH = 8, LINE_CELLS = 64 };
 
 struct time_tiles {
@@ -113,7 +116,7 @@ static long unit_along(const struct time_tiles *tiles, int counter) {
 static struct polly_amount *width_for(const struct time_tiles *tiles, int d,
                                       double rows) {
   struct polly_arena *arena = tiles->arena;
-  long budget = tiles->group.graph->planner->target->l2_bytes * 3 / 5;
+  long budget = tiles->group.graph->planner->target->l2_bytes * TILE_IN_L2S;
   struct polly_amount *bytes =
       polly_constant(arena, bytes_per_point(tiles) * (long)rows);
   for (int other = 0; other < tiles->dimensions; other++)

@@ -93,9 +93,9 @@ static double volume(const struct cache *cache,
         own *= leaf->starts[level] * (i == work->op_count ? 1.5 : 1) *
                (cache->is_last ? miss_penalty(leaf, reference, cache->line)
                                : 1 + cache->line / (region.run + cache->line));
-      /* A pack is made to stay in the cache. */
-      if (in_all && cache->is_last && reference->temporary)
-        own = 0;
+      /* A pack is made to stay in L2, and to be prefetched from there. */
+      if (in_all && reference->temporary)
+        own *= cache->is_last ? 0 : 0.4;
       int a = 0;
       while (a < array_count && (!polly_same_array(arrays[a], reference) ||
                                  arrays[a]->varies != reference->varies))
