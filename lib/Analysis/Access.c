@@ -2,7 +2,7 @@
 #include "Shape.h"
 #include <string.h>
 
-enum { MAX_PIECES = 27 };
+enum { MAX_PIECES = 27, HALO_BYTES = 256 };
 
 typedef POLLY_LIST(struct group) group_list;
 
@@ -76,13 +76,21 @@ static int add_array(struct model *m, struct polly_array array,
   return POLLY_PUSH(m->arena, m->scop->arrays, array);
 }
 
+static bool is_written(struct model *m, LLVMValueRef base) {
+  for (int i = 0; i < m->accesses.count; i++)
+    if (m->accesses.at[i]->is_write && m->accesses.at[i]->address.base == base)
+      return true;
+  return false;
+}
+
 static bool add_lookup(struct model *m, struct access *access) {
   LLVMValueRef root = polly_root(m->layout, access->pointer).pointer;
   LLVMValueRef culprit = access->address.culprit;
   access->address = polly_can_hoist(m, root) ? polly_leaf_term(m, root)
                                              : polly_no_term(culprit);
   access->address.culprit = culprit;
-  if (access->is_write || !access->type || !access->address.number)
+  if (access->is_write || !access->type || !access->address.number ||
+      is_written(m, access->address.base))
     return polly_refuse(
         m, access->instruction,
         access->address.number ? "NonAffineAccess" : "VariantBasePtr",
@@ -114,8 +122,7 @@ static int64_t row_stride(struct model *m, LLVMValueRef base) {
   return stride ? stride : LLVMPointerSize(m->layout);
 }
 
-static struct group *group_of(struct model *m, group_list *groups,
-                              LLVMValueRef base, polly_poly row, bool create) {
+static struct group key_of(struct model *m, LLVMValueRef base, polly_poly row) {
   struct group key = {.base = base};
   if (row) {
     key.row_stride = row_stride(m, base);
@@ -123,15 +130,28 @@ static struct group *group_of(struct model *m, group_list *groups,
         (polly_poly_constant_part(row) % key.row_stride + key.row_stride) %
         key.row_stride;
   }
-  for (int i = 0; i < groups->count; i++)
-    if (groups->at[i].base == base &&
-        groups->at[i].row_stride == key.row_stride &&
-        groups->at[i].row_field == key.row_field)
-      return &groups->at[i];
-  if (!create)
-    return NULL;
-  int added = POLLY_PUSH(m->arena, *groups, key);
-  return &groups->at[added];
+  return key;
+}
+
+/* Of the arrays that `offset` may lie in, the one that begins nearest below. */
+static struct group *find_group(struct model *m, const group_list *groups,
+                                struct group key, polly_poly offset) {
+  struct group *best = NULL;
+  uint64_t least = UINT64_MAX;
+  for (int i = 0; i < groups->count; i++) {
+    struct group *group = &groups->at[i];
+    polly_poly start = group->references.at[0].offset;
+    if (group->base != key.base || group->row_stride != key.row_stride ||
+        group->row_field != key.row_field || polly_lie_apart(m, offset, start))
+      continue;
+    uint64_t distance = (uint64_t)polly_poly_constant_part(offset) -
+                        (uint64_t)polly_poly_constant_part(start) + HALO_BYTES;
+    if (!best || distance < least) {
+      best = group;
+      least = distance;
+    }
+  }
+  return best;
 }
 
 static void add_reference(struct model *m, group_list *groups,
@@ -147,7 +167,12 @@ static void add_reference(struct model *m, group_list *groups,
     r.domain =
         POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
                                                isl_set_copy(choice.when)));
-  struct group *group = group_of(m, groups, choice.base, r.row, true);
+  struct group key = key_of(m, choice.base, r.row);
+  struct group *group = find_group(m, groups, key, r.offset);
+  if (!group) {
+    POLLY_PUSH(m->arena, *groups, key);
+    group = &groups->at[groups->count - 1];
+  }
   group->written |= access->is_write;
   POLLY_PUSH(m->arena, group->references, r);
 }
@@ -174,9 +199,10 @@ static const struct group *shape_like(struct model *m, group_list *groups,
   if (!access)
     return NULL;
   const struct term *address = &access->address;
-  struct group *group = group_of(
-      m, groups, address->base ? address->base : address->choices.at[0].base,
-      address->row, false);
+  LLVMValueRef base =
+      address->base ? address->base : address->choices.at[0].base;
+  struct group *group =
+      find_group(m, groups, key_of(m, base, address->row), address->number);
   return group && polly_find_shape(m, group) ? group : NULL;
 }
 
@@ -302,23 +328,24 @@ static bool secure(struct model *m, struct access *access) {
                     access->instruction);
 }
 
-bool polly_find_accesses(struct model *m) {
-  for (int i = 0; i < m->blocks.count; i++)
-    POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
-      collect(m, instruction);
-    }
-  rejoin_tables(m);
-  for (int i = 0; i < m->accesses.count; i++)
-    if (!secure(m, m->accesses.at[i]))
-      return false;
-  group_list groups = {0};
+static bool add_plain_accesses(struct model *m, group_list *groups,
+                               bool crossing_rows) {
   for (int i = 0; i < m->accesses.count; i++) {
     struct access *access = m->accesses.at[i];
     if (access->type && !access->pieces.count &&
         !is_absorbed(m, access->instruction) &&
-        !add_references(m, &groups, access))
+        polly_crosses_rows(access->address.number) == crossing_rows &&
+        !add_references(m, groups, access))
       return false;
   }
+  return true;
+}
+
+static bool add_arrays(struct model *m) {
+  group_list groups = {0};
+  if (!add_plain_accesses(m, &groups, true) ||
+      !add_plain_accesses(m, &groups, false))
+    return false;
   for (int i = 0; i < m->accesses.count; i++)
     if (!m->accesses.at[i]->type &&
         !add_memory_call(m, &groups, m->accesses.at[i]->instruction))
@@ -329,4 +356,16 @@ bool polly_find_accesses(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++)
     merge_pieces(m, m->accesses.at[i]);
   return true;
+}
+
+bool polly_find_accesses(struct model *m) {
+  for (int i = 0; i < m->blocks.count; i++)
+    POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
+      collect(m, instruction);
+    }
+  rejoin_tables(m);
+  for (int i = 0; i < m->accesses.count; i++)
+    if (!secure(m, m->accesses.at[i]))
+      return false;
+  return add_arrays(m);
 }

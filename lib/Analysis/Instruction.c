@@ -298,7 +298,8 @@ const char *polly_source_name(struct polly_arena *arena, LLVMValueRef value) {
   if (!name) {
     name = LLVMGetValueName2(value, &length);
     /* Passes append their own words after a dot. */
-    length = strcspn(name, ".");
+    length =
+        strncmp(name, "indvars", strlen("indvars")) ? strcspn(name, ".") : 0;
   }
   return length ? polly_arena_printf(arena, "%.*s", (int)length, name) : NULL;
 }

@@ -94,8 +94,7 @@ struct place {
   /* Within the loop around it, with inner loops seen as their headers. */
   struct block *dominator;
   bool follows_dominator; /* runs whenever that does */
-  int position;
-  struct reach reach; /* for a header, within the parent loop */
+  struct reach reach;     /* for a header, within the parent loop */
   isl_set *domain;
   struct nest *nest; /* for a header */
   int stamp;

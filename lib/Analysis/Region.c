@@ -331,9 +331,9 @@ static int room_for_copies(struct edge **edges, int count) {
 }
 
 static int number_block(struct model *m, struct place *place, int position) {
-  place->position = position;
+
   POLLY_EACH_INSTRUCTION(instruction, place->block->ref) {
-    position += LLVMIsAPHINode(instruction) ? 0 : 2;
+    position += 2;
     polly_fact(m, instruction)->position = position;
   }
   return position + room_for_copies(place->out.at, place->out.count);

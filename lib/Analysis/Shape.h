@@ -28,6 +28,11 @@ struct group {
  * of their products. The check sees to it that written cells are distinct. */
 bool polly_find_shape(struct model *m, struct group *group);
 
+/* Pool.c. Do two offsets from one base seem to lie in different arrays? Only
+ * offsets that cross rows show where an array lies. */
+bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
+bool polly_crosses_rows(polly_poly offset);
+
 /* Footprint.c. */
 bool polly_add_footprint(struct model *m, const struct group *group, int base);
 void polly_add_lookup_footprint(struct model *m, struct access *lookup,

@@ -2,7 +2,6 @@
  * each assignment to a temporary that one of those reads. */
 #include "Shape.h"
 #include "Variable.h"
-#include <string.h>
 
 /* What a statement is to do. */
 struct task {
@@ -126,7 +125,7 @@ static const char *counter_name(struct model *m, const struct nest *nest) {
     const char *own = polly_is_integer(phi) && fact->term.number
                           ? polly_source_name(m->arena, phi)
                           : NULL;
-    if (own && strcmp(own, "indvars") != 0 && (!name || phi == nest->phi))
+    if (own && (!name || phi == nest->phi))
       name = own;
   }
   return name;

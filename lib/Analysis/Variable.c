@@ -168,8 +168,9 @@ static bool is_coherent(struct model *m, const struct variable *variable) {
   for (int i = 0; i < variable->members.count; i++) {
     LLVMValueRef phi = variable->members.at[i];
     for (int j = 0; j < i; j++)
-      if (polly_fact(m, variable->members.at[j])->position ==
-          polly_fact(m, phi)->position)
+      if (LLVMIsAPHINode(phi) && LLVMIsAPHINode(variable->members.at[j]) &&
+          LLVMGetInstructionParent(phi) ==
+              LLVMGetInstructionParent(variable->members.at[j]))
         return false;
     const struct edge *edge;
     for (int j = 0; is_carried(m, phi) && (edge = edge_into(m, phi, j)); j++)

@@ -44,6 +44,20 @@ KERNEL void exchange(int n, int *a) {
   }
 }
 
+// Two selections in one block take the old values of each other.
+// CHECK: polly: swap_if: new code
+KERNEL void swap_if(int n, const int *a, int *out) {
+  for (int i = 0; i < n; i++) {
+    int x = 1, y = 2;
+    for (int j = 0; j < n; j++)
+      if (a[i * n + j] & 1) {
+        int old = y;
+        y = x ^ a[j * n + i], x = old;
+      }
+    out[i] = x * 100 + y;
+  }
+}
+
 // CHECK: polly: left_behind: new code
 KERNEL void left_behind(int n, int m, int *a, int *out) {
   int i = -1, j = -2, last = 3, before_last = 4;
@@ -85,6 +99,7 @@ int main(void) {
   TRY(nearest(37, 9, 13, F[0], F[1], N[0]));
   TRY(delay_line(19, 33, F[0], F[1]));
   TRY(exchange(26, N[0]));
+  TRY(swap_if(25, N[0], N[1]));
   TRY(left_behind(15, 21, N[0], N[1]));
   TRY(N[1][0] = handed_on(23, N[0]));
   TRY(local_array(21, 35, F[0], F[1]));

@@ -1,0 +1,99 @@
+/* One allocation or structure often holds several arrays. Taking them for one
+ * would invent dependences; taking one for several only fails the check. */
+#include "Shape.h"
+#include <stdlib.h>
+
+/* Arrays begin at least this many of their rows apart. */
+enum { FAR_ROWS = 16, FAR_BYTES = 32768 };
+
+/* The steps of an offset whose every counter has a constant one. */
+struct steps {
+  int64_t largest, smallest;
+};
+
+static struct steps steps_of(polly_poly offset) {
+  struct steps steps = {0, INT64_MAX};
+  for (int i = 0; i < offset->count; i++) {
+    int64_t step = offset->at[i].coefficient;
+    if (!polly_monomial_varies(&offset->at[i]))
+      continue;
+    steps.largest = llabs(step) > llabs(steps.largest) ? step : steps.largest;
+    steps.smallest =
+        llabs(step) < steps.smallest ? llabs(step) : steps.smallest;
+  }
+  return steps;
+}
+
+bool polly_crosses_rows(polly_poly offset) {
+  struct steps steps = steps_of(offset);
+  return polly_first_cofactor(offset) || steps.largest > steps.smallest;
+}
+
+static bool has_step(polly_poly offset, int64_t step) {
+  for (int i = 0; i < offset->count; i++)
+    if (polly_monomial_varies(&offset->at[i]) &&
+        llabs(offset->at[i].coefficient) == step)
+      return true;
+  return false;
+}
+
+/* A large constant may also pick the last plane of one array. */
+static bool are_far_by_rows(polly_poly a, polly_poly b, int64_t gap) {
+  int64_t first = steps_of(a).largest, second = steps_of(b).largest;
+  bool one_is_a_plane =
+      first != second && (has_step(a, second) || has_step(b, first));
+  return !one_is_a_plane && gap / FAR_ROWS >= (first > second ? first : second);
+}
+
+static polly_poly without_rows(polly_poly gap, polly_poly offset) {
+  for (polly_poly stride; (stride = polly_first_cofactor(offset));) {
+    polly_poly_divide(&offset, stride);
+    polly_poly_divide(&gap, stride);
+  }
+  return gap;
+}
+
+/* A column, or a distance between columns, has to do with the loops' bounds. */
+static bool is_unrelated(struct model *m,
+                         const struct polly_monomial *monomial) {
+  return monomial->degree > 1 ||
+         (monomial->degree == 1 &&
+          m->origin->recipes.at[monomial->variables[0]].kind ==
+              POLLY_RECIPE_VALUE &&
+          !LLVMIsAPHINode(m->origin->values.at[monomial->variables[0]]) &&
+          !polly_bounds_loop(
+              m->graph, m->origin->values.at[monomial->variables[0]], true));
+}
+
+/* Does it run along a row as well as across rows? */
+static bool covers_area(polly_poly offset) {
+  return polly_crosses_rows(offset) &&
+         polly_poly_varying_part(offset)->count > 1;
+}
+
+/* Is the longest row of `a` no row of `b`? */
+static bool has_own_rows(polly_poly a, polly_poly b) {
+  polly_poly stride = polly_first_cofactor(a);
+  for (polly_poly other; stride && (other = polly_first_cofactor(b));
+       polly_poly_divide(&b, other))
+    if (polly_poly_equal(stride, other))
+      return false;
+  return stride;
+}
+
+bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b) {
+  if (has_own_rows(a, b) && has_own_rows(b, a))
+    return true;
+  polly_poly gap = polly_poly_fixed_part(polly_poly_subtract(a, b));
+  gap = without_rows(without_rows(gap, a), b);
+  if (!gap)
+    return false;
+  int64_t bytes = llabs(polly_poly_constant_part(gap));
+  if (!polly_first_cofactor(a) && !polly_first_cofactor(b))
+    return covers_area(a) && covers_area(b) && are_far_by_rows(a, b, bytes);
+  for (int i = 0; i < gap->count; i++)
+    if (covers_area(a) && covers_area(b) && is_unrelated(m, &gap->at[i]))
+      return true;
+  return polly_first_cofactor(a) && polly_first_cofactor(b) &&
+         bytes >= FAR_BYTES;
+}
