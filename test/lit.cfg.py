@@ -53,6 +53,14 @@ config.substitutions += [
     ("%build", shlex.quote(config.build_root)),
 ]
 
+root = Path(config.source_root)
+host = ["--llvm", str(config.llvm_major), "--plugin", plugin_path]
+config.substitutions += [
+    ("%agree", shlex.quote(str(root / "test/Programs/agree"))),
+    ("%bench", shlex.join([str(root / "tools/bench"), *host])),
+    ("%random-test", shlex.join([str(root / "tools/random-test"), *host])),
+]
+
 config.available_features.add(f"llvm{config.llvm_major}")
 if config.host_has_polly:
     config.available_features.add("builtin-polly")

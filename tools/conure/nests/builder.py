@@ -55,7 +55,8 @@ class Builder:
                                + [UINT64])
         index, = rng.choices(list(INDEX_TYPES), list(INDEX_TYPES.values()))
         self.kernel = Kernel(self.type, index)
-        self.wildness = rng.choice([0, 0, 0.02, 0.02, 0.05, 0.12])
+        self.wildness = rng.choice([0, 0, 0.02, 0.02, 0.05, 0.1, 0.15])
+        self.reuse = rng.choice([0, 0, 0, 0.5])
         self.mixed_types = self.chance(0.15 if self.type.is_float else 0.7)
         self.loops: list[Loop] = []
         self.serials = count()
@@ -134,6 +135,7 @@ class Builder:
             lambda: index + self.rng.choice([-2, -1, 1, 2]),
             lambda: index + self.rng.choice([-1, 1]),
             lambda: other, lambda: index + other, lambda: index - other,
+            lambda: index + self.size(SizeKind.WINDOW),
             lambda: index * 2, lambda: index.upper() - index, Poly,
             lambda: self.modulo(other, self.rng.choice([2, 3, 4])),
             lambda: self.looked_up(other)]
@@ -141,8 +143,7 @@ class Builder:
 
     # Arrays and values.
 
-    def array(self, rank: int, element: Type | None = None,
-              permute: float = 0.0) -> Operand:
+    def new_array(self, rank: int, element: Type | None = None) -> Array:
         if element is None:
             element = self.type
             if self.mixed_types and self.chance(0.7):
@@ -152,10 +153,20 @@ class Builder:
         name = ascii_uppercase[number % 26] * (1 + number // 26)
         members = self.rng.choice([2, 3]) if self.mutate(0.7) else 1
         self.kernel.arrays.append(Array(name, element, rank, members))
+        return self.kernel.arrays[-1]
+
+    def array(self, rank: int, element: Type | None = None,
+              permute: float = 0.0) -> Operand:
+        """Now and then an earlier array, which adds dependences."""
+        earlier = [array for array in self.kernel.arrays
+                   if array.rank == rank and array.present == Poly.of(1)]
+        array = (self.rng.choice(earlier)
+                 if earlier and element is None and self.chance(self.reuse)
+                 else self.new_array(rank, element))
         order = list(range(rank))
         if self.chance(permute):
             self.rng.shuffle(order)
-        return Operand(self, self.kernel.arrays[-1], tuple(order))
+        return Operand(self, array, tuple(order))
 
     def twin(self, model: Operand) -> Operand:
         """An array that can trade places with `model`."""
@@ -187,7 +198,7 @@ class Builder:
         return Value(convert(f"(short)({index})", short, self.type), self.type)
 
     def optional_cell(self, index: Poly) -> Value:
-        operand = self.array(1)
+        operand = self.array(1, self.type)
         operand.array.present = self.size(SizeKind.FLAG)
         return operand[index].where(str(operand.array.present), self.zero)
 
@@ -258,6 +269,8 @@ class Builder:
 
     def disturbed_range(self, lower: Poly, upper: Poly) -> tuple[Poly, Poly]:
         outer = self.any_counter()
+        if self.chance(0.15):
+            return lower + self.size(SizeKind.WINDOW), upper
         return self.rng.choice([
             (lower + 1, upper), (lower, upper - 1), (lower + 2, upper - 3),
             (outer, upper), (outer + 1, upper), (lower, outer),

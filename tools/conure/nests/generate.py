@@ -66,6 +66,9 @@ def attempt(name: str, family: Family, rng: Random) -> Program | None:
     builder = Builder(rng)
     family(builder)
     kernel = builder.kernel
+    if not kernel.rotated and builder.chance(0.08):
+        builder.reuse = 0.6
+        rng.choice(list(FAMILIES))(builder)
     style, = rng.choices(list(STYLES), list(STYLES.values()))
     layouts = lay_out(kernel, rng,
                       [style, Style.FLAT, Style.LEADING_DIMENSION])

@@ -1,0 +1,4 @@
+program greeting
+  print '(a)', 'time 2.5'
+  print '(a)', 'hello'
+end program
