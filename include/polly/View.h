@@ -47,10 +47,14 @@ __isl_give isl_multi_aff *polly_model_to_shown(const struct polly_scop *scop,
 __isl_give isl_set *polly_shown_domain(const struct polly_scop *scop,
                                        int statement);
 
+/* Numbers the cells of a shape with `strides` in elements of `bytes`. */
+__isl_give isl_map *polly_element_of_cell(const struct polly_scop *scop,
+                                          int rank, const int64_t *strides,
+                                          int bytes);
+
 /* The shown cell of `array` for each of its cells in the scop. */
 __isl_give isl_map *polly_shown_cells(const struct polly_view *view,
-                                      const struct polly_view_array *array,
-                                      bool flat);
+                                      const struct polly_view_array *array);
 
 /* Not restricted to the statement's domain. */
 __isl_give isl_map *polly_shown_access(const struct polly_view *view,

@@ -74,6 +74,9 @@ struct polly_bounds {
 };
 struct polly_bounds polly_region_bounds(const struct polly_region *region);
 
+/* SizeParameters.c: did the scop gain a parameter? */
+bool polly_add_size_parameters(const struct polly_region *region);
+
 /* Dot.c */
 void polly_draw_detection(struct polly_host *host, struct polly_arena *arena,
                           const struct polly_detection *detection,
@@ -91,6 +94,10 @@ const char *polly_operand_text(struct polly_arena *arena, LLVMValueRef value);
 const char *polly_block_text(struct polly_arena *arena,
                              LLVMBasicBlockRef block);
 const char *polly_symbol(LLVMValueRef value);
+/* The value's name in letters that isl reads; NULL unless it has a name and
+ * -polly-use-llvm-names is on. */
+const char *polly_value_identifier(struct polly_arena *arena,
+                                   LLVMValueRef value);
 const char *polly_number_text(struct polly_arena *arena,
                               const struct polly_origin *origin,
                               polly_poly number);

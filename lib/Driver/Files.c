@@ -20,8 +20,14 @@ static void announce(const struct polly_job *job, const struct polly_view *view,
                      true);
 }
 
+static struct polly_view view_for_exchange(struct polly_job *job) {
+  if (polly_add_size_parameters(job->region))
+    job->known = (struct polly_findings){0};
+  return polly_view_region(job->region, true);
+}
+
 void polly_job_export(struct polly_job *job) {
-  struct polly_view view = polly_view_region(job->region, true);
+  struct polly_view view = view_for_exchange(job);
   const char *path = polly_jscop_path(&view, polly_options.jscop_folder, NULL);
   announce(job, &view, "Writing", "to", path);
   const char *problem = polly_jscop_write(&view, polly_job_order(job), path);
@@ -49,7 +55,7 @@ static const char *import(struct polly_job *job, const struct polly_view *view,
 }
 
 void polly_job_import(struct polly_job *job) {
-  struct polly_view view = polly_view_region(job->region, true);
+  struct polly_view view = view_for_exchange(job);
   struct polly_arena *arena = view.scop->arena;
   const char *path = polly_jscop_path(&view, polly_options.jscop_folder,
                                       polly_options.jscop_postfix);

@@ -93,7 +93,7 @@ static struct polly_view_array view_array(const struct builder *b,
                                    .array = access->array};
   shown.regular = is_regular(array, shown.bytes);
   shown.flat = shown.regular &&
-               (array->rank < 2 ||
+               (array->rank < 2 || array->strides[array->rank - 1].factor != shown.bytes ||
                 (b->as_polly && !spells_shape(instruction_at(b, access->origin),
                                               array->rank)));
   shown.rank = shown.flat ? 1 : array->rank;
@@ -104,14 +104,13 @@ static struct polly_view_array view_array(const struct builder *b,
 
 static struct polly_view_array view_scalar(const struct builder *b,
                                            LLVMValueRef value, int bytes) {
-  char *name = polly_arena_printf(b->arena, "MemRef_%s", polly_symbol(value));
-  for (char *c = name; *c; c++)
-    *c = isalnum((unsigned char)*c) ? *c : '_';
-  bool named = polly_options.use_llvm_names && *polly_symbol(value);
-  return (struct polly_view_array){.name = named ? name : "MemRef0",
-                                   .type = type_text(b, LLVMTypeOf(value)),
-                                   .bytes = bytes,
-                                   .array = POLLY_NONE};
+  const char *name = polly_value_identifier(b->arena, value);
+  return (struct polly_view_array){
+      .name =
+          name ? polly_arena_printf(b->arena, "MemRef_%s", name) : "MemRef0",
+      .type = type_text(b, LLVMTypeOf(value)),
+      .bytes = bytes,
+      .array = POLLY_NONE};
 }
 
 static int find_array(struct builder *b, const struct item *item) {

@@ -1,4 +1,5 @@
 /* LLVM's words for values, blocks, sizes and source lines. */
+#include "../Analysis/Instruction.h"
 #include "Driver.h"
 #include <inttypes.h>
 
@@ -18,6 +19,13 @@ const char *polly_symbol(LLVMValueRef value) {
   return length ? name : "";
 }
 
+const char *polly_value_identifier(struct polly_arena *arena,
+                                   LLVMValueRef value) {
+  return polly_options.use_llvm_names && *polly_symbol(value)
+             ? polly_identifier(arena, polly_symbol(value))
+             : NULL;
+}
+
 const char *polly_block_text(struct polly_arena *arena,
                              LLVMBasicBlockRef block) {
   LLVMValueRef value = LLVMBasicBlockAsValue(block);
@@ -32,18 +40,26 @@ static bool has_user(LLVMValueRef value, LLVMOpcode opcode) {
   return false;
 }
 
+/* Is `value`, or within `sums` steps a sum with it, scaled after a zext? */
+static bool is_zero_extended(LLVMValueRef value, int sums) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    if ((opcode == LLVMZExt && has_user(user, LLVMMul)) ||
+        (opcode == LLVMAdd && sums && is_zero_extended(user, sums - 1)))
+      return true;
+  }
+  return false;
+}
+
 /* The model does not tell how a factor was widened, but Polly's sizes do. */
 static const char *factor_text(struct polly_arena *arena, LLVMValueRef value) {
   const char *text = polly_operand_text(arena, value);
   unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(value));
   if (bits == 64)
     return text;
-  bool zero_extended = false;
-  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-    zero_extended |= LLVMIsAZExtInst(LLVMGetUser(use)) &&
-                     has_user(LLVMGetUser(use), LLVMMul);
   return polly_arena_printf(arena, "(%cext i%u %s to i64)",
-                            zero_extended ? 'z' : 's', bits, text);
+                            is_zero_extended(value, 1) ? 'z' : 's', bits, text);
 }
 
 static const char *join(struct polly_arena *arena, const char *list,

@@ -87,12 +87,14 @@ static bool read_access(struct polly_reader *reader, json_t *access,
   if (!array)
     return polly_reader_fail(reader, "%s is to the unknown array '%s'", what,
                              name ? name : "");
-  if (rank != array->shown.rank)
+  if (rank != array->rank)
     return polly_reader_fail(reader, "%s has %d subscripts, but %s has %d",
-                             what, rank, name, array->shown.rank);
-  relation =
-      isl_map_set_tuple_name(isl_map_flatten_range(isl_map_copy(relation)),
-                             isl_dim_out, array->shown.name);
+                             what, rank, name, array->rank);
+  relation = isl_map_reset_tuple_id(
+      isl_map_flatten_range(isl_map_copy(relation)), isl_dim_out);
+  if (array->flatten)
+    relation = isl_map_apply_range(relation, isl_map_copy(array->flatten));
+  relation = isl_map_set_tuple_name(relation, isl_dim_out, array->shown.name);
   struct given given = {array, POLLY_KEEP(arena, relation), what};
   if (temporary)
     return is_any_of_ours(reader, lists->statement, &given) ||
@@ -109,13 +111,17 @@ static bool is_unchanged(const struct polly_reader *reader,
   for (int i = 0; i < lists->given.count; i++)
     if (!is_any_of_ours(reader, lists->statement, &lists->given.at[i]))
       return false;
+  int reads = lists->given.count;
+  for (int i = 0; i < lists->ours.count; i++)
+    reads -= lists->ours.at[i]->kind != POLLY_READ;
   for (int i = 0; i < lists->ours.count; i++) {
-    const struct polly_view_access *ours = lists->ours.at[i];
-    int j = ours->kind == POLLY_READ ? 0 : lists->given.count - 1;
-    while (0 <= j && j < lists->given.count &&
-           !is_same(reader, lists->statement, ours, &lists->given.at[j]))
-      j++;
-    if (j < 0 || j == lists->given.count)
+    bool is_read = lists->ours.at[i]->kind == POLLY_READ;
+    bool found = false;
+    for (int j = 0; j < lists->given.count && !found; j++)
+      found = (j < reads) == is_read &&
+              is_same(reader, lists->statement, lists->ours.at[i],
+                      &lists->given.at[j]);
+    if (!found)
       return false;
   }
   return true;
@@ -124,7 +130,7 @@ static bool is_unchanged(const struct polly_reader *reader,
 /* From the cells of `array` as the file spells them to the scop's. */
 static isl_map *to_model_cells(const struct polly_reader *reader,
                                const struct polly_view_array *array) {
-  isl_map *cells = polly_shown_cells(reader->view, array, array->flat);
+  isl_map *cells = polly_shown_cells(reader->view, array);
   const struct polly_array *own = &reader->scop->arrays.at[array->array];
   for (int i = 1; array->flat && i < own->rank; i++) {
     int64_t last = (own->strides[i - 1].factor - 1) / own->strides[i].factor;

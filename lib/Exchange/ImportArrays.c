@@ -37,20 +37,43 @@ static int64_t size_at(const struct entry *entry, int dimension) {
   return number(json_string_value(json_array_get(entry->sizes, dimension)));
 }
 
-/* Sizes that are not constant have many spellings, and are not compared. */
-static bool has_shape(const struct polly_array *array, int bytes,
-                      const struct entry *entry) {
-  if (entry->rank != array->rank)
-    return false;
-  for (int i = 1; i < entry->rank; i++) {
-    struct polly_stride outer = array->strides[i - 1],
-                        inner = array->strides[i];
-    bool constant = array->kind == POLLY_ARRAY_MEMORY &&
-                    outer.origin == POLLY_NONE && inner.factor >= bytes;
-    if (constant && size_at(entry, i) != outer.factor / inner.factor)
-      return false;
+/* Fills in `strides`, and returns the bytes that the dimensions from `first` on
+ * span: 0 unless their sizes are positive constants of a sane product. */
+static int64_t lay_out(const struct entry *entry, int64_t bytes, int first,
+                       int64_t *strides) {
+  for (int i = entry->rank - 1; i >= 0 && bytes; i--) {
+    int64_t size = i < first ? 1 : size_at(entry, i);
+    strides[i] = bytes;
+    bytes = size <= (1L << POLLY_PARAMETER_BITS) / bytes ? bytes * size : 0;
   }
-  return true;
+  return bytes;
+}
+
+static int count_shared(const struct polly_array *array, const int64_t *strides,
+                        int rank) {
+  int shared = 0;
+  for (int i = 0; i < array->rank; i++)
+    for (int j = 0; j < rank; j++)
+      shared += array->strides[i].factor == strides[j];
+  return shared;
+}
+
+/* We infer a constant shape from the accesses, so the declared one may be finer
+ * or coarser. NULL if it is neither. */
+static isl_map *flatten(const struct polly_scop *scop,
+                        const struct entry *entry,
+                        const struct polly_view_array *shown) {
+  int64_t strides[POLLY_MAX_RANK];
+  if (!lay_out(entry, shown->bytes, 1, strides))
+    return NULL;
+  const struct polly_array *array = &scop->arrays.at[shown->array];
+  int shared = count_shared(array, strides, entry->rank);
+  bool has_elements =
+      array->rank && array->strides[array->rank - 1].factor == shown->bytes;
+  if (shared < array->rank && shared + !has_elements < entry->rank)
+    return NULL;
+  return POLLY_KEEP(scop->arena, polly_element_of_cell(scop, entry->rank,
+                                                       strides, shown->bytes));
 }
 
 static bool match(struct polly_reader *reader, const struct entry *entry,
@@ -58,14 +81,17 @@ static bool match(struct polly_reader *reader, const struct entry *entry,
   if (strcmp(entry->type, shown.type) != 0)
     return polly_reader_fail(reader, "%s has the type %s, but %s has %s",
                              entry->name, entry->type, shown.name, shown.type);
-  shown.flat = shown.regular && entry->rank == 1;
-  if (!shown.flat &&
-      !has_shape(&reader->scop->arrays.at[shown.array], shown.bytes, entry))
+  struct polly_file_array array = {entry->name, shown, .rank = entry->rank};
+  if (shown.regular) {
+    array.flatten = flatten(reader->scop, entry, &shown);
+    array.shown.flat = true;
+    array.shown.rank = 1;
+  }
+  /* Symbolic sizes have many spellings, and are not compared. */
+  if (shown.regular ? !array.flatten : entry->rank != shown.rank)
     return polly_reader_fail(reader, "the sizes of %s are not those of %s",
                              entry->name, shown.name);
-  shown.rank = entry->rank;
-  POLLY_PUSH(reader->scop->arena, reader->arrays,
-             (struct polly_file_array){entry->name, shown, NULL});
+  POLLY_PUSH(reader->scop->arena, reader->arrays, array);
   return true;
 }
 
@@ -98,29 +124,30 @@ static bool add(struct polly_reader *reader, const struct entry *entry) {
   if (!shown.bytes)
     return polly_reader_fail(reader, "the new array %s has the unknown type %s",
                              entry->name, entry->type);
-  isl_set *cells = isl_set_nat_universe(isl_space_add_unnamed_tuple_ui(
-      isl_set_get_space(scop->context), entry->rank));
-  int64_t bytes = shown.bytes;
-  for (int i = entry->rank - 1; i >= 0 && bytes; i--) {
-    int64_t size = size_at(entry, i);
-    array.strides[i] = (struct polly_stride){bytes, POLLY_NONE};
-    bytes = size <= (1L << POLLY_PARAMETER_BITS) / bytes ? bytes * size : 0;
-    cells = isl_set_upper_bound_val(
-        cells, isl_dim_set, i,
-        isl_val_int_from_si(isl_set_get_ctx(scop->context), size - 1));
-  }
-  cells = POLLY_KEEP(scop->arena, cells);
+  int64_t strides[POLLY_MAX_RANK];
+  int64_t bytes = lay_out(entry, shown.bytes, 0, strides);
   if (!bytes)
     return polly_reader_fail(reader,
                              "the new array %s needs positive constant sizes, "
                              "of at most 2^%d bytes in all",
                              entry->name, POLLY_PARAMETER_BITS);
+  isl_set *cells = isl_set_nat_universe(isl_space_add_unnamed_tuple_ui(
+      isl_set_get_space(scop->context), entry->rank));
+  for (int i = 0; i < entry->rank; i++) {
+    array.strides[i] = (struct polly_stride){strides[i], POLLY_NONE};
+    cells = isl_set_upper_bound_val(
+        cells, isl_dim_set, i,
+        isl_val_int_from_si(isl_set_get_ctx(scop->context),
+                            size_at(entry, i) - 1));
+  }
   bool heap = entry->allocation && !strcmp(entry->allocation, "heap");
   POLLY_PUSH(scop->arena, scop->arrays, array);
   POLLY_PUSH(scop->arena, reader->imported->arrays,
              (struct polly_new_array){shown.array, bytes, heap});
-  POLLY_PUSH(scop->arena, reader->arrays,
-             (struct polly_file_array){entry->name, shown, cells});
+  POLLY_PUSH(
+      scop->arena, reader->arrays,
+      (struct polly_file_array){entry->name, shown, entry->rank,
+                                .cells = POLLY_KEEP(scop->arena, cells)});
   return true;
 }
 
@@ -182,6 +209,10 @@ bool polly_read_arrays(struct polly_reader *reader, json_t *arrays) {
   for (int i = 0; i < count; i++) {
     const struct polly_view_array *ours =
         counterpart(view, entries, count, entries[i].name, &unnamed);
+    /* Polly also lists the memory that sizes and pointers are loaded from. */
+    if (!ours &&
+        !strcmp(json_string_value(json_array_get(entries[i].sizes, 0)), "*"))
+      continue;
     if (!(ours ? match(reader, &entries[i], *ours) : add(reader, &entries[i])))
       return false;
   }
@@ -191,8 +222,9 @@ bool polly_read_arrays(struct polly_reader *reader, json_t *arrays) {
       continue;
     if (arrays && is_memory(view, ours))
       return polly_reader_fail(reader, "'arrays' lacks %s", ours->name);
-    POLLY_PUSH(view->scop->arena, reader->arrays,
-               (struct polly_file_array){ours->name, *ours, NULL});
+    POLLY_PUSH(
+        view->scop->arena, reader->arrays,
+        (struct polly_file_array){ours->name, *ours, .rank = ours->rank});
   }
   return true;
 }

@@ -8,6 +8,10 @@
 struct polly_file_array {
   const char *name;
   struct polly_view_array shown;
+  int rank;
+  /* For an array that is `shown` flat, the element of each of the file's cells.
+   */
+  isl_map *flatten;
   isl_set *cells; /* of a new array; else NULL */
 };
 

@@ -47,24 +47,33 @@ __isl_give isl_set *polly_shown_domain(const struct polly_scop *scop,
       polly_shown_to_model(scop, statement));
 }
 
+static isl_space *cell_space(const struct polly_scop *scop, int rank) {
+  return isl_space_add_unnamed_tuple_ui(isl_set_get_space(scop->context), rank);
+}
+
+__isl_give isl_map *polly_element_of_cell(const struct polly_scop *scop,
+                                          int rank, const int64_t *strides,
+                                          int bytes) {
+  isl_aff *element = isl_aff_zero_on_domain_space(cell_space(scop, rank));
+  for (int i = 0; i < rank; i++)
+    element = isl_aff_set_coefficient_val(
+        element, isl_dim_in, i,
+        isl_val_int_from_si(isl_set_get_ctx(scop->context),
+                            strides[i] / bytes));
+  return isl_map_from_aff(element);
+}
+
 __isl_give isl_map *polly_shown_cells(const struct polly_view *view,
-                                      const struct polly_view_array *array,
-                                      bool flat) {
+                                      const struct polly_view_array *array) {
   const struct polly_array *own = &view->scop->arrays.at[array->array];
-  isl_space *cells = isl_space_add_unnamed_tuple_ui(
-      isl_set_get_space(view->scop->context), own->rank);
-  isl_map *shown = NULL;
-  if (flat) {
-    isl_aff *element = isl_aff_zero_on_domain_space(cells);
-    for (int i = 0; i < own->rank; i++)
-      element = isl_aff_set_coefficient_val(
-          element, isl_dim_in, i,
-          isl_val_int_from_si(isl_aff_get_ctx(element),
-                              own->strides[i].factor / array->bytes));
-    shown = isl_map_from_aff(element);
-  } else {
-    shown = isl_map_identity(isl_space_map_from_set(cells));
-  }
+  int64_t strides[POLLY_MAX_RANK];
+  for (int i = 0; i < own->rank; i++)
+    strides[i] = own->strides[i].factor;
+  isl_map *shown =
+      array->flat
+          ? polly_element_of_cell(view->scop, own->rank, strides, array->bytes)
+          : isl_map_identity(
+                isl_space_map_from_set(cell_space(view->scop, own->rank)));
   return isl_map_set_tuple_name(shown, isl_dim_out, array->name);
 }
 
@@ -77,7 +86,7 @@ __isl_give isl_map *polly_shown_access(const struct polly_view *view,
     isl_multi_aff *cell = isl_multi_aff_pullback_multi_aff(
         isl_multi_aff_copy(access->access->subscripts), instances);
     return isl_map_apply_range(isl_map_from_multi_aff(cell),
-                               polly_shown_cells(view, array, array->flat));
+                               polly_shown_cells(view, array));
   }
   isl_map *any = isl_map_from_domain(
       isl_set_universe(isl_multi_aff_get_domain_space(instances)));
