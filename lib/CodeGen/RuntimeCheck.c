@@ -50,13 +50,9 @@ static void test_range(struct checker *c, const struct polly_premise *premise) {
 static void require_equal(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
   LLVMTypeRef type = LLVMTypeOf(a);
   b = LLVMBuildBitCast(c->builder, b, type, "");
-  if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) {
-    LLVMModuleRef module =
-        LLVMGetGlobalParent(LLVMGetBasicBlockParent(c->give_up));
+  if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
     type = LLVMIntTypeInContext(
-        c->llvm,
-        (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type));
-  }
+        c->llvm, (unsigned)LLVMSizeOfTypeInBits(c->layout, type));
   LLVMValueRef equal = LLVMBuildICmp(
       c->builder, LLVMIntEQ, LLVMBuildBitCast(c->builder, a, type, ""),
       LLVMBuildBitCast(c->builder, b, type, ""), "");

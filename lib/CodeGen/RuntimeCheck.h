@@ -13,6 +13,7 @@ struct checker {
   struct polly_arena *arena;
   LLVMBuilderRef builder;
   LLVMContextRef llvm;
+  LLVMTargetDataRef layout;
   LLVMTypeRef i64;
   /* Where a failed test leads; NULL if nothing is to be tested. */
   LLVMBasicBlockRef give_up;

@@ -109,6 +109,20 @@ static struct extent cell_of(struct checker *c,
   return extent;
 }
 
+/* Offsets are congruent to the machine's, so they must not wrap either. */
+static void require_addressable(struct checker *c,
+                                const struct extent *extent) {
+  unsigned bits = 8 * LLVMPointerSize(c->layout);
+  if (bits >= 64)
+    return;
+  int64_t size = INT64_C(1) << bits,
+          first = extent->footprint->has_rows ? -size / 4 : 0;
+  polly_require_less(c, polly_check_constant(c, first), extent->bytes.low,
+                     true);
+  polly_require_less(c, extent->bytes.high,
+                     polly_check_constant(c, first ? -first : size), true);
+}
+
 static struct extent extent_of(struct checker *c,
                                const struct polly_footprint *f) {
   struct extent extent = cell_of(c, f);
@@ -139,6 +153,7 @@ static struct extent extent_of(struct checker *c,
     struct number base = address_of(c, f->base);
     extent.bytes = add_ranges(c, extent.bytes, (struct range){base, base});
   }
+  require_addressable(c, &extent);
   return extent;
 }
 

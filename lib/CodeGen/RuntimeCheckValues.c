@@ -11,16 +11,18 @@ struct checker polly_checker(const struct polly_region *region,
   const struct polly_origin *origin = region->origin;
   LLVMContextRef llvm =
       LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(region->entry)));
-  struct checker c = {.region = region,
-                      .origin = origin,
-                      .arena = arena,
-                      .builder = builder,
-                      .llvm = llvm,
-                      .i64 = LLVMInt64TypeInContext(llvm),
-                      .give_up = give_up,
-                      .invariants =
-                          POLLY_NEW(arena, LLVMValueRef, origin->values.count),
-                      .limited = POLLY_NEW(arena, bool, origin->values.count)};
+  struct checker c = {
+      .region = region,
+      .origin = origin,
+      .arena = arena,
+      .builder = builder,
+      .llvm = llvm,
+      .layout = LLVMGetModuleDataLayout(
+          LLVMGetGlobalParent(LLVMGetBasicBlockParent(region->entry))),
+      .i64 = LLVMInt64TypeInContext(llvm),
+      .give_up = give_up,
+      .invariants = POLLY_NEW(arena, LLVMValueRef, origin->values.count),
+      .limited = POLLY_NEW(arena, bool, origin->values.count)};
   for (int i = 0; i < origin->premises.count; i++)
     if (origin->premises.at[i].kind == POLLY_PREMISE_RUNS)
       polly_table_put(arena, &c.pending, origin->premises.at[i].value, arena);
