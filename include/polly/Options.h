@@ -28,7 +28,7 @@ struct polly_options {
   char *only_region;
 
   /* The model. */
-  bool use_llvm_names, ignore_aliasing;
+  bool use_llvm_names, ignore_aliasing, check_overlap;
   char *context;
   int model_quota, dependence_quota, plan_quota;
 

@@ -79,6 +79,23 @@ static bool is_selected(const struct polly_region *region) {
                            wanted);
 }
 
+static void select_regions(struct polly_arena *arena,
+                           struct polly_detection *detection) {
+  int kept = 0;
+  for (int i = 0; i < detection->regions.count; i++) {
+    struct polly_region region = detection->regions.at[i];
+    if (!polly_options.check_overlap && region.origin->rivals.count)
+      POLLY_PUSH(
+          arena, detection->refusals,
+          (struct polly_refusal){
+              region.first, "Alias",
+              "its arrays may overlap, and run-time checks are switched off"});
+    else if (is_selected(&region))
+      detection->regions.at[kept++] = region;
+  }
+  detection->regions.count = kept;
+}
+
 static void detect(struct run *run) {
   const struct polly_options *flags = &polly_options;
   struct polly_detect_settings settings = {
@@ -86,15 +103,9 @@ static void detect(struct run *run) {
       .use_llvm_names = flags->use_llvm_names,
       .ignore_aliasing = flags->ignore_aliasing,
       .quota = polly_quota(flags->model_quota)};
-  struct polly_detection all = polly_detect(
-      run->host, polly_host_function(run->host), run->arena, &settings);
-  run->detection = all;
-  run->detection.regions.count = 0;
-  for (int i = 0; i < all.regions.count; i++)
-    if (is_selected(&all.regions.at[i]))
-      run->detection.regions.at[run->detection.regions.count++] =
-          all.regions.at[i];
-
+  run->detection = polly_detect(run->host, polly_host_function(run->host),
+                                run->arena, &settings);
+  select_regions(run->arena, &run->detection);
   if (run->detection.regions.count)
     run->target = polly_target_describe(run->host);
   for (int i = 0; i < run->detection.regions.count; i++) {

@@ -93,7 +93,8 @@ static struct polly_view_array view_array(const struct builder *b,
                                    .array = access->array};
   shown.regular = is_regular(array, shown.bytes);
   shown.flat = shown.regular &&
-               (array->rank < 2 || array->strides[array->rank - 1].factor != shown.bytes ||
+               (array->rank < 2 ||
+                array->strides[array->rank - 1].factor != shown.bytes ||
                 (b->as_polly && !spells_shape(instruction_at(b, access->origin),
                                               array->rank)));
   shown.rank = shown.flat ? 1 : array->rank;

@@ -42,7 +42,8 @@ static bool has_user(LLVMValueRef value, LLVMOpcode opcode) {
 
 /* Is `value`, or within `sums` steps a sum with it, scaled after a zext? */
 static bool is_zero_extended(LLVMValueRef value, int sums) {
-  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use;
+       use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
     if ((opcode == LLVMZExt && has_user(user, LLVMMul)) ||

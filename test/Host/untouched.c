@@ -11,15 +11,16 @@
 // RUN: %clang -O3 -S %s -o %t.s
 // RUN: %pollycc -S %s -o - | diff %t.s -
 
-#define PRODUCT(name)                                                          \
-  void name(int n, double C[n][n], double A[n][n], double B[n][n]) {           \
+#define PRODUCT(name, ...)                                                     \
+  __attribute__((__VA_ARGS__)) void name(int n, double C[n][n],                \
+                                         double A[n][n], double B[n][n]) {     \
     for (int i = 0; i < n; i++)                                                \
       for (int j = 0; j < n; j++)                                              \
         for (int k = 0; k < n; k++)                                            \
           C[i][j] += A[i][k] * B[k][j];                                        \
   }
-__attribute__((minsize)) PRODUCT(small)
-__attribute__((optnone, noinline)) PRODUCT(plain)
+PRODUCT(small, minsize)
+PRODUCT(plain, optnone, noinline)
 
 int no_loop(int x) { return 3 * x; }
 
