@@ -47,6 +47,9 @@ void polly_ir_range(LLVMValueRef value, int64_t *low, int64_t *high);
 /* The source variable that debug information binds to `value`, or NULL. */
 const char *polly_ir_variable_name(LLVMValueRef value, size_t *length);
 
+/* A C++ symbol as the source spells it, cut to fit `size` bytes. */
+void polly_ir_demangle(const char *symbol, char *name, size_t size);
+
 /* What `instruction` gives for constant operands, or NULL. */
 LLVMValueRef polly_ir_fold(LLVMValueRef instruction, LLVMValueRef *operands);
 

@@ -1,8 +1,9 @@
 /* What ties a model to the IR that it was made from: the values that it names,
  * what the run-time check must establish, and what the commit reconnects.
  *
- * The fixed variables of polynomials are origin indices of integers. Sets here
- * have every parameter of `parameters`, of which the scop may use only some. */
+ * The fixed variables of polynomials are origin indices of integers, or of
+ * pointers in a quotient. Sets here have every parameter of `parameters`, of
+ * which the scop may use only some. */
 #ifndef POLLY_ORIGIN_H
 #define POLLY_ORIGIN_H
 #include "polly/Polynomial.h"
@@ -25,7 +26,7 @@ struct polly_recipe {
                             */
   } kind;
   polly_poly number;
-  int64_t divisor;
+  polly_poly divisor;
 };
 
 /* Pushed in the order in which the original would come to them. */

@@ -61,12 +61,36 @@ static void collect(struct model *m, LLVMValueRef instruction) {
   }
 }
 
+/* An address with its base chosen. */
+struct location {
+  isl_set *when;
+  LLVMValueRef base;
+  polly_poly row, offset;
+};
+
+static int count_locations(const struct term *address) {
+  return address->base ? 1 : address->choices.count;
+}
+
+static struct location location_of(const struct term *address, int i) {
+  if (address->base)
+    return (struct location){NULL, address->base, address->row,
+                             address->number};
+  struct choice choice = address->choices.at[i];
+  return (struct location){
+      choice.when, choice.base, polly_poly_add(address->row, choice.offset),
+      address->row ? address->number
+                   : polly_poly_add(address->number, choice.offset)};
+}
+
 static bool is_regular(const struct term *address) {
-  for (int i = 0; i < address->choices.count; i++)
-    if (!polly_poly_is_linear(address->choices.at[i].offset))
+  for (int i = 0; i < count_locations(address); i++) {
+    struct location at = location_of(address, i);
+    if (!polly_poly_is_linear(at.offset) ||
+        (address->row && !polly_fits_isl(at.row)))
       return false;
-  return polly_poly_is_linear(address->number) &&
-         (!address->row || polly_fits_isl(address->row));
+  }
+  return address->number;
 }
 
 static int add_array(struct model *m, struct polly_array array,
@@ -111,23 +135,23 @@ static bool add_lookup(struct model *m, struct access *access) {
 /* What the rows' offsets in the table at `base` have in common. */
 static int64_t row_stride(struct model *m, LLVMValueRef base) {
   int64_t stride = 0;
-  for (int i = 0; i < m->accesses.count; i++) {
-    const struct term *address = &m->accesses.at[i]->address;
-    if (address->row && address->base == base)
-      stride = polly_poly_content(
-          polly_poly_shift(address->row,
-                           -polly_poly_constant_part(address->row)),
-          stride);
-  }
+  for (int i = 0; i < m->accesses.count; i++)
+    for (int j = 0; j < count_locations(&m->accesses.at[i]->address); j++) {
+      struct location at = location_of(&m->accesses.at[i]->address, j);
+      if (at.row && at.base == base)
+        stride = polly_poly_content(
+            polly_poly_shift(at.row, -polly_poly_constant_part(at.row)),
+            stride);
+    }
   return stride ? stride : LLVMPointerSize(m->layout);
 }
 
-static struct group key_of(struct model *m, LLVMValueRef base, polly_poly row) {
-  struct group key = {.base = base};
-  if (row) {
-    key.row_stride = row_stride(m, base);
+static struct group key_of(struct model *m, struct location at) {
+  struct group key = {.base = at.base};
+  if (at.row) {
+    key.row_stride = row_stride(m, at.base);
     key.row_field =
-        (polly_poly_constant_part(row) % key.row_stride + key.row_stride) %
+        (polly_poly_constant_part(at.row) % key.row_stride + key.row_stride) %
         key.row_stride;
   }
   return key;
@@ -155,19 +179,18 @@ static struct group *find_group(struct model *m, const group_list *groups,
 }
 
 static void add_reference(struct model *m, group_list *groups,
-                          struct access *access, struct choice choice) {
+                          struct access *access, struct location at) {
   struct reference r = {
       .access = access,
-      .when = choice.when,
+      .when = at.when,
       .domain = access->domain,
       .bytes = (int64_t)LLVMStoreSizeOfType(m->layout, access->type),
-      .row = access->address.row,
-      .offset = choice.offset};
-  if (choice.when)
-    r.domain =
-        POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
-                                               isl_set_copy(choice.when)));
-  struct group key = key_of(m, choice.base, r.row);
+      .row = at.row,
+      .offset = at.offset};
+  if (at.when)
+    r.domain = POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
+                                                      isl_set_copy(at.when)));
+  struct group key = key_of(m, at);
   struct group *group = find_group(m, groups, key, r.offset);
   if (!group) {
     POLLY_PUSH(m->arena, *groups, key);
@@ -179,18 +202,10 @@ static void add_reference(struct model *m, group_list *groups,
 
 static bool add_references(struct model *m, group_list *groups,
                            struct access *access) {
-  const struct term *address = &access->address;
-  if (!is_regular(address))
+  if (!is_regular(&access->address))
     return false;
-  if (address->base)
-    add_reference(m, groups, access,
-                  (struct choice){NULL, address->base, address->number});
-  for (int i = 0; i < address->choices.count; i++) {
-    struct choice choice = address->choices.at[i];
-    if (!(choice.offset = polly_poly_add(choice.offset, address->number)))
-      return false;
-    add_reference(m, groups, access, choice);
-  }
+  for (int i = 0; i < count_locations(&access->address); i++)
+    add_reference(m, groups, access, location_of(&access->address, i));
   return true;
 }
 
@@ -198,11 +213,8 @@ static const struct group *shape_like(struct model *m, group_list *groups,
                                       const struct access *access) {
   if (!access)
     return NULL;
-  const struct term *address = &access->address;
-  LLVMValueRef base =
-      address->base ? address->base : address->choices.at[0].base;
-  struct group *group =
-      find_group(m, groups, key_of(m, base, address->row), address->number);
+  struct location at = location_of(&access->address, 0);
+  struct group *group = find_group(m, groups, key_of(m, at), at.offset);
   return group && polly_find_shape(m, group) ? group : NULL;
 }
 

@@ -85,22 +85,6 @@ static polly_poly by_sign(const struct operation *op, polly_poly if_positive,
   return polly_choose(op->m, positive, if_positive, if_negative);
 }
 
-static polly_poly exact_quotient_of(struct model *m, int leaf,
-                                    int64_t divisor) {
-  polly_poly dividend = polly_poly_variable(m->arena, leaf);
-  int origin = 0;
-  for (; origin < m->origin->recipes.count; origin++) {
-    struct polly_recipe recipe = m->origin->recipes.at[origin];
-    if (recipe.kind == POLLY_RECIPE_QUOTIENT && recipe.divisor == divisor &&
-        polly_poly_equal(recipe.number, dividend))
-      return polly_poly_variable(m->arena, origin);
-  }
-  polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
-                   POLLY_RECIPE_QUOTIENT, dividend);
-  m->origin->recipes.at[origin].divisor = divisor;
-  return polly_poly_variable(m->arena, origin);
-}
-
 /* A stride in bytes that is divided by an element's size, as Fortran's are, is
  * taken to be a multiple of that size. */
 static polly_poly divide_stride(struct model *m, polly_poly p,
@@ -110,8 +94,9 @@ static polly_poly divide_stride(struct model *m, polly_poly p,
   if (exact || polly_poly_degree(stride) != 1)
     return exact;
   int leaf = stride->at[0].variables[0];
-  polly_poly multiple =
-      polly_poly_scale(exact_quotient_of(m, leaf, divisor), divisor);
+  polly_poly multiple = polly_poly_scale(
+      polly_exact_quotient(m, stride, polly_poly_constant(m->arena, divisor)),
+      divisor);
   return polly_poly_divide_by(polly_poly_substitute(p, leaf, multiple),
                               divisor);
 }

@@ -114,6 +114,24 @@ static struct condition ordered(struct model *m, struct term a, struct term b,
   return less(m, a, polly_as_signed(m, b, bits));
 }
 
+/* An end pointer is taken to lie a whole number of steps from the other's base.
+ */
+static struct term rebased(struct model *m, struct term end,
+                           struct term moving) {
+  int64_t step = polly_poly_content(polly_poly_varying_part(moving.number), 0);
+  if (!end.base || !moving.base || end.base == moving.base || end.row ||
+      moving.row || !step || LLVMIsNull(end.base))
+    return end;
+  polly_poly bytes = polly_poly_subtract(
+      polly_poly_variable(m->arena, polly_leaf(m, end.base)),
+      polly_poly_variable(m->arena, polly_leaf(m, moving.base)));
+  polly_poly steps =
+      polly_exact_quotient(m, bytes, polly_poly_constant(m->arena, step));
+  end.number = polly_poly_add(end.number, polly_poly_scale(steps, step));
+  end.base = moving.base;
+  return end;
+}
+
 static struct condition comparison(struct model *m, LLVMValueRef compare,
                                    const struct block *block) {
   LLVMValueRef left = LLVMGetOperand(compare, 0);
@@ -122,6 +140,8 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
       a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
     return unknown(m);
+  b = rebased(m, b, a);
+  a = rebased(m, a, b);
   unsigned bits = polly_is_pointer(left) ? 8 * LLVMPointerSize(m->layout)
                                          : polly_width(left);
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);

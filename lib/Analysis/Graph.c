@@ -184,7 +184,8 @@ static bool says_loop_runs(const struct graph *graph, LLVMValueRef condition,
   LLVMValueRef left = LLVMGetOperand(condition, 0);
   LLVMValueRef right = LLVMGetOperand(condition, 1);
   if (!polly_is_integer(left))
-    return false;
+    return !LLVMIsAConstant(right) && (polly_bounds_loop(graph, left, true) ||
+                                       polly_bounds_loop(graph, right, true));
   if (LLVMIsAConstant(right))
     return admits_large(condition, outcome) && is_trip_count(graph, left);
   return is_trip_count(graph, left) && is_trip_count(graph, right);

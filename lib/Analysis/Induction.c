@@ -7,9 +7,18 @@ static bool involves_counter(struct model *m, polly_poly p, int depth) {
   return p && polly_poly_depth(m, p) >= depth;
 }
 
+static bool choices_vary(struct model *m, struct term t, int depth) {
+  for (int i = 0; i < t.choices.count; i++)
+    if (involves_counter(m, t.choices.at[i].offset, depth) ||
+        isl_set_involves_dims(t.choices.at[i].when, isl_dim_set, depth - 1, 1))
+      return true;
+  return false;
+}
+
 static struct term substitute(struct model *m, struct term t, int depth,
                               polly_poly value) {
-  if (!t.number || t.choices.count || polly_atom_depth(m, t.number) >= depth ||
+  if (!t.number || choices_vary(m, t, depth) ||
+      polly_atom_depth(m, t.number) >= depth ||
       polly_atom_depth(m, t.row) >= depth)
     return polly_no_term(t.culprit);
   t.number = polly_poly_substitute(t.number, -depth, value);
@@ -27,7 +36,7 @@ struct term polly_leave_loops(struct model *m, struct term t,
        loop = loop->parent) {
     int depth = polly_depth(m, loop);
     if (!involves_counter(m, t.number, depth) &&
-        !involves_counter(m, t.row, depth) && !t.choices.count)
+        !involves_counter(m, t.row, depth) && !choices_vary(m, t, depth))
       continue;
     struct term last = polly_last(m, polly_nest(m, loop));
     if (!last.number)
@@ -275,7 +284,7 @@ static struct term stepping_term(struct model *m, struct nest *nest,
 struct term polly_as_row(struct model *m, struct term pointer,
                          LLVMValueRef base) {
   LLVMValueRef load = pointer.base;
-  if (!load || pointer.row || !LLVMIsALoadInst(load))
+  if (!load || !base || pointer.row || !LLVMIsALoadInst(load))
     return pointer;
   struct term cell = polly_term(m, LLVMGetOperand(load, 0), NULL);
   if (cell.base != base || cell.row || !polly_poly_is_fixed(cell.number))

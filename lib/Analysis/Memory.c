@@ -118,6 +118,25 @@ static bool copies_forwards(LLVMValueRef call, const struct fact *fact) {
          distance >= 0;
 }
 
+/* A size in bytes that is given as such is taken to be that of whole elements,
+ * and of whole rows if the copy begins where the array does. */
+static polly_poly in_whole_steps(struct model *m, const struct access *write,
+                                 const struct group *like, polly_poly length) {
+  if (!like || !like->rank || like->row_stride || length->count != 1 ||
+      !polly_poly_is_fixed(length) || polly_poly_degree(length) != 1)
+    return length;
+  LLVMValueRef size = m->origin->values.at[length->at[0].variables[0]];
+  bool whole = !write->address.number->count &&
+               !polly_bounds_loop(m->graph, size, false);
+  polly_poly step =
+      whole && polly_poly_degree(like->strides[0])
+          ? like->strides[0]
+          : polly_poly_constant(m->arena, like->references.at[0].bytes);
+  return exact_quotient(length, step)
+             ? length
+             : polly_poly_multiply(polly_exact_quotient(m, length, step), step);
+}
+
 bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
                              const struct group *target,
                              const struct group *source) {
@@ -131,6 +150,8 @@ bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
                         "the length of a memset or memcpy %s",
                         polly_explain(m, length.culprit));
   const struct group *like = target ? target : source;
+  if (!(length.number = in_whole_steps(m, write, like, length.number)))
+    return false;
   bool fills_bytes =
       !fact->read && !LLVMIsAConstantInt(LLVMGetOperand(call, 1));
   write->type = fills_bytes

@@ -38,7 +38,7 @@ enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value) {
 int polly_origin_add(struct model *m, LLVMValueRef value,
                      enum polly_recipe_kind kind, polly_poly number) {
   POLLY_PUSH(m->arena, m->origin->recipes,
-             (struct polly_recipe){kind, number, 1});
+             (struct polly_recipe){kind, number, NULL});
   return POLLY_PUSH(m->arena, m->origin->values, value);
 }
 
@@ -63,6 +63,23 @@ int polly_number(struct model *m, polly_poly number) {
       return i;
   return polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
                           POLLY_RECIPE_NUMBER, number);
+}
+
+polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
+                                polly_poly divisor) {
+  if (!dividend || !divisor)
+    return NULL;
+  for (int i = 0; i < m->origin->recipes.count; i++) {
+    struct polly_recipe recipe = m->origin->recipes.at[i];
+    if (polly_poly_equal(recipe.divisor, divisor) &&
+        polly_poly_equal(recipe.number, dividend))
+      return polly_poly_variable(m->arena, i);
+  }
+  int origin =
+      polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
+                       POLLY_RECIPE_QUOTIENT, dividend);
+  m->origin->recipes.at[origin].divisor = divisor;
+  return polly_poly_variable(m->arena, origin);
 }
 
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {

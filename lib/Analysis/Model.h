@@ -46,8 +46,8 @@ struct choice {
 };
 
 /* An integer that is congruent to `number`, modulo 2 to its width, or a pointer
- * that lies `number` bytes past `base`, past the pointer that is stored `row`
- * bytes into `base`, or past one of `choices`. */
+ * that lies `number` bytes past `base` or one of `choices`; with a `row`, past
+ * the pointer that is stored that many bytes on from there. */
 struct term {
   polly_poly number; /* NULL: there is no such form, because of `culprit` */
   LLVMValueRef culprit;
@@ -196,6 +196,9 @@ int polly_origin_add(struct model *m, LLVMValueRef value,
 int polly_leaf(struct model *m, LLVMValueRef value);
 int polly_pattern(struct model *m, LLVMValueRef value);
 int polly_number(struct model *m, polly_poly number);
+/* A new invariant. The check fails if the division leaves a remainder. */
+polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
+                                polly_poly divisor);
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type);
 /* `prefix` and the IR's name if that is wanted, else `prefix` and `number`. */
 const char *polly_unique_name(struct model *m, const char *prefix,

@@ -2,13 +2,29 @@
 #include "Model.h"
 #include <string.h>
 
+enum { MAX_NAME_BYTES = 200 };
+
+static const char *name_of(struct model *m, LLVMValueRef value) {
+  const char *symbol = polly_source_name(m->arena, value);
+  char name[MAX_NAME_BYTES];
+  if (symbol) {
+    polly_ir_demangle(symbol, name, sizeof name);
+    return polly_arena_printf(m->arena, "'%s'", name);
+  }
+  int number = 0;
+  for (; LLVMIsAArgument(value); value = LLVMGetPreviousParam(value))
+    number++;
+  return number ? polly_arena_printf(m->arena, "argument %d", number) : NULL;
+}
+
 const char *polly_array_name(struct model *m, LLVMValueRef pointer) {
   LLVMValueRef root = polly_root(m->layout, pointer).pointer;
-  const char *name = polly_source_name(m->arena, root);
-  if (!name && LLVMIsALoadInst(root))
-    name = polly_source_name(
-        m->arena, polly_root(m->layout, LLVMGetOperand(root, 0)).pointer);
-  return name ? polly_arena_printf(m->arena, "'%s'", name) : "an array";
+  const char *name = name_of(m, root);
+  while (!name && LLVMIsALoadInst(root)) {
+    root = polly_root(m->layout, LLVMGetOperand(root, 0)).pointer;
+    name = name_of(m, root);
+  }
+  return name ? name : "an array";
 }
 
 const char *polly_explain(struct model *m, LLVMValueRef culprit) {
@@ -47,9 +63,10 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
   if (!*polly_callee_name(call))
     return polly_refuse(m, call, "FuncCall",
                         "the loop calls through a pointer");
+  char name[MAX_NAME_BYTES];
+  polly_ir_demangle(polly_callee_name(call), name, sizeof name);
   return polly_refuse(m, call, "FuncCall",
-                      "the loop calls '%s', which may have side effects",
-                      polly_callee_name(call));
+                      "the loop calls '%s', which may have side effects", name);
 }
 
 static bool screen_instruction(struct model *m, LLVMValueRef instruction) {

@@ -71,7 +71,7 @@ struct term polly_as_unsigned(struct model *m, struct term t, unsigned bits) {
 }
 
 bool polly_same_object(struct term a, struct term b) {
-  return a.base == b.base && !a.choices.count && !b.choices.count &&
+  return a.base == b.base && a.choices.at == b.choices.at &&
          (a.row ? polly_poly_equal(a.row, b.row) : !b.row);
 }
 
@@ -111,9 +111,9 @@ struct term polly_term_choose(struct model *m, isl_set *when, struct term a,
                    .needs =
                        polly_need_both(m, polly_need_when(m, a.needs, when),
                                        polly_need_when(m, b.needs, otherwise))};
-  if (a.base == b.base && !a.row == !b.row && !a.choices.count &&
-      !b.choices.count) {
+  if (a.base == b.base && !a.row == !b.row && a.choices.at == b.choices.at) {
     t.base = a.base;
+    t.choices = a.choices;
     t.row = a.row ? polly_choose(m, when, a.row, b.row) : NULL;
     if (t.row || !a.row)
       t.number = polly_choose(m, when, a.number, b.number);
@@ -189,7 +189,7 @@ static struct term loaded_pointer(struct model *m, LLVMValueRef load) {
   if (polly_poly_is_fixed(t.number) && t.base && !t.row)
     return polly_rotating_term(m, load);
   /* The check reads every row's pointer, so the table must surely hold them. */
-  if (!t.base || t.row || !polly_poly_is_affine(t.number) ||
+  if (t.row || !polly_poly_is_affine(t.number) ||
       polly_is_guarded(m, user_block(m, load)))
     return polly_no_term(load);
   t.row = t.number;

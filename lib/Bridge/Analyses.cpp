@@ -2,6 +2,7 @@
 #include "AnalysesCompat.h"
 #include "Host.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -102,6 +103,10 @@ const char *polly_ir_variable_name(LLVMValueRef Value, size_t *Length) {
     return nullptr;
   *Length = Variable->getName().size();
   return Variable->getName().data();
+}
+
+void polly_ir_demangle(const char *Symbol, char *Name, size_t Size) {
+  snprintf(Name, Size, "%s", demangle(Symbol).c_str());
 }
 
 LLVMValueRef polly_ir_fold(LLVMValueRef Ref, LLVMValueRef *Operands) {

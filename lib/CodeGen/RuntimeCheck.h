@@ -80,6 +80,8 @@ struct number polly_check_select(struct checker *c, LLVMValueRef test,
                                  struct number a, struct number b);
 struct number polly_check_extreme(struct checker *c, struct number a,
                                   struct number b, bool greatest);
+/* An invariant integer or pointer. */
+struct number polly_check_leaf(struct checker *c, int origin);
 struct number polly_check_poly(struct checker *c, polly_poly p);
 /* Of a set of parameters; true of NULL. */
 LLVMValueRef polly_check_condition(struct checker *c, isl_set *set);

@@ -79,12 +79,6 @@ static void require_distinct(struct checker *c, const struct polly_footprint *f,
   }
 }
 
-static struct number address_of(struct checker *c, int origin) {
-  LLVMValueRef base =
-      LLVMBuildPtrToInt(c->builder, polly_check_origin(c, origin), c->i64, "");
-  return (struct number){LLVMBuildFreeze(c->builder, base, ""), 64};
-}
-
 static struct range add_ranges(struct checker *c, struct range a,
                                struct range b) {
   return (struct range){polly_check_add(c, a.low, b.low),
@@ -150,7 +144,7 @@ static struct extent extent_of(struct checker *c,
   if (f->has_rows) {
     extent.rows = (struct range){end_of(c, f, 0, false), end_of(c, f, 0, true)};
   } else {
-    struct number base = address_of(c, f->base);
+    struct number base = polly_check_leaf(c, f->base);
     extent.bytes = add_ranges(c, extent.bytes, (struct range){base, base});
   }
   require_addressable(c, &extent);

@@ -101,9 +101,10 @@ bool polly_value_is_ready(struct checker *c, LLVMValueRef invariant) {
 }
 
 bool polly_origin_is_ready(struct checker *c, int origin) {
-  polly_poly number = c->origin->recipes.at[origin].number;
+  struct polly_recipe recipe = c->origin->recipes.at[origin];
   return polly_value_is_ready(c, c->origin->values.at[origin]) &&
-         (!number || polly_poly_is_ready(c, number));
+         (!recipe.number || polly_poly_is_ready(c, recipe.number)) &&
+         (!recipe.divisor || polly_poly_is_ready(c, recipe.divisor));
 }
 
 bool polly_poly_is_ready(struct checker *c, polly_poly p) {
@@ -223,7 +224,10 @@ struct number polly_check_extreme(struct checker *c, struct number a,
 static LLVMValueRef exact_quotient(struct checker *c,
                                    struct polly_recipe recipe) {
   LLVMValueRef dividend = polly_check_poly(c, recipe.number).value;
-  LLVMValueRef divisor = polly_check_constant(c, recipe.divisor).value;
+  struct number given = polly_check_poly(c, recipe.divisor),
+                one = polly_check_constant(c, 1);
+  LLVMValueRef divisor = polly_check_extreme(c, given, one, true).value;
+  polly_require_less(c, one, given, true);
   polly_require(
       c, LLVMBuildIsNull(c->builder,
                          LLVMBuildSRem(c->builder, dividend, divisor, ""), ""));
@@ -231,20 +235,23 @@ static LLVMValueRef exact_quotient(struct checker *c,
 }
 
 /* Frozen, since the original might never have branched on it. */
-static struct number leaf(struct checker *c, int origin) {
-  LLVMValueRef original = c->origin->values.at[origin];
-  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(original));
-  LLVMValueRef wide =
-      polly_table_get(&c->copies, &c->origin->values.at[origin]);
-  if (!wide) {
-    struct polly_recipe recipe = c->origin->recipes.at[origin];
-    wide =
-        recipe.kind == POLLY_RECIPE_QUOTIENT
-            ? exact_quotient(c, recipe)
-            : LLVMBuildFreeze(c->builder, polly_check_value(c, original), "");
-    wide = LLVMBuildIntCast2(c->builder, wide, c->i64, bits > 1, "");
-    polly_table_put(c->arena, &c->copies, &c->origin->values.at[origin], wide);
+struct number polly_check_leaf(struct checker *c, int origin) {
+  const LLVMValueRef *original = &c->origin->values.at[origin];
+  bool is_pointer =
+      LLVMGetTypeKind(LLVMTypeOf(*original)) == LLVMPointerTypeKind;
+  unsigned bits = is_pointer ? 64 : LLVMGetIntTypeWidth(LLVMTypeOf(*original));
+  LLVMValueRef wide = polly_table_get(&c->copies, original);
+  if (wide)
+    return (struct number){wide, (int)bits};
+  if (c->origin->recipes.at[origin].kind == POLLY_RECIPE_QUOTIENT) {
+    wide = exact_quotient(c, c->origin->recipes.at[origin]);
+  } else {
+    wide = polly_check_origin(c, origin);
+    wide = is_pointer ? LLVMBuildPtrToInt(c->builder, wide, c->i64, "") : wide;
+    wide = LLVMBuildIntCast2(c->builder, LLVMBuildFreeze(c->builder, wide, ""),
+                             c->i64, bits > 1, "");
   }
+  polly_table_put(c->arena, &c->copies, original, wide);
   return (struct number){wide, (int)bits};
 }
 
@@ -253,8 +260,8 @@ struct number polly_check_poly(struct checker *c, polly_poly p) {
   for (int i = 0; i < p->count; i++) {
     struct number product = polly_check_constant(c, p->at[i].coefficient);
     for (int j = 0; j < p->at[i].degree; j++)
-      product =
-          polly_check_multiply(c, product, leaf(c, p->at[i].variables[j]));
+      product = polly_check_multiply(
+          c, product, polly_check_leaf(c, p->at[i].variables[j]));
     sum = polly_check_add(c, sum, product);
   }
   return sum;
@@ -296,8 +303,9 @@ static void compute_parameter(struct checker *c, int origin) {
       c->origin->recipes.at[origin].number->at;
   int64_t limit = c->origin->parameter_limit;
   if (c->limited[origin] || !c->give_up ||
-      (monomial->degree == 1 && leaf(c, monomial->variables[0]).bits <
-                                    polly_check_constant(c, limit).bits))
+      (monomial->degree == 1 &&
+       polly_check_leaf(c, monomial->variables[0]).bits <
+           polly_check_constant(c, limit).bits))
     return;
   c->limited[origin] = true;
   value = LLVMBuildAdd(c->builder, value,

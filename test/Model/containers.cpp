@@ -36,6 +36,33 @@ KERNEL void swapping(Row &now, Row &next, int n, int steps) {
   }
 }
 
+// CHECK-COUNT-2: polly: swapping_tables: new code
+KERNEL void swapping_tables(Table &now, Table &next, int n, int steps) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++)
+        next[i][j] = (now[i - 1][j] + now[i][j + 1]) % 1000;
+    now.swap(next);
+  }
+}
+
+// CHECK: polly: copying_back: new code
+KERNEL void copying_back(Row &now, Row &next, int n, int steps) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++)
+        next[i * n + j] = (now[(i - 1) * n + j] + now[i * n + j + 1]) % 1000;
+    memcpy(now.data(), next.data(), next.size() * sizeof(int));
+  }
+}
+
+// CHECK: polly: ranges: new code
+KERNEL void ranges(Row &sums, const Row &others) {
+  for (int &sum : sums)
+    for (int other : others)
+      sum += (sum ^ other) & 3;
+}
+
 // CHECK: polly: checked: new code
 // CHECK: polly: checked: original code
 KERNEL void checked(size_t n, Row &a) {
@@ -63,11 +90,17 @@ int main() {
   show(c);
   common("a polyhedron", "a hollow head", a);
   show(a);
-  Table grids = {Row(N[0], N[0] + 400), Row(N[1], N[1] + 410)};
+  Table grids = {Row(N[0], N[0] + 400), Row(N[1], N[1] + 420)};
   for (int steps : {4, 5}) {
     swapping(grids[0], grids[1], 20, steps);
     show(grids);
   }
+  for (int steps : {4, 5}) {
+    swapping_tables(b, c, 22, steps);
+    show(b);
+  }
+  copying_back(grids[0], grids[1], 20, 3);
+  ranges(grids[0], grids[1]);
   try {
     checked(20, grids[0]);
     checked(21, grids[0]);
