@@ -15,7 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CONURE_WERROR}>:-Werror>)
 # GCC's guesses at this one come and go with its version and level.
-add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# clang and clang-tidy do not know it.
+add_compile_options(-Wno-maybe-uninitialized -Wno-unknown-warning-option)
 
 include(cmake/Dependencies.cmake)
 

@@ -52,8 +52,9 @@ void polly_host_error(struct polly_host *host, const char *text);
  * LLVMDisposeMessage. */
 char *polly_host_operand(LLVMValueRef value);
 
-/* Writes through the host's own streams, so that output keeps its order. */
-void polly_host_print(const char *text, bool to_stderr);
+/* Writes to stderr if `errors`, else to stdout, through the host's own streams,
+ * so that output keeps its order. */
+void polly_host_print(const char *text, bool errors);
 
 /* Opens a viewer on a graph in the dot language. */
 void polly_host_show_graph(const char *graph);

@@ -91,8 +91,8 @@ char *polly_host_operand(LLVMValueRef Value) {
   return LLVMCreateMessage(Out.str().c_str());
 }
 
-void polly_host_print(const char *Text, bool ToStderr) {
-  raw_ostream &Out = ToStderr ? errs() : outs();
+void polly_host_print(const char *Text, bool Errors) {
+  raw_ostream &Out = Errors ? errs() : outs();
   Out << Text;
   Out.flush();
 }

@@ -31,7 +31,7 @@ inline bool canMask(llvm::TargetTransformInfo &TTI, llvm::Type *Vector) {
 // an extension point of its own but none at the start of the vectorizer.
 template <typename Builder, typename Callback>
 void onFullLinkWithoutVectorizerStart([[maybe_unused]] Builder &PB,
-                                      [[maybe_unused]] Callback Note) {
+                                      [[maybe_unused]] const Callback &Note) {
 #if LLVM_VERSION_MAJOR == 19
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(Note);
 #endif

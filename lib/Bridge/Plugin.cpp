@@ -5,7 +5,6 @@
 #include "polly/Options.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include <dlfcn.h>
 using namespace llvm;
 
@@ -13,11 +12,11 @@ polly_pipeline *polly_host_history(polly_host *Host) {
   return &Host->get<conure::History>();
 }
 
-void polly_host_run_passes(polly_host *Host, LLVMValueRef Target,
+void polly_host_run_passes(polly_host *Host, LLVMValueRef Function,
                            const char *Pipeline) {
   FunctionPassManager Passes;
   cantFail(PassBuilder().parsePassPipeline(Passes, Pipeline));
-  Passes.run(*unwrap<Function>(Target), Host->Analyses);
+  Passes.run(*unwrap<llvm::Function>(Function), Host->Analyses);
 }
 
 namespace conure {
@@ -45,16 +44,15 @@ static void add(ModulePassManager &Passes, const polly_pipeline &Steps) {
 
 template <typename Manager>
 static bool parse(StringRef Name, Manager &Passes, Elements Inner) {
-  BumpPtrAllocator Memory;
-  StringSaver Strings(Memory);
-  std::vector<const char *> Names;
-  for (const auto &Element : Inner)
-    Names.push_back(
-        Strings
-            .save(Element.Name + (Element.InnerPipeline.empty() ? "" : "(...)"))
-            .data());
-  polly_element Element{Strings.save(Name).data(), Names.data(),
-                        static_cast<int>(Names.size())};
+  std::vector<std::string> Names;
+  for (const auto &Each : Inner)
+    Names.push_back(Each.Name.str() +
+                    (Each.InnerPipeline.empty() ? "" : "(...)"));
+  std::vector<const char *> Pointers(Names.size());
+  transform(Names, Pointers.begin(), [](auto &Each) { return Each.c_str(); });
+  std::string Outer = Name.str();
+  polly_element Element{Outer.c_str(), Pointers.data(),
+                        static_cast<int>(Pointers.size())};
   polly_parsed Parsed = polly_pipeline_parse(&Element);
   // A callback cannot fail, and declining would pass the name to a built-in
   // Polly.
@@ -117,7 +115,7 @@ static void registerPlaces(PassBuilder &PB) {
       PB, [State](auto &, auto) { State->PeepholesToGo = 2; });
   PB.registerPeepholeEPCallback(
       [State](FunctionPassManager &Passes, OptimizationLevel Level) {
-        if (State->PeepholesToGo && --State->PeepholesToGo == 0)
+        if (State->PeepholesToGo-- == 1)
           addStandard(Passes, Level, /*Early=*/false);
       });
 }

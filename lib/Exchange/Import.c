@@ -8,7 +8,7 @@ static json_t *load(struct polly_reader *reader, FILE *file) {
   char start[3];
   if (fread(start, 1, sizeof start, file) != sizeof start ||
       memcmp(start, "\xEF\xBB\xBF", sizeof start) != 0)
-    rewind(file);
+    fseek(file, 0, SEEK_SET);
   json_error_t error;
   json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
   if (!root)
