@@ -24,6 +24,7 @@ struct polly_recipe {
     POLLY_RECIPE_SLOT,     /* the address of the value's copy for later users */
     POLLY_RECIPE_QUOTIENT, /* `number` / `divisor`, which the check finds exact
                             */
+    POLLY_RECIPE_LENGTH, /* the bytes in each row of a table; see the premise */
   } kind;
   polly_poly number;
   polly_poly divisor;
@@ -43,14 +44,22 @@ struct polly_premise {
     /* The original runs `value`, an invariant that may trap, if the parameters
      * lie in `set`, and also if they lie in `first_pass`. */
     POLLY_PREMISE_RUNS,
+    /* For every point of `set`, the original takes the difference of the
+     * pointers at bytes `high` and `low` of entry `sum` of the table at
+     * `address`. All are the same, which gives the origin `length` its value.
+     */
+    POLLY_PREMISE_LENGTH,
   } kind;
   int position;
-  bool steers; /* it decides which instructions run */
+  /* The first position whose running depends on it: its own for a branch, that
+   * of the loop's header for a test that ends a loop, and INT32_MAX for none.
+   */
+  int steers_from;
   LLVMValueRef value, other;
-  int address;
+  int address, length;
   isl_set *set, *first_pass;
   isl_set *when; /* RANGE: as in a box */
-  int loop_end;  /* RUNS: the position at which its outermost loop ends */
+
   POLLY_LIST(struct polly_product) sum;
   int64_t low, high;
 };

@@ -85,12 +85,15 @@ static polly_poly by_sign(const struct operation *op, polly_poly if_positive,
   return polly_choose(op->m, positive, if_positive, if_negative);
 }
 
-/* A stride in bytes that is divided by an element's size, as Fortran's are, is
- * taken to be a multiple of that size. */
+/* A stride or a row's length in bytes that is divided by an element's size, as
+ * in Fortran or vector::size, is taken to be a multiple of that size. */
 static polly_poly divide_stride(struct model *m, polly_poly p,
                                 int64_t divisor) {
   polly_poly exact = polly_poly_divide_by(p, divisor),
              stride = polly_first_cofactor(p);
+  if (polly_poly_is_fixed(p) && polly_poly_degree(p) == 1 && p->count == 1 &&
+      m->origin->recipes.at[p->at[0].variables[0]].kind == POLLY_RECIPE_LENGTH)
+    stride = polly_poly_variable(m->arena, p->at[0].variables[0]);
   if (exact || polly_poly_degree(stride) != 1)
     return exact;
   int leaf = stride->at[0].variables[0];
@@ -245,14 +248,16 @@ static struct term extremum(struct operation *op, bool is_signed,
   polly_poly a = op->left.number, b = op->right.number;
   struct term t = result(op, a, is_signed, !is_signed);
   polly_poly excess = polly_poly_subtract(a, b);
-  if (!op->invariant) {
+  bool is_trip_count = is_maximum && op->by_constant &&
+                       polly_poly_is_fixed(a) &&
+                       polly_bounds_loop(m->graph, op->instruction, false);
+  if (!op->invariant && !is_trip_count) {
     isl_set *larger = POLLY_KEEP(m->arena, polly_non_negative(m, excess));
     t.number = polly_choose(m, larger, is_maximum ? a : b, is_maximum ? b : a);
     return t;
   }
   /* LLVM bounds a loop by max(n, 1) when it has lost sight of the guard. */
-  if (!is_maximum || !op->by_constant ||
-      !polly_bounds_loop(m->graph, op->instruction, false))
+  if (!is_trip_count)
     return polly_no_term(op->instruction);
   t.needs =
       polly_need_both(m, t.needs, polly_need_range(m, excess, 0, INT64_MAX));
@@ -390,10 +395,16 @@ struct term polly_integer_term(struct model *m, LLVMValueRef instruction) {
                     polly_operand_count(instruction) == 2);
   if (!is_binary || op.bits == 1)
     return polly_no_term(instruction);
-  op.left = polly_term(m, LLVMGetOperand(instruction, 0), op.block);
+  LLVMValueRef left = LLVMGetOperand(instruction, 0),
+               right = LLVMGetOperand(instruction, 1);
+  if (opcode == LLVMSub && !op.invariant && LLVMIsAPtrToIntInst(left) &&
+      LLVMIsAPtrToIntInst(right) && op.bits == 8 * LLVMPointerSize(m->layout))
+    return polly_row_length(m, LLVMGetOperand(left, 0),
+                            LLVMGetOperand(right, 0), instruction);
+  op.left = polly_term(m, left, op.block);
   if (!op.left.number)
     return op.left;
-  op.right = polly_term(m, LLVMGetOperand(instruction, 1), op.block);
+  op.right = polly_term(m, right, op.block);
   if (!op.right.number)
     return op.right;
   op.by_constant = polly_poly_is_constant(op.right.number, &op.constant);

@@ -132,6 +132,21 @@ static struct term rebased(struct model *m, struct term end,
   return end;
 }
 
+/* A test of whether a row is empty; the check finds that none is. */
+static struct condition emptiness(struct model *m, LLVMValueRef compare) {
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
+  for (int i = 0; i < 2 && (predicate == LLVMIntEQ || predicate == LLVMIntNE);
+       i++) {
+    struct term length = polly_row_length(
+        m, LLVMGetOperand(compare, i), LLVMGetOperand(compare, 1 - i), compare);
+    if (length.number)
+      return non_negative(
+          m, polly_poly_constant(m->arena, predicate == LLVMIntNE ? 0 : -1),
+          length.needs);
+  }
+  return unknown(m);
+}
+
 static struct condition comparison(struct model *m, LLVMValueRef compare,
                                    const struct block *block) {
   LLVMValueRef left = LLVMGetOperand(compare, 0);
@@ -140,6 +155,8 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
       a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
     return unknown(m);
+  if (a.row && b.row && !polly_same_object(a, b))
+    return emptiness(m, compare);
   b = rebased(m, b, a);
   a = rebased(m, a, b);
   unsigned bits = polly_is_pointer(left) ? 8 * LLVMPointerSize(m->layout)

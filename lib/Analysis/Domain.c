@@ -18,13 +18,23 @@ static struct reach reach_in(struct model *m, const struct loop *frame,
              : reach_of_node(m, node);
 }
 
+/* A set of many pieces is given up for a guard within `bound`. */
+static struct reach if_simple(struct reach reach, struct reach bound) {
+  return polly_is_tractable(reach.set, MAX_DISJUNCTS / 2)
+             ? reach
+             : (struct reach){bound.set, true};
+}
+
 /* Within the loop of the edge's source. */
 static struct reach taking(struct model *m, const struct edge *edge) {
   struct reach reach = reach_in(m, edge->from->loop, edge->from);
   if (polly_place(m, edge->from)->out.count == 1)
     return reach;
   struct condition c = polly_edge_condition(m, edge);
-  return (struct reach){meet(m, reach.set, c.holds), reach.on_data || !c.exact};
+  struct reach taken = {meet(m, reach.set, c.holds), reach.on_data || !c.exact};
+  return polly_is_back_edge(edge) || polly_edge_loop(edge) != edge->from->loop
+             ? taken
+             : if_simple(taken, reach);
 }
 
 /* Where the counter of `nest` is at least its first value plus `offset`. */
@@ -144,7 +154,9 @@ static struct reach reach_of_join(struct model *m, const struct place *place) {
                                                  isl_set_copy(other.set))));
     reach.on_data |= other.on_data;
   }
-  return reach;
+  return place->nest ? reach
+                     : if_simple(reach, reach_in(m, place->block->loop,
+                                                 place->dominator));
 }
 
 static struct reach reach_of_node(struct model *m, const struct block *block) {

@@ -221,15 +221,11 @@ static bool require_run(struct model *m, LLVMValueRef instruction) {
     return polly_refuse(m, instruction, "NonAffineAccess",
                         "a size or pointer is loaded only for certain data");
   isl_set *domain = isl_set_copy(polly_place(m, block)->domain);
-  int loop_end = polly_fact(m, instruction)->position;
-  for (struct loop *loop = block->loop; polly_nest(m, loop);
-       loop = loop->parent)
-    loop_end = polly_nest(m, loop)->end_position;
   polly_premise_add(m,
                     (struct polly_premise){
                         .kind = POLLY_PREMISE_RUNS,
                         .value = instruction,
-                        .loop_end = loop_end,
+
                         .set = POLLY_KEEP(m->arena, isl_set_params(domain)),
                         .first_pass = polly_first_pass(m, block)},
                     instruction);

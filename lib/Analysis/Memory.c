@@ -122,11 +122,12 @@ static bool copies_forwards(LLVMValueRef call, const struct fact *fact) {
  * and of whole rows if the copy begins where the array does. */
 static polly_poly in_whole_steps(struct model *m, const struct access *write,
                                  const struct group *like, polly_poly length) {
-  if (!like || !like->rank || like->row_stride || length->count != 1 ||
-      !polly_poly_is_fixed(length) || polly_poly_degree(length) != 1)
+  if (!like || !polly_poly_is_fixed(length) || polly_poly_degree(length) == 0)
     return length;
   LLVMValueRef size = m->origin->values.at[length->at[0].variables[0]];
-  bool whole = !write->address.number->count &&
+  bool whole = like->rank && !like->row_stride && length->count == 1 &&
+               polly_poly_degree(length) == 1 &&
+               !write->address.number->count &&
                !polly_bounds_loop(m->graph, size, false);
   polly_poly step =
       whole && polly_poly_degree(like->strides[0])

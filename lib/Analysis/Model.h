@@ -23,7 +23,14 @@ enum {
 
 /* What must hold, where a value is used, for its term to be right. */
 struct need {
-  enum { NEED_BOTH, NEED_RANGE, NEED_VALUE, NEED_EQUAL, NEED_FRESH } kind;
+  enum {
+    NEED_BOTH,
+    NEED_RANGE,
+    NEED_VALUE,
+    NEED_EQUAL,
+    NEED_FRESH,
+    NEED_LENGTH
+  } kind;
   /* BOTH: either may be NULL. They matter only in `when`, if there is one, and
    * at `block` rather than at the use, if there is one. */
   struct need *left, *right;
@@ -33,7 +40,10 @@ struct need {
   polly_poly number;
   int64_t low, high;
   /* VALUE: the check computes `value`. EQUAL: and finds it to be `other`.
-   * FRESH: `value` is still stored `number` bytes past `other`. */
+   * FRESH: `value` is still stored `number` bytes past `other`.
+   * LENGTH: each row of the table `other` that begins at `number` and ends
+   * `high` bytes further on has the length that is the origin `low`; `value`
+   * asks. */
   LLVMValueRef value, other;
   const isl_set *met_in;
 };
@@ -296,6 +306,12 @@ struct term polly_leave_loops(struct model *m, struct term t,
 struct term polly_as_row(struct model *m, struct term pointer,
                          LLVMValueRef base);
 
+/* RowLength.c. If two pointers are the ends of a row of a table: its length in
+ * bytes, which is taken to be the same for all rows, and not 0. */
+struct term polly_row_length(struct model *m, LLVMValueRef end,
+                             LLVMValueRef begin, LLVMValueRef user);
+bool polly_meet_length(struct model *m, const struct need *need);
+
 /* Rotation.c. A header phi or a load that goes round a few pointers. */
 struct term polly_rotating_term(struct model *m, LLVMValueRef value);
 /* A header phi that goes round a few numbers, as in `plane = 1 - plane`. */
@@ -315,6 +331,7 @@ struct reach polly_passage(struct model *m, const struct edge *edge);
 /* The loop in which `polly_passage` holds, and its iterations that take it. */
 struct loop *polly_edge_loop(const struct edge *edge);
 isl_set *polly_edge_domain(struct model *m, const struct edge *edge);
+
 bool polly_is_guarded(struct model *m, const struct block *block);
 /* The last value of a loop's counter. */
 struct term polly_last(struct model *m, struct nest *nest);

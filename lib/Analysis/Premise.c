@@ -35,10 +35,24 @@ struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
              .kind = NEED_RANGE, .number = number, .low = low, .high = high});
 }
 
+static int first_steered(struct model *m, LLVMValueRef user) {
+  if (!LLVMIsATerminatorInst(user) && !LLVMIsAPHINode(user))
+    return INT32_MAX;
+  const struct place *place = polly_place(m, polly_block_of(m->graph, user));
+  const struct nest *nest = polly_nest(m, place->block->loop);
+  bool leaves_region = place->out.count < place->block->out.count;
+  if (nest && leaves_region)
+    return 0;
+  if (nest &&
+      (nest->exits.count > 1 || nest->exits.at[0]->from == place->block))
+    user = LLVMGetFirstInstruction(nest->loop->header->ref);
+  return polly_fact(m, user)->position;
+}
+
 void polly_premise_add(struct model *m, struct polly_premise premise,
                        LLVMValueRef user) {
   premise.position = polly_fact(m, user)->position;
-  premise.steers = LLVMIsATerminatorInst(user) || LLVMIsAPHINode(user);
+  premise.steers_from = first_steered(m, user);
   POLLY_PUSH(m->arena, m->origin->premises, premise);
 }
 
@@ -99,7 +113,7 @@ static bool check_at_run_time(struct model *m, struct need need,
   for (int i = 0; i < m->origin->premises.count; i++) {
     struct polly_premise *old = &m->origin->premises.at[i];
     if (old->kind == POLLY_PREMISE_RANGE && same_sum(old, &premise) &&
-        (old->steers || !LLVMIsATerminatorInst(user))) {
+        first_steered(m, user) == INT32_MAX) {
       old->low = old->low > need.low ? old->low : need.low;
       old->high = old->high < need.high ? old->high : need.high;
       return true;
@@ -188,6 +202,8 @@ bool polly_meet(struct model *m, struct need *need, isl_set *domain,
                         "an integer in a subscript or test wraps around");
   case NEED_VALUE:
     return polly_hoist(m, need->value);
+  case NEED_LENGTH:
+    return polly_meet_length(m, need);
   case NEED_FRESH:
     meet_fresh(m, need, user);
     return true;

@@ -97,47 +97,62 @@ static bool is_ready(struct checker *c, const struct polly_premise *premise) {
   return polly_set_is_ready(c, premise->set);
 }
 
-/* Returns the first position at which an untested premise steers. */
-static int test_all_ready(struct checker *c, bool *done) {
-  int unsure = INT32_MAX;
+/* Does it have the check load what might not be there? */
+static bool loads(const struct polly_premise *premise) {
+  return premise->kind == POLLY_PREMISE_RUNS ||
+         premise->kind == POLLY_PREMISE_LENGTH;
+}
+
+/* Before which positions the premises that are still untested change nothing:
+ * in the first pass through the loops, and in any. */
+struct certainty {
+  int first_pass, always;
+};
+
+static struct certainty test_all_ready(struct checker *c, bool *done) {
+  struct certainty sure = {INT32_MAX, INT32_MAX};
   for (int i = 0; i < c->origin->premises.count; i++) {
     const struct polly_premise *premise = &c->origin->premises.at[i];
-    if (done[i] || premise->kind == POLLY_PREMISE_RUNS)
+    if (done[i] || loads(premise))
       continue;
-    done[i] = is_ready(c, premise);
-    if (done[i])
+    if ((done[i] = is_ready(c, premise))) {
       test(c, premise);
-    else if (premise->steers && premise->position < unsure)
-      unsure = premise->position;
+    } else if (premise->steers_from < INT32_MAX) {
+      sure.first_pass = premise->position < sure.first_pass ? premise->position
+                                                            : sure.first_pass;
+      sure.always = premise->steers_from < sure.always ? premise->steers_from
+                                                       : sure.always;
+    }
   }
-  return unsure;
+  return sure;
 }
 
-static const struct polly_premise *first_pending(struct checker *c) {
-  const struct polly_premise *first = NULL;
-  for (int i = 0; i < c->origin->premises.count; i++) {
-    const struct polly_premise *premise = &c->origin->premises.at[i];
-    if (premise->kind == POLLY_PREMISE_RUNS &&
-        polly_table_get(&c->pending, premise->value) &&
-        (!first || premise->position < first->position))
-      first = premise;
-  }
-  return first;
+static const struct polly_premise *take_first_load(struct checker *c,
+                                                   bool *done) {
+  const struct polly_premise *all = c->origin->premises.at;
+  int first = POLLY_NONE;
+  for (int i = 0; i < c->origin->premises.count; i++)
+    if (!done[i] && loads(&all[i]) &&
+        (first == POLLY_NONE || all[i].position < all[first].position))
+      first = i;
+  if (first == POLLY_NONE)
+    return NULL;
+  done[first] = true;
+  return &all[first];
 }
 
-/* The first pass through the loops depends on nothing that comes later; a
- * whole domain also on the loops' last tests. */
-static bool release(struct checker *c, const struct polly_premise *runs,
-                    int unsure) {
-  bool all_known = unsure == INT32_MAX || runs->loop_end < unsure;
-  isl_set *when = all_known && polly_set_is_ready(c, runs->set)
-                      ? runs->set
-                      : runs->first_pass;
-  if (unsure < runs->position || !polly_set_is_ready(c, when))
+static bool release(struct checker *c, const struct polly_premise *load,
+                    struct certainty sure) {
+  bool whole = load->position < sure.always && is_ready(c, load);
+  isl_set *when = whole ? load->set : load->first_pass;
+  if (!when || sure.first_pass < load->position || !polly_set_is_ready(c, when))
     return false;
   polly_require(c, polly_check_condition(c, when));
   polly_check_branch(c);
-  polly_table_put(c->arena, &c->pending, runs->value, NULL);
+  if (load->kind == POLLY_PREMISE_LENGTH)
+    polly_check_lengths(c, load);
+  else
+    polly_table_put(c->arena, &c->pending, load->value, NULL);
   return true;
 }
 
@@ -151,11 +166,11 @@ bool polly_profit_is_ready(struct checker *c) {
 
 bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
   bool *done = POLLY_NEW(c->arena, bool, c->origin->premises.count);
-  int unsure = test_all_ready(c, done);
-  for (const struct polly_premise *runs; (runs = first_pending(c));) {
-    if (!release(c, runs, unsure))
+  struct certainty sure = test_all_ready(c, done);
+  for (const struct polly_premise *load; (load = take_first_load(c, done));) {
+    if (!release(c, load, sure))
       return false;
-    unsure = test_all_ready(c, done);
+    sure = test_all_ready(c, done);
   }
   if (plan) {
     struct polly_site site = polly_check_site(c, true);

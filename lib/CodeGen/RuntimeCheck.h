@@ -111,6 +111,9 @@ void polly_check_footprints(struct checker *c);
 /* RuntimeCheckRows.c. If `a` is `b`, its rows must be apart from each other. */
 void polly_check_rows(struct checker *c, struct extent *a, struct extent *b);
 
+void polly_check_lengths(struct checker *c,
+                         const struct polly_premise *premise);
+
 /* RuntimeCheck.c. Emits all of it, with the profit test of `plan` unless that
  * is NULL. False if it cannot be done. */
 bool polly_emit_check(struct checker *c, const struct polly_plan *plan);

@@ -20,19 +20,28 @@ static LLVMValueRef end_of_rows(struct checker *c, const struct extent *e) {
                          "");
 }
 
+/* The pointer at byte `field` of an entry of the table, as a number. */
+static LLVMValueRef pointer_in(struct checker *c,
+                               const struct polly_footprint *table,
+                               LLVMValueRef row, int64_t field) {
+  LLVMValueRef entry = LLVMBuildMul(
+      c->builder, row, polly_check_poly(c, table->strides[0]).value, "");
+  entry =
+      LLVMBuildAdd(c->builder, entry, polly_check_constant(c, field).value, "");
+  LLVMValueRef pointer =
+      polly_check_load(c, LLVMPointerType(LLVMInt8TypeInContext(c->llvm), 0),
+                       c->invariants[table->base], entry);
+  return LLVMBuildFreeze(
+      c->builder, LLVMBuildPtrToInt(c->builder, pointer, c->i64, ""), "");
+}
+
 /* The address of byte `offset` of a row. */
 static LLVMValueRef address_in(struct checker *c, const struct extent *e,
                                LLVMValueRef row, struct number offset) {
   if (!e->footprint->has_rows)
     return offset.value;
-  LLVMValueRef entry = LLVMBuildMul(
-      c->builder, row, polly_check_poly(c, e->footprint->strides[0]).value, "");
-  LLVMValueRef pointer =
-      polly_check_load(c, LLVMPointerType(LLVMInt8TypeInContext(c->llvm), 0),
-                       c->invariants[e->footprint->base], entry);
-  LLVMValueRef start = LLVMBuildFreeze(
-      c->builder, LLVMBuildPtrToInt(c->builder, pointer, c->i64, ""), "");
-  return LLVMBuildAdd(c->builder, start, offset.value, "");
+  return LLVMBuildAdd(c->builder, pointer_in(c, e->footprint, row, 0),
+                      offset.value, "");
 }
 
 static void arrive(LLVMValueRef phi, LLVMValueRef value,
@@ -130,4 +139,35 @@ void polly_check_rows(struct checker *c, struct extent *a, struct extent *b) {
   end_scan(c, &inner, first, LLVMBuildAnd(c->builder, above, ascending, ""));
   end_scan(c, &outer,
            LLVMBuildSelect(c->builder, ascending, inner.row, first, ""), NULL);
+}
+
+static LLVMValueRef length_of(struct checker *c,
+                              const struct polly_premise *premise,
+                              LLVMValueRef row) {
+  struct polly_footprint table = {.base = premise->address,
+                                  .has_rows = true,
+                                  .strides = {premise->sum.at[0].factor}};
+  return LLVMBuildSub(c->builder, pointer_in(c, &table, row, premise->high),
+                      pointer_in(c, &table, row, premise->low), "");
+}
+
+void polly_check_lengths(struct checker *c,
+                         const struct polly_premise *premise) {
+  LLVMValueRef first =
+      polly_check_end(c, premise->sum.at[0].interval, false).value;
+  LLVMValueRef last =
+      polly_check_end(c, premise->sum.at[0].interval, true).value;
+  const LLVMValueRef *key = &c->origin->values.at[premise->length];
+  polly_check_origin(c, premise->address);
+  polly_check_branch(c);
+  if (!polly_table_get(&c->copies, key))
+    polly_table_put(c->arena, &c->copies, key, length_of(c, premise, first));
+  LLVMValueRef length = polly_table_get(&c->copies, key);
+  struct scan scan =
+      begin_scan(c, first, successor(c, last),
+                 compare(c, LLVMIntSGT, length, LLVMConstNull(c->i64)));
+  LLVMValueRef same =
+      compare(c, LLVMIntEQ, length_of(c, premise, scan.row), length);
+  end_scan(c, &scan, LLVMBuildAnd(c->builder, scan.state, same, ""), NULL);
+  polly_require(c, scan.state);
 }

@@ -102,6 +102,8 @@ bool polly_value_is_ready(struct checker *c, LLVMValueRef invariant) {
 
 bool polly_origin_is_ready(struct checker *c, int origin) {
   struct polly_recipe recipe = c->origin->recipes.at[origin];
+  if (recipe.kind == POLLY_RECIPE_LENGTH)
+    return polly_table_get(&c->copies, &c->origin->values.at[origin]);
   return polly_value_is_ready(c, c->origin->values.at[origin]) &&
          (!recipe.number || polly_poly_is_ready(c, recipe.number)) &&
          (!recipe.divisor || polly_poly_is_ready(c, recipe.divisor));

@@ -18,6 +18,15 @@ KERNEL void product(Table &c, const Table &a, const Table &b) {
         c[i][j] += a[i][k] * b[k][j];
 }
 
+// CHECK: polly: own_lengths: new code
+// CHECK: polly: own_lengths: original code
+KERNEL void own_lengths(Table &c, const Table &a, const Table &b) {
+  for (size_t i = 0; i < c.size(); i++)
+    for (size_t j = 0; j < c[i].size(); j++)
+      for (size_t k = 0; k < a[i].size(); k++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
 // CHECK: polly: common: new code
 KERNEL void common(const std::string &a, const std::string &b, Table &t) {
   for (size_t i = 1; i <= a.size(); i++)
@@ -87,6 +96,10 @@ int main() {
   refill();
   Table a = table(0), b = table(1), c = table(2);
   product(c, a, b);
+  own_lengths(c, a, b);
+  Table ragged = a;
+  ragged[13].pop_back();
+  own_lengths(c, ragged, b);
   show(c);
   common("a polyhedron", "a hollow head", a);
   show(a);
