@@ -64,13 +64,16 @@ struct polly_piece {
    * a typical number. */
   double extents[POLLY_MAX_DEPTH];
   polly_counters known;
+  /* For each counter, those that its bounds depend on or that depend on it. */
+  polly_counters coupled[POLLY_MAX_DEPTH];
+  bool is_border; /* the thin part of a statement that was cut at a clamp */
   polly_counters recurrent; /* along which it waits for its own results */
 };
 
 /* One piece for each statement of `scop`. */
 struct polly_piece *polly_pieces_of(const struct polly_scop *scop);
 
-/* Fills in `extents` and `known` of those pieces. */
+/* Fills in `extents`, `known`, `coupled` and `is_border` of those pieces. */
 void polly_pieces_estimate(const struct polly_scop *scop,
                            struct polly_piece *pieces);
 

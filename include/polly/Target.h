@@ -18,4 +18,8 @@ struct polly_target {
   bool may_allocate; /* malloc, free and errno may be used */
 };
 
+static inline bool polly_can_mask(const struct polly_target *target, int bits) {
+  return target->maskable_bits && bits >= target->maskable_bits;
+}
+
 #endif

@@ -46,7 +46,7 @@ struct polly_node {
   int factor; /* copies, or vectors */
   /* In a plain loop: what we expect LLVM's own vectorizer to use. */
   int lanes;
-  int edge_lanes;      /* for values that do not fill a register tile */
+  int edge_lanes; /* or copies, for values that do not fill a register tile */
   bool is_independent; /* no dependence joins two copies */
   /* A vector loop may start early, with the lanes before its range masked. */
   enum polly_start {

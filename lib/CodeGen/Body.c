@@ -78,7 +78,7 @@ void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
       struct instance instance = {
           e,
           step,
-          {copy, 0, width},
+          {copy, 0, width, 0},
           POLLY_NEW(e->arena, LLVMValueRef, step->work->op_count)};
       for (; instance.spot.lane < shape.vectors * shape.lanes;
            instance.spot.lane += width)

@@ -6,9 +6,11 @@
 
 enum { POLLY_MAX_LANES = 64, POLLY_MEMO_WORDS = 8 };
 
-/* Some instances of a register tile: `width` lanes of one copy. */
+/* Some instances of a register tile: `width` lanes of one copy, or, in a row,
+ * `width` copies of one lane. */
 struct polly_spot {
   int copy, lane, width;
+  int row_step; /* in a row, 1 or -1: from one copy to the next */
 };
 
 struct polly_key {
@@ -135,7 +137,7 @@ void polly_emit_range(struct polly_emitter *e, const struct polly_range *range,
                       LLVMValueRef *first, LLVMValueRef *last);
 LLVMValueRef polly_emit_amount(struct polly_emitter *e,
                                const struct polly_amount *amount);
-static const struct polly_spot POLLY_ORIGIN = {0, 0, 1};
+static const struct polly_spot POLLY_ORIGIN = {.width = 1};
 
 /* Scratch.c */
 void polly_scratch_acquire(struct polly_emitter *e, LLVMBasicBlockRef give_up);
@@ -152,13 +154,13 @@ void polly_transfer_store(struct polly_emitter *e,
 LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
                                     const struct polly_cell *cell,
                                     LLVMValueRef offset, LLVMValueRef mask);
-/* The cells of `count` copies of one lane, if they are adjacent in memory. */
+/* The cells of a row, which are adjacent in memory, under the cell's guard. */
 LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
                                      const struct polly_cell *cell,
-                                     struct polly_spot spot, int count);
+                                     struct polly_spot row);
 void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
-                              struct polly_spot spot, LLVMValueRef row);
+                              struct polly_spot row, LLVMValueRef values);
 /* For the first instance. Null for a row, whose pointer may not exist. */
 LLVMValueRef polly_transfer_address(struct polly_emitter *e,
                                     const struct polly_cell *cell);

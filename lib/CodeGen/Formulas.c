@@ -42,9 +42,10 @@ static LLVMValueRef factor_of(const struct polly_emitter *e,
   if (summand->quotient)
     return evaluate(e, summand->quotient, spot);
   if (summand->variable == POLLY_COPY)
-    return polly_i64(e, spot.copy);
+    return polly_ramp(e->i64, spot.copy, spot.row_step,
+                      spot.row_step ? spot.width : 1);
   if (summand->variable == POLLY_LANE)
-    return polly_ramp(e->i64, spot.lane, 1, spot.width);
+    return polly_ramp(e->i64, spot.lane, 1, spot.row_step ? 1 : spot.width);
   if (summand->variable >= 0)
     return e->variables[summand->variable];
   return e->site
@@ -75,23 +76,36 @@ static LLVMValueRef resized(const struct polly_emitter *e, LLVMValueRef value,
                            "");
 }
 
-/* The lane's coefficient, if the vector can be built from its first lane. */
-static long lane_slope(const struct polly_formula *formula,
-                       struct polly_spot spot) {
-  return spot.width > 1 && polly_formula_is_linear(formula, POLLY_LANE)
-             ? polly_formula_coefficient(formula, POLLY_LANE)
-             : 0;
+/* A formula over the instances of a spot, as one scalar for the whole register
+ * tile plus constants. */
+struct ramp {
+  long first, step; /* the step is 0 if the formula has no such form */
+  long reach;       /* no constant in the tile is larger */
+};
+
+static struct ramp ramp_of(const struct polly_emitter *e,
+                           const struct polly_formula *formula,
+                           struct polly_spot spot) {
+  if (spot.width == 1 || !polly_formula_is_linear(formula, POLLY_LANE) ||
+      !polly_formula_is_linear(formula, POLLY_COPY))
+    return (struct ramp){0};
+  struct polly_shape shape = e->block->shape;
+  long per_copy = polly_formula_coefficient(formula, POLLY_COPY);
+  long per_lane = polly_formula_coefficient(formula, POLLY_LANE);
+  return (struct ramp){per_copy * spot.copy + per_lane * spot.lane,
+                       spot.row_step ? per_copy * spot.row_step : per_lane,
+                       labs(per_copy) * shape.copies +
+                           labs(per_lane) * shape.vectors * shape.lanes};
 }
 
 LLVMValueRef polly_emit_formula(struct polly_emitter *e,
                                 const struct polly_formula *formula,
                                 struct polly_spot spot, LLVMTypeRef type) {
-  long slope = lane_slope(formula, spot);
-  if (!slope)
+  struct ramp ramp = ramp_of(e, formula, spot);
+  if (!ramp.step)
     return resized(e, evaluate(e, formula, spot), type);
-  struct polly_spot first = {spot.copy, 0, 1};
-  return add(e, resized(e, evaluate(e, formula, first), type),
-             polly_ramp(type, slope * spot.lane, slope, spot.width));
+  return add(e, resized(e, evaluate(e, formula, POLLY_ORIGIN), type),
+             polly_ramp(type, ramp.first, ramp.step, spot.width));
 }
 
 static LLVMValueRef smaller(const struct polly_emitter *e, LLVMValueRef a,
@@ -107,24 +121,26 @@ static LLVMValueRef larger(const struct polly_emitter *e, LLVMValueRef a,
 static LLVMValueRef is_not_negative(struct polly_emitter *e,
                                     const struct polly_formula *formula,
                                     struct polly_spot spot) {
-  long slope = lane_slope(formula, spot);
-  if (!slope) {
+  struct ramp ramp = ramp_of(e, formula, spot);
+  if (!ramp.step) {
     LLVMValueRef value = evaluate(e, formula, spot);
     return LLVMBuildICmp(e->builder, LLVMIntSGE, value,
                          constant_like(e, value, 0), "");
   }
-  /* Beyond `reach` all lanes agree, so the comparison can be a narrow one. */
-  long reach = labs(slope) * e->block->shape.vectors * e->block->shape.lanes;
-  LLVMTypeRef type = spot.width > 16 && reach <= INT16_MAX
+  /* Out of reach all instances agree, so the comparison can be a narrow one. */
+  LLVMTypeRef type = spot.width > 16 && ramp.reach <= INT16_MAX
                          ? LLVMInt16TypeInContext(e->context)
                          : e->i32;
-  LLVMValueRef first =
-      evaluate(e, formula, (struct polly_spot){spot.copy, 0, 1});
-  first =
-      larger(e, smaller(e, first, polly_i64(e, reach)), polly_i64(e, -reach));
-  return LLVMBuildICmp(e->builder, LLVMIntSGE,
-                       polly_spread(e, resized(e, first, type), spot.width),
-                       polly_ramp(type, -slope * spot.lane, -slope, spot.width),
+  struct polly_key key = {{POLLY_WORD(formula), spot.width}};
+  LLVMValueRef origin = polly_recall(e, key);
+  if (!origin) {
+    origin = smaller(e, evaluate(e, formula, POLLY_ORIGIN),
+                     polly_i64(e, ramp.reach));
+    origin = resized(e, larger(e, origin, polly_i64(e, -ramp.reach)), type);
+    origin = polly_remember(e, key, polly_spread(e, origin, spot.width));
+  }
+  return LLVMBuildICmp(e->builder, LLVMIntSGE, origin,
+                       polly_ramp(type, -ramp.first, -ramp.step, spot.width),
                        "");
 }
 
@@ -156,12 +172,14 @@ LLVMValueRef polly_emit_mask(struct polly_emitter *e,
                              struct polly_spot spot) {
   if (!condition)
     return NULL;
-  if (!polly_condition_involves(condition, POLLY_COPY))
-    spot.copy = 0;
-  if (!polly_condition_involves(condition, POLLY_LANE))
-    spot = (struct polly_spot){spot.copy, 0, 1};
-  struct polly_key key = {
-      {POLLY_WORD(condition), spot.copy, spot.lane, spot.width}};
+  bool by_copy = polly_condition_involves(condition, POLLY_COPY);
+  bool by_lane = polly_condition_involves(condition, POLLY_LANE);
+  spot.copy = by_copy ? spot.copy : 0;
+  spot.lane = by_lane ? spot.lane : 0;
+  if (!(spot.row_step ? by_copy : by_lane))
+    spot = (struct polly_spot){spot.copy, spot.lane, 1, 0};
+  struct polly_key key = {{POLLY_WORD(polly_emit_mask), POLLY_WORD(condition),
+                           spot.copy, spot.lane, spot.width, spot.row_step}};
   LLVMValueRef any = polly_recall(e, key);
   if (any)
     return any;

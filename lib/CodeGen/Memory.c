@@ -9,16 +9,15 @@ static long position(const struct polly_cell *cell, struct polly_spot spot,
   return t->constant + t->per_copy * spot.copy + t->per_lane * spot.lane;
 }
 
-/* For two cells of one family: if the second lies a whole number of steps from
- * the first, a step being a lane or a copy, finds that number. */
+/* For two cells of one family: if the second lies a whole number of lanes from
+ * the first, finds that number. */
 static bool steps_between(const struct polly_known *a,
-                          const struct polly_known *b, int offset,
-                          long *steps) {
+                          const struct polly_known *b, long *steps) {
   bool is_found = false;
   *steps = 0;
   for (int d = 0; d < a->cell->rank; d++) {
     const struct polly_term *term = &a->cell->terms[d];
-    long step = offset == POLLY_LANE ? term->per_lane : term->per_copy;
+    long step = term->per_lane;
     long gap = position(b->cell, b->spot, d) - position(a->cell, a->spot, d);
     if (step && !is_found) {
       *steps = gap / step;
@@ -38,7 +37,7 @@ static bool are_comparable(const struct polly_known *a,
 static bool coincide(const struct polly_known *a, const struct polly_known *b) {
   long lanes;
   return are_comparable(a, b) && a->spot.width == b->spot.width &&
-         steps_between(a, b, POLLY_LANE, &lanes) && lanes == 0;
+         steps_between(a, b, &lanes) && lanes == 0;
 }
 
 static bool may_overlap(const struct polly_known *a,
@@ -47,7 +46,7 @@ static bool may_overlap(const struct polly_known *a,
     return false;
   long lanes;
   return !are_comparable(a, b) ||
-         (steps_between(a, b, POLLY_LANE, &lanes) && lanes < a->spot.width &&
+         (steps_between(a, b, &lanes) && lanes < a->spot.width &&
           -lanes < b->spot.width);
 }
 
@@ -82,18 +81,25 @@ static bool is_recurrence(const struct polly_emitter *e,
   for (int s = 0; s < e->block->steps.count; s++) {
     struct polly_known write = {.cell = e->block->steps.at[s].write,
                                 .spot = read->spot};
-    long copies;
-    if (are_comparable(read, &write) &&
-        steps_between(read, &write, POLLY_COPY, &copies) && copies > 0)
-      return true;
+    for (int i = 1; are_comparable(read, &write) && i < e->block->shape.copies;
+         i++) {
+      write.spot.copy--;
+      if (may_overlap(read, &write))
+        return true;
+    }
   }
   return false;
 }
 
+static LLVMValueRef domain_mask(struct polly_emitter *e,
+                                const struct polly_known *access) {
+  return polly_emit_mask(e, access->cell->guard, access->spot);
+}
+
 static bool read_transposed(struct polly_emitter *e, struct polly_known read) {
   int count = polly_transpose_count(e, read.cell);
-  if (!count || read.mask || read.spot.width == 1 || read.spot.copy % count ||
-      is_recurrence(e, &read))
+  if (!count || read.mask != domain_mask(e, &read) || read.spot.width == 1 ||
+      read.spot.copy % count || is_recurrence(e, &read))
     return false;
   struct polly_known column = read;
   for (int i = 0; i < count; i++, column.spot.copy++)
@@ -102,9 +108,53 @@ static bool read_transposed(struct polly_emitter *e, struct polly_known read) {
   polly_transpose_load(e, read.cell, read.spot, columns);
   for (int i = 0; i < count; i++, read.spot.copy++) {
     read.value = columns[i];
+    read.mask = domain_mask(e, &read);
     POLLY_PUSH(e->arena, e->known, read);
   }
   return true;
+}
+
+/* An unmasked vector that has the first cell of `read` in lane `lane`. */
+static const struct polly_known *holder(const struct polly_emitter *e,
+                                        const struct polly_known *read,
+                                        long *lane) {
+  for (int i = e->known.count - 1; i >= 0; i--) {
+    const struct polly_known *known = &e->known.at[i];
+    if (known->cell && !known->mask && known->spot.width > 1 &&
+        are_comparable(known, read) && steps_between(known, read, lane) &&
+        *lane >= 0 && *lane < known->spot.width)
+      return known;
+  }
+  return NULL;
+}
+
+/* On a wavefront, each lane wants what its neighbour had a moment ago. */
+static LLVMValueRef from_neighbours(struct polly_emitter *e,
+                                    const struct polly_known *read) {
+  int width = read->spot.width;
+  if (read->mask || width == 1 || !polly_transpose_count(e, read->cell))
+    return NULL;
+  for (int shift = -1; shift <= 1; shift += 2) {
+    struct polly_known near = *read, odd = *read;
+    near.spot.lane += shift;
+    const struct polly_known *known = find(e, &near);
+    if (!known)
+      continue;
+    LLVMValueRef most = polly_spread(e, known->value, width);
+    odd.spot.lane += shift > 0 ? 0 : width - 1;
+    odd.spot.width = 1;
+    long lane = 0;
+    known = holder(e, &odd, &lane);
+    LLVMValueRef rest =
+        known ? known->value : polly_memory_read(e, odd.cell, odd.spot, NULL);
+    int from[POLLY_MAX_LANES];
+    for (int l = 0; l < width; l++)
+      from[l] = l - shift >= 0 && l - shift < width
+                    ? l - shift
+                    : width + (known ? (int)lane : 0);
+    return polly_shuffle(e, most, polly_spread(e, rest, width), from, width);
+  }
+  return NULL;
 }
 
 LLVMValueRef polly_memory_read(struct polly_emitter *e,
@@ -116,12 +166,15 @@ LLVMValueRef polly_memory_read(struct polly_emitter *e,
   }
   struct polly_known read = {.cell = cell, .spot = spot, .mask = mask};
   const struct polly_known *known = find(e, &read);
-  if (!known && read_transposed(e, read))
-    known = find(e, &read);
   if (known)
     return known->value;
-  settle_before(e, &read);
-  read.value = polly_transfer_load(e, cell, spot, mask);
+  read.value = from_neighbours(e, &read);
+  if (!read.value && read_transposed(e, read))
+    return find(e, &read)->value;
+  if (!read.value) {
+    settle_before(e, &read);
+    read.value = polly_transfer_load(e, cell, spot, mask);
+  }
   POLLY_PUSH(e->arena, e->known, read);
   return read.value;
 }
@@ -159,11 +212,12 @@ void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
   POLLY_PUSH(e->arena, e->known, write);
 }
 
-static struct polly_known *pending_at(const struct polly_emitter *e,
+static struct polly_known *pending_at(struct polly_emitter *e,
                                       const struct polly_known *write) {
   for (int i = 0; i < e->known.count; i++) {
     struct polly_known *known = &e->known.at[i];
-    if (known->is_pending && !known->mask && coincide(known, write))
+    if (known->is_pending && coincide(known, write) &&
+        known->mask == domain_mask(e, write))
       return known;
   }
   return NULL;

@@ -28,8 +28,8 @@ void polly_registers_declare(struct polly_emitter *e,
   struct polly_shape shape = declaration->shape;
   for (int u = 0; u < (storage->by_copy ? shape.copies : 1); u++)
     for (int v = 0; v < (storage->by_lane ? shape.vectors : 1); v++) {
-      LLVMValueRef slot = slot_for(e, storage, shape,
-                                   (struct polly_spot){u, v * shape.lanes, 1});
+      LLVMValueRef slot = slot_for(
+          e, storage, shape, (struct polly_spot){u, v * shape.lanes, 1, 0});
       LLVMBuildStore(e->builder, LLVMGetUndef(LLVMGetAllocatedType(slot)),
                      slot);
     }

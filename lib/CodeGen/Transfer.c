@@ -228,7 +228,7 @@ static LLVMValueRef base_of(const struct polly_emitter *e,
 static LLVMValueRef address_of(struct polly_emitter *e,
                                const struct polly_cell *cell, int copy,
                                int lane, LLVMValueRef mask) {
-  struct polly_spot spot = {copy, lane, 1};
+  struct polly_spot spot = {copy, lane, 1, 0};
   LLVMValueRef base = base_of(e, cell);
   if (!has_rows(e, cell))
     return add_terms(e, cell, 0, cell->rank, spot, base);
@@ -274,8 +274,7 @@ static bool find_span(struct polly_emitter *e, const struct polly_cell *cell,
                       struct span *span) {
   long step = polly_cell_step(cell, POLLY_LANE);
   int bytes = cell->reference->type.bytes;
-  bool can_mask =
-      e->target->maskable_bits && 8 * bytes >= e->target->maskable_bits;
+  bool can_mask = polly_can_mask(e->target, 8 * bytes);
   if (step == 0 || step == POLLY_FAR || step % bytes ||
       labs(step) / bytes > (can_mask ? MAX_INTERLEAVE : 1))
     return false;
@@ -408,13 +407,15 @@ LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
 
 LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
                                      const struct polly_cell *cell,
-                                     struct polly_spot spot, int count) {
-  return load(e, cell, LLVMVectorType(element_type(e, cell), count),
-              address_of(e, cell, spot.copy, spot.lane, NULL), NULL);
+                                     struct polly_spot row) {
+  LLVMValueRef mask = polly_emit_mask(e, cell->guard, row);
+  return load(e, cell, LLVMVectorType(element_type(e, cell), row.width),
+              address_of(e, cell, row.copy, row.lane, mask), mask);
 }
 
 void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
-                              struct polly_spot spot, LLVMValueRef row) {
-  store(e, cell, row, address_of(e, cell, spot.copy, spot.lane, NULL), NULL);
+                              struct polly_spot row, LLVMValueRef values) {
+  LLVMValueRef mask = polly_emit_mask(e, cell->guard, row);
+  store(e, cell, values, address_of(e, cell, row.copy, row.lane, mask), mask);
 }

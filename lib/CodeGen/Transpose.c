@@ -13,7 +13,8 @@ int polly_transpose_count(const struct polly_emitter *e,
   int count = shape.copies < shape.lanes ? shape.copies : shape.lanes;
   long lane_step = polly_cell_step(cell, POLLY_LANE);
   bool suits = count > 1 && !(count & (count - 1)) &&
-               shape.copies % count == 0 && !cell->guard &&
+               shape.copies % count == 0 &&
+               (!cell->guard || polly_can_mask(e->target, type.bits)) &&
                type.bits == 8 * type.bytes &&
                labs(polly_cell_step(cell, POLLY_COPY)) == type.bytes &&
                labs(lane_step) >= (long)count * type.bytes;
@@ -36,11 +37,13 @@ static LLVMValueRef zip(const struct polly_emitter *e, LLVMValueRef first,
   return polly_shuffle(e, first, second, lanes, width);
 }
 
-/* Puts the copy with the lowest address first, and returns its spot. */
+/* Puts the copy with the lowest address first, and returns the first row. */
 static struct polly_spot in_memory_order(const struct polly_cell *cell,
                                          struct polly_spot spot,
                                          LLVMValueRef *columns, int count) {
-  if (polly_cell_step(cell, POLLY_COPY) > 0)
+  spot.width = count;
+  spot.row_step = polly_cell_step(cell, POLLY_COPY) > 0 ? 1 : -1;
+  if (spot.row_step > 0)
     return spot;
   for (int i = 0; columns && i < count / 2; i++) {
     LLVMValueRef other = columns[count - 1 - i];
@@ -58,7 +61,7 @@ void polly_transpose_load(struct polly_emitter *e,
   LLVMValueRef rows[POLLY_MAX_LANES] = {0};
   struct polly_spot row = in_memory_order(cell, spot, NULL, count);
   for (int l = 0; l < width; l++, row.lane++)
-    rows[l] = polly_transfer_load_row(e, cell, row, count);
+    rows[l] = polly_transfer_load_row(e, cell, row);
   for (int length = 2 * count, left = width / 2; length <= width;
        length *= 2, left /= 2)
     for (int i = 0; i < left; i++)

@@ -53,8 +53,8 @@ static int follow_clue(enum clue clue, const struct polly_piece *from,
 struct matching {
   struct polly_group group;
   uint64_t matched;
-  int counters[POLLY_MAX_PIECES];
-  polly_counters taken[POLLY_MAX_PIECES];
+  int *counters;
+  const polly_counters *taken;
 };
 
 static bool match_one_more(struct matching *m) {
@@ -64,7 +64,8 @@ static bool match_one_more(struct matching *m) {
         int counter =
             follow_clue(clue, polly_member(m->group, from), m->counters[from],
                         polly_member(m->group, to), m->group.level);
-        if (counter == POLLY_NONE || (m->taken[to] & POLLY_BIT(counter)))
+        if (counter == POLLY_NONE ||
+            (m->taken && (m->taken[to] & POLLY_BIT(counter))))
           continue;
         m->counters[to] = counter;
         m->matched |= POLLY_MEMBER(to);
@@ -74,35 +75,43 @@ static bool match_one_more(struct matching *m) {
   return false;
 }
 
-static const struct polly_axis *axis_along(struct matching *m, int main,
-                                           int counter) {
-  struct polly_arena *arena = m->group.graph->planner->arena;
-  m->matched = POLLY_MEMBER(main);
-  m->counters[main] = counter;
-  while (m->matched != m->group.members)
-    if (!match_one_more(m))
-      return NULL;
+uint64_t polly_group_match(struct polly_group group, int counter,
+                           const polly_counters *taken, int *counters) {
+  int main = polly_group_main(group);
+  struct matching matching = {group, POLLY_MEMBER(main), counters, taken};
+  counters[main] = counter;
+  while (matching.matched != group.members && match_one_more(&matching))
+    continue;
+  return matching.matched;
+}
+
+const struct polly_axis *polly_plain_axis(struct polly_group group,
+                                          const int *counters) {
+  struct polly_arena *arena = group.graph->planner->arena;
   struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
-  POLLY_FOR_MEMBERS(p, m->matched) {
-    polly_axis_bind(arena, axis, polly_member(m->group, p), m->counters[p],
-                    NULL);
+  POLLY_FOR_MEMBERS(p, group.members) {
+    polly_axis_bind(arena, axis, polly_member(group, p), counters[p], NULL);
   }
-  if (polly_group_signs(m->group, axis, POLLY_NONE) & POLLY_BACKWARD)
-    return NULL;
-  POLLY_FOR_MEMBERS(p, m->matched) { m->taken[p] |= POLLY_BIT(m->counters[p]); }
-  return axis;
+  return polly_group_signs(group, axis, POLLY_NONE) & POLLY_BACKWARD ? NULL
+                                                                     : axis;
 }
 
 void polly_group_axes(struct polly_group group,
                       const struct polly_axis **axes) {
-  struct matching matching = {.group = group};
-  int main = polly_group_main(group);
-  const struct polly_piece *piece = polly_member(group, main);
+  const struct polly_piece *main = polly_member(group, polly_group_main(group));
+  polly_counters taken[POLLY_MAX_PIECES] = {0};
+  int counters[POLLY_MAX_PIECES];
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
     axes[c] = NULL;
   /* Counters that move the output have the first pick. */
   for (int moves = 1; moves >= 0; moves--)
-    for (int c = group.level; c < piece->statement->depth; c++)
-      if (!(piece->work->write->varies & POLLY_BIT(c)) == !moves)
-        axes[c] = axis_along(&matching, main, c);
+    for (int c = group.level; c < main->statement->depth; c++) {
+      if (!(main->work->write->varies & POLLY_BIT(c)) == moves ||
+          polly_group_match(group, c, taken, counters) != group.members)
+        continue;
+      axes[c] = polly_plain_axis(group, counters);
+      POLLY_FOR_MEMBERS(p, axes[c] ? group.members : 0) {
+        taken[p] |= POLLY_BIT(counters[p]);
+      }
+    }
 }

@@ -12,8 +12,10 @@ static double register_trips(const struct polly_node *loop, double extent,
   double narrow = rest / loop->edge_lanes;
   if (loop->edge_lanes > 1)
     narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;
-  double share = (loop->kind == POLLY_JAM ? 2.0 : 1.5) / loop->factor;
-  return (extent - rest) / width + narrow * fmin(1, share);
+  double share =
+      (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 1.5) / loop->factor;
+  return (extent - rest) / width +
+         narrow * fmin(1.5, share) * (is_plain ? 0.7 : 1);
 }
 
 static void count_trips(struct polly_trips *trips, double scale) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double POINTER_REGISTERS = 11;
+static const double POINTER_REGISTERS = 11, BORDER_SHARE = 0.05;
 static const double CALL_CYCLES = 25, LOOP_START_CYCLES = 6;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
@@ -328,6 +328,31 @@ static double cycles_of(const struct polly_target *target,
   return worst + instructions(usage) / 24;
 }
 
+/* Where a bound cuts through register tiles, they run masked and partly empty.
+ * Returns the factor by which that lengthens the leaf's time. */
+static double masking(const struct polly_trips *leaf) {
+  const struct polly_path *path = leaf->path;
+  double factor = 1;
+  for (int l = 0; l < path->depth; l++) {
+    const struct polly_node *loop = path->loops[l];
+    int counter = path->bindings[l]->counter;
+    if (loop->kind != POLLY_JAM && loop->kind != POLLY_VECTOR)
+      continue;
+    bool is_skewed = path->bindings[path->depth - 1]->row;
+    polly_counters others =
+        is_skewed ? POLLY_BIT(path->bindings[path->depth - 1]->counter)
+                  : path->leaf->piece->coupled[counter];
+    double longest = 0;
+    for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+      if (others & POLLY_BIT(c) && (is_skewed || leaf->spans[0][c] > 1))
+        longest =
+            fmax(longest, fmax(leaf->spans[0][c], leaf->spans[0][counter]));
+    if (longest)
+      factor += (is_skewed ? 6 : 2) * fmin(1, polly_node_width(loop) / longest);
+  }
+  return factor;
+}
+
 double polly_run_cycles(const struct polly_planner *planner,
                         const struct polly_trips *leaves, int count,
                         const struct polly_trips *all, int all_count) {
@@ -352,8 +377,12 @@ double polly_run_cycles(const struct polly_planner *planner,
   }
   double runs = 0;
   for (int i = 0; i < count; i++) {
+    bool is_border = leaves[i].path->leaf->piece->is_border;
+    if (is_border && (runs || i + 1 < count))
+      continue;
     add_leaf(&block, i);
-    runs = fmax(runs, leaves[i].runs);
+    runs = fmax(runs, leaves[i].runs *
+                          (is_border ? BORDER_SHARE : masking(&leaves[i])));
   }
   double spills = fmax(0, block.registers - planner->target->registers);
   block.each.loads += 2 * spills + fmax(0, block.pointers - POINTER_REGISTERS);

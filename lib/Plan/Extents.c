@@ -88,6 +88,40 @@ static void guess(struct polly_piece *piece) {
       piece->extents[c] = moving & POLLY_BIT(c) ? typical : 0;
 }
 
+static void find_couplings(struct polly_arena *arena,
+                           struct polly_piece *piece) {
+  const struct polly_condition *domain =
+      polly_condition_from(arena, piece->domain);
+  for (int i = 0; domain && i < domain->clauses.count; i++)
+    for (int f = 0; f < domain->clauses.at[i].formulas.count; f++) {
+      polly_counters used = 0;
+      for (int c = 0; c < piece->statement->depth; c++)
+        if (polly_formula_involves(&domain->clauses.at[i].formulas.at[f], c))
+          used |= POLLY_BIT(c);
+      for (int c = 0; c < piece->statement->depth; c++)
+        piece->coupled[c] |= used & POLLY_BIT(c) ? used & ~POLLY_BIT(c) : 0;
+    }
+}
+
+static int motion(const struct polly_work *work) {
+  int sum = 0;
+  for (int i = 0; i < work->op_count; i++)
+    if (polly_work_read(work, i))
+      sum += __builtin_popcount(polly_work_read(work, i)->varies);
+  return sum;
+}
+
+/* Beyond a clamp, the same load stands still. */
+static bool is_border_of(const struct polly_piece *piece,
+                         const struct polly_piece *other) {
+  const struct polly_statement *a = piece->statement, *b = other->statement;
+  return a->depth == b->depth && polly_shared_depth(a, b) == a->depth &&
+         a->write.array == b->write.array &&
+         a->write.origin == b->write.origin &&
+         (motion(piece->work) < motion(other->work)) &&
+         isl_set_is_disjoint(a->domain, b->domain) == isl_bool_true;
+}
+
 /* The statements of a loop must agree on its length. */
 static double agreed_extent(const struct polly_scop *scop,
                             const struct polly_piece *pieces, int piece,
@@ -96,7 +130,8 @@ static double agreed_extent(const struct polly_scop *scop,
   for (int p = 0; p < scop->statements.count; p++)
     if (polly_shared_depth(pieces[p].statement, pieces[piece].statement) >
             counter &&
-        pieces[p].extents[counter] && !(pieces[p].known & POLLY_BIT(counter)))
+        pieces[p].extents[counter] && !pieces[p].is_border &&
+        !(pieces[p].known & POLLY_BIT(counter)))
       extent = fmin(extent, pieces[p].extents[counter]);
   return isinf(extent) ? REPETITIONS : extent;
 }
@@ -106,6 +141,10 @@ void polly_pieces_estimate(const struct polly_scop *scop,
   for (int p = 0; p < scop->statements.count; p++) {
     find_known(scop->arena, &pieces[p]);
     guess(&pieces[p]);
+    find_couplings(scop->arena, &pieces[p]);
+    for (int other = 0; other < scop->statements.count; other++)
+      pieces[p].is_border =
+          pieces[p].is_border || is_border_of(&pieces[p], &pieces[other]);
   }
   for (int p = 0; p < scop->statements.count; p++)
     for (int c = 0; c < pieces[p].statement->depth; c++)

@@ -3,6 +3,14 @@
 
 enum { SIGNS_KNOWN = 4 };
 
+static bool carries(isl_map *pairs, int counter) {
+  pairs = isl_map_copy(pairs);
+  for (int c = 0; c < isl_map_dim(pairs, isl_dim_in); c++)
+    if (c != counter)
+      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  return polly_may_hold(pairs);
+}
+
 static void add_edge(struct polly_graph *graph, struct polly_edge edge,
                      isl_map *pairs) {
   /* An update in place gives the same pairs for each kind of dependence. */
@@ -18,28 +26,10 @@ static void add_edge(struct polly_graph *graph, struct polly_edge edge,
   *added = edge;
   added->pairs[0] = pairs;
   added->known_levels = 1;
+  if (edge.source == edge.sink && edge.kind != POLLY_ANTI)
+    for (int c = 0; c < isl_map_dim(pairs, isl_dim_in); c++)
+      added->carried |= carries(pairs, c) ? POLLY_BIT(c) : 0;
   POLLY_PUSH(graph->planner->arena, graph->edges, added);
-}
-
-static bool carries(isl_map *pairs, int counter) {
-  pairs = isl_map_copy(pairs);
-  for (int c = 0; c < isl_map_dim(pairs, isl_dim_in); c++)
-    if (c != counter)
-      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
-  return polly_may_hold(pairs);
-}
-
-static void find_recurrences(struct polly_graph *graph,
-                             struct polly_piece *pieces) {
-  for (int i = 0; i < graph->edges.count; i++) {
-    const struct polly_edge *edge = graph->edges.at[i];
-    struct polly_piece *piece = &pieces[edge->source];
-    if (edge->source != edge->sink || edge->kind != POLLY_FLOW)
-      continue;
-    for (int c = 0; c < piece->statement->depth; c++)
-      if (carries(edge->pairs[0], c))
-        piece->recurrent |= POLLY_BIT(c);
-  }
 }
 
 struct polly_graph *
@@ -60,7 +50,10 @@ polly_graph_of(const struct polly_planner *planner,
                                  .array = dependence->array},
              dependence->pairs);
   }
-  find_recurrences(graph, pieces);
+  for (int i = 0; i < graph->edges.count; i++)
+    if (graph->edges.at[i]->kind == POLLY_FLOW)
+      pieces[graph->edges.at[i]->source].recurrent |=
+          graph->edges.at[i]->carried;
   return graph;
 }
 
@@ -155,11 +148,7 @@ bool polly_piece_carries(struct polly_group group, int piece, int counter) {
     return true;
   for (int i = 0; i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];
-    /* A vector reads before it writes, which keeps an anti dependence. */
-    if (edge->source == piece && edge->sink == piece &&
-        edge->kind != POLLY_ANTI &&
-        polly_edge_signs(group, edge, counter, counter) &&
-        carries(polly_edge_pairs(group, edge), counter))
+    if (edge->source == piece && (edge->carried & POLLY_BIT(counter)))
       return true;
   }
   return false;
@@ -214,7 +203,8 @@ int polly_group_main(struct polly_group group) {
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
     int depth = piece->statement->depth;
-    int weight = 4 * depth + !piece->work->write->temporary +
+    int weight = 8 * depth + 4 * !piece->is_border +
+                 !piece->work->write->temporary +
                  2 * (__builtin_popcount(piece->work->write->varies) < depth);
     if (weight > most) {
       main = p;

@@ -35,8 +35,10 @@ static int op_count(struct polly_group group) {
 }
 
 static struct polly_choice price(const struct polly_kernel *kernel) {
-  if (op_count(kernel->group) * kernel->copies * kernel->vectors >
-      MAX_INSTRUCTIONS)
+  int ops = op_count(kernel->group);
+  if ((ops * kernel->copies * kernel->vectors > MAX_INSTRUCTIONS &&
+       kernel->copies * kernel->vectors > 1) ||
+      !polly_spend(kernel->group.graph->planner, ops))
     return (struct polly_choice){NULL, INFINITY};
   return polly_priced(kernel->group.graph->planner, polly_kernel_nest(kernel));
 }
@@ -170,8 +172,28 @@ static void consider_wavefronts(struct candidates *candidates,
   kernel.skew = wavefront_skew(&kernel);
   if (!kernel.skew)
     return;
-  kernel.jam = kernel.group.level;
+  int row = kernel.jam = kernel.group.level;
   consider(candidates, kernel);
+  kernel.jam = POLLY_NONE;
+  kernel.vector = row;
+  kernel.unrolls = true;
+  kernel.lanes = polly_group_lanes(
+      kernel.group, kernel.group.graph->planner->target->vector_bits, row);
+  if (kernel.lanes > 1)
+    consider(candidates, kernel);
+}
+
+/* Would any of the innermost work run in vectors? */
+static bool has_lanes(const struct polly_kernel *kernel) {
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    const struct polly_piece *piece = polly_member(kernel->group, p);
+    int lane = polly_axis_find(kernel->axes[kernel->vector], piece)->counter;
+    if (piece->statement->depth == main_of(kernel)->statement->depth &&
+        polly_work_has_vector_form(piece->work) &&
+        !polly_piece_carries(kernel->group, p, lane))
+      return true;
+  }
+  return false;
 }
 
 static void enumerate(struct candidates *candidates,
@@ -184,12 +206,14 @@ static void enumerate(struct candidates *candidates,
     if (kernel.vector != POLLY_NONE) {
       kernel.lanes = polly_group_lanes(
           kernel.group, planner->target->vector_bits, kernel.vector);
-      if (!kernel.axes[kernel.vector] || kernel.lanes == 1)
+      if (!kernel.axes[kernel.vector] || kernel.lanes == 1 ||
+          !has_lanes(&kernel))
         continue;
     }
     for (kernel.jam = POLLY_NONE; kernel.jam < depth; kernel.jam++)
       if (kernel.jam == POLLY_NONE ||
-          (kernel.axes[kernel.jam] && kernel.jam != kernel.vector))
+          (kernel.axes[kernel.jam] && kernel.jam != kernel.vector &&
+           depth > kernel.group.level + 1))
         consider_forms(candidates, kernel);
   }
 }

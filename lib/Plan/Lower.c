@@ -210,25 +210,14 @@ static struct polly_ast *blocks(struct scope scope, isl_set **guards,
   return ast;
 }
 
-/* The first guard with the most constraints, of those that tell instances
- * apart: among the pieces of a clamped statement, the one between borders. */
-static isl_set *busiest_guard(isl_set **guards, int count) {
-  isl_set *best = NULL;
-  int most = 0;
-  for (int i = 0; i < count; i++) {
-    if (!varies_in_tile(guards[i]))
-      continue;
-    isl_basic_set_list *parts = isl_set_get_basic_set_list(guards[i]);
-    isl_basic_set *part = isl_basic_set_list_get_at(parts, 0);
-    int constraints = isl_basic_set_n_constraint(part);
-    if (constraints > most) {
-      best = guards[i];
-      most = constraints;
-    }
-    isl_basic_set_free(part);
-    isl_basic_set_list_free(parts);
-  }
-  return best;
+/* The first guard that tells instances apart, but not that of a border. */
+static isl_set *busiest_guard(const struct scope *scope, isl_set **guards,
+                              int count) {
+  for (int i = 0; i < count; i++)
+    if (varies_in_tile(guards[i]) &&
+        !scope->leaves[i].path->leaf->piece->is_border)
+      return guards[i];
+  return NULL;
 }
 
 /* Adjacent leaves. Masks cost time, so there is a version without them. */
@@ -237,7 +226,8 @@ static struct polly_ast *lower_run(struct scope scope, int count) {
   for (int i = 0; i < count; i++)
     guards[i] = guard_of(&scope, scope.leaves[i].instances);
   struct polly_ast *masked = blocks(scope, guards, count);
-  isl_set *busiest = scope.is_edge ? NULL : busiest_guard(guards, count);
+  isl_set *busiest =
+      scope.is_edge ? NULL : busiest_guard(&scope, guards, count);
   if (!busiest)
     return masked;
   isl_set *whole = for_whole_tile(&scope, isl_set_copy(busiest));
@@ -359,7 +349,10 @@ static void lower_versions(struct scope inner, const struct polly_node *loop,
   struct scope wide = inner, narrow = inner;
   if (loop->kind == POLLY_JAM) {
     wide.shape.copies = loop->factor;
-    wide.shape.is_independent = loop->is_independent;
+    narrow.shape.copies = loop->edge_lanes;
+    wide.shape.is_independent = narrow.shape.is_independent =
+        loop->is_independent;
+    narrow.is_edge |= loop->edge_lanes > 1;
   } else {
     wide.shape.vectors = loop->factor;
     wide.shape.lanes = loop->lanes;

@@ -86,7 +86,8 @@ static const struct polly_node *next_loop(struct nest *nest,
   bool unrolls = nest->kernel->unrolls && !has_loops(body);
   struct polly_node *loop =
       polly_wrap(nest->arena, unrolls ? POLLY_JAM : POLLY_LOOP, axis, body);
-  loop->factor = unrolls ? nest->kernel->copies : 1;
+  if (unrolls)
+    polly_jam_to_transpose(nest->planner, loop, nest->kernel->copies);
   return loop;
 }
 
@@ -104,15 +105,10 @@ static const struct polly_node *body_of(struct nest *nest, uint64_t members) {
   return body;
 }
 
-struct polly_node *polly_vector_loop(const struct polly_planner *planner,
-                                     const struct polly_axis *axis, int vectors,
-                                     int lanes, const struct polly_node *body) {
-  struct polly_node *loop =
-      polly_wrap(planner->arena, POLLY_VECTOR, axis, body);
-  loop->factor = vectors;
-  loop->lanes = lanes;
-  int maskable = planner->target->maskable_bits;
-  bool can_mask = maskable != 0;
+/* Can the target mask every access that moves along the axis? */
+static bool can_mask(const struct polly_planner *planner,
+                     const struct polly_axis *axis) {
+  bool can = planner->target->maskable_bits;
   for (int b = 0; b < axis->bindings.count; b++) {
     const struct polly_binding *binding = &axis->bindings.at[b];
     for (int i = 0; i <= binding->piece->work->op_count; i++) {
@@ -120,11 +116,27 @@ struct polly_node *polly_vector_loop(const struct polly_planner *planner,
           polly_work_reference(binding->piece->work, i);
       if (reference && !reference->temporary &&
           (reference->varies & POLLY_BIT(binding->counter)))
-        can_mask &= reference->type.bits >= maskable;
+        can &= polly_can_mask(planner->target, reference->type.bits);
     }
   }
-  loop->edge_lanes = can_mask ? lanes : 1;
+  return can;
+}
+
+struct polly_node *polly_vector_loop(const struct polly_planner *planner,
+                                     const struct polly_axis *axis, int vectors,
+                                     int lanes, const struct polly_node *body) {
+  struct polly_node *loop =
+      polly_wrap(planner->arena, POLLY_VECTOR, axis, body);
+  loop->factor = vectors;
+  loop->lanes = lanes;
+  loop->edge_lanes = can_mask(planner, axis) ? lanes : 1;
   return loop;
+}
+
+void polly_jam_to_transpose(const struct polly_planner *planner,
+                            struct polly_node *loop, int copies) {
+  loop->factor = copies;
+  loop->edge_lanes = can_mask(planner, loop->axis) ? copies : 1;
 }
 
 static const struct polly_node *looped(const struct nest *nest,

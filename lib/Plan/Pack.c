@@ -135,7 +135,7 @@ static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
   loops &= ~POLLY_BIT(lane);
   if (transposes) {
     tree = polly_wrap(arena, POLLY_JAM, own_axis(arena, copy, adjacent), tree);
-    tree->factor = lanes < 16 ? lanes : 16;
+    polly_jam_to_transpose(planner, tree, lanes < 16 ? lanes : 16);
     tree->is_independent = true;
     loops &= ~POLLY_BIT(adjacent);
   }

@@ -1,6 +1,8 @@
 /* The steps from a model to a plan that can be emitted. */
 #include "Planner.h"
 
+enum { EFFORT_PER_OPERATION = 2 };
+
 static const char *const TOO_COSTLY = "planning it would take too long";
 
 static bool complete(struct polly_plan *plan, const struct polly_node *tree) {
@@ -47,7 +49,8 @@ const struct polly_plan *polly_plan_optimize(
     const struct polly_target *target,
     const struct polly_plan_settings *settings, const char **why) {
   isl_ctx *ctx = isl_set_get_ctx(scop->context);
-  struct polly_planner planner = {scop, scop->arena, target, settings};
+  long effort = (long)settings->quota * EFFORT_PER_OPERATION;
+  struct polly_planner planner = {scop, scop->arena, target, settings, &effort};
   struct polly_plan *plan = POLLY_NEW(scop->arena, struct polly_plan, 1);
   plan->scop = scop;
   polly_quota_begin(ctx, settings->quota);

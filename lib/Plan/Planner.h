@@ -10,7 +10,14 @@ struct polly_planner {
   struct polly_arena *arena;
   const struct polly_target *target;
   const struct polly_plan_settings *settings;
+  long *effort; /* what is left for pricing kernels, which isl does not see */
 };
+
+/* Takes the effort of pricing `ops` operations; false once there is none. */
+static inline bool polly_spend(const struct polly_planner *planner, long ops) {
+  *planner->effort -= (ops + 16) * (ops + 16);
+  return *planner->effort > 0;
+}
 
 /* Which distances occur. */
 enum { POLLY_BACKWARD = 1, POLLY_FORWARD = 2 };
@@ -23,6 +30,9 @@ struct polly_edge {
   int array;
   isl_map *pairs[POLLY_MAX_DEPTH + 1]; /* NULL if empty or not yet known */
   int known_levels;
+  /* From a piece to itself: the counters along which alone it has pairs. None
+   * for an anti dependence, as a vector is read before it is written. */
+  polly_counters carried;
   unsigned char signs[POLLY_MAX_DEPTH][POLLY_MAX_DEPTH][POLLY_MAX_DEPTH];
 };
 
@@ -59,7 +69,7 @@ struct polly_graph {
   POLLY_LIST(struct polly_solved) solved;
   POLLY_LIST(struct polly_fed) fed;
   POLLY_LIST(struct polly_bound) bounds;
-  int bands_sought;
+
   bool is_split; /* the pieces are parts of statements */
 };
 
@@ -109,8 +119,18 @@ static inline const struct polly_piece *polly_member(struct polly_group group,
  * which no dependence goes backward, or NULL. */
 void polly_group_axes(struct polly_group group, const struct polly_axis **axes);
 
-/* Band.c: the same from isl's scheduler, which may skew and shift. */
-void polly_group_band(struct polly_group group, const struct polly_axis **axes);
+/* Finds, by member, the counter that goes with `counter` of the main piece and
+ * is not `taken`, which may be NULL. Returns the members that have one. */
+uint64_t polly_group_match(struct polly_group group, int counter,
+                           const polly_counters *taken, int *counters);
+/* NULL if a dependence goes backward along those counters. */
+const struct polly_axis *polly_plain_axis(struct polly_group group,
+                                          const int *counters);
+
+/* Slope.c: such an axis, made legal by shifting each member and by leaning
+ * with the group's own loop. NULL if that does not do it. */
+const struct polly_axis *polly_sloped_axis(struct polly_group group,
+                                           int counter);
 
 /* Cost.c: cycles, if no unknown extent is above `scale`. */
 double polly_tree_cost(const struct polly_planner *planner,
@@ -164,6 +184,9 @@ const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel);
 struct polly_node *polly_vector_loop(const struct polly_planner *planner,
                                      const struct polly_axis *axis, int vectors,
                                      int lanes, const struct polly_node *body);
+/* A single copy would have to gather, so the edge is masked if possible. */
+void polly_jam_to_transpose(const struct polly_planner *planner,
+                            struct polly_node *loop, int copies);
 bool polly_has_requested_tiles(const struct polly_plan_settings *settings);
 
 /* Pack.c */

@@ -33,7 +33,7 @@ static const struct polly_path *busiest(const struct polly_plan *plan) {
   for (int i = 0; i < plan->tree->leaf_count; i++) {
     const struct polly_piece *piece = plan->paths[i].leaf->piece;
     double count = instances(piece, ~0U, INFINITY);
-    if (piece->index != POLLY_NONE && count > most) {
+    if (piece->index != POLLY_NONE && !piece->is_border && count > most) {
       best = &plan->paths[i];
       most = count;
     }

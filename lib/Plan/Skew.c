@@ -185,7 +185,8 @@ struct polly_choice polly_search_time_tiles(struct polly_group group,
     is_permutable &= tiles.axes[tiles.space[d]] != NULL;
   if (is_permutable)
     return polly_priced(planner, NULL);
-  polly_group_band(group, tiles.axes);
+  for (int d = 0; d < tiles.dimensions; d++)
+    tiles.axes[tiles.space[d]] = polly_sloped_axis(group, tiles.space[d]);
   const struct polly_node *tree = build(&tiles);
   return polly_priced(planner,
                       tree && polly_group_allows(group, tree) ? tree : NULL);

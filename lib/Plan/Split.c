@@ -84,11 +84,38 @@ static void cut(struct blocking *blocking, const struct polly_piece *whole,
   }
 }
 
-static bool is_plain(const struct polly_axis *axis) {
-  for (int b = 0; axis && b < axis->bindings.count; b++)
-    if (axis->bindings.at[b].row)
-      return false;
-  return axis != NULL;
+static polly_counters sums_of(const struct polly_piece *piece, int level) {
+  return (POLLY_BIT(piece->statement->depth) - POLLY_BIT(level)) &
+         ~piece->work->write->varies;
+}
+
+/* An axis through every member's sum. A member that has none, such as the
+ * division by a pivot, goes by the counter that keeps it in order. */
+static const struct polly_axis *sum_axis(struct polly_group group) {
+  int counters[POLLY_MAX_PIECES];
+  struct polly_group placed = {group.graph, 0, group.level};
+  POLLY_FOR_MEMBERS(p, group.members) {
+    polly_counters sums = sums_of(polly_member(group, p), group.level);
+    counters[p] = sums ? __builtin_ctz(sums) : POLLY_NONE;
+    placed.members |= sums ? POLLY_MEMBER(p) : 0;
+  }
+  POLLY_FOR_MEMBERS(p, group.members) {
+    if (counters[p] != POLLY_NONE)
+      continue;
+    placed.members |= POLLY_MEMBER(p);
+    counters[p] = polly_member(group, p)->statement->depth - 1;
+    while (counters[p] > group.level && !polly_plain_axis(placed, counters))
+      counters[p]--;
+  }
+  return polly_plain_axis(group, counters);
+}
+
+static const struct polly_axis *output_axis(struct polly_group group,
+                                            int counter) {
+  int counters[POLLY_MAX_PIECES];
+  return polly_group_match(group, counter, NULL, counters) == group.members
+             ? polly_plain_axis(group, counters)
+             : NULL;
 }
 
 /* Does the sum read results of its own array from other iterations? */
@@ -111,18 +138,19 @@ static struct polly_choice in_blocks(struct polly_group group) {
   const struct polly_reference *write = main->work->write;
   polly_counters free =
       POLLY_BIT(main->statement->depth) - POLLY_BIT(group.level);
-  polly_counters sums = free & ~write->varies;
+  polly_counters sums = sums_of(main, group.level);
   struct blocking blocking = {.parts = {.arena = planner->arena}};
   if (__builtin_popcount(sums) != 1 || sums == free || !feeds_itself(main) ||
       main->extents[__builtin_ctz(sums)] < 2 * BLOCK)
     return polly_priced(planner, NULL);
-  polly_group_band(group, blocking.axes);
   int blocked = __builtin_ctz(sums);
-  for (int c = group.level; c < main->statement->depth; c++)
-    if (c != blocked && is_plain(blocking.axes[c]) &&
+  for (int c = group.level; c < main->statement->depth; c++) {
+    blocking.axes[c] = c == blocked ? sum_axis(group) : output_axis(group, c);
+    if (c != blocked && blocking.axes[c] &&
         polly_group_signs(group, blocking.axes[c], write->array))
       blocking.coupled |= POLLY_BIT(c);
-  if (!blocking.coupled || !is_plain(blocking.axes[blocked]))
+  }
+  if (!blocking.coupled || !blocking.axes[blocked])
     return polly_priced(planner, NULL);
   /* With one output counter there is no reuse to gain, so keep rows long. */
   if (blocking.coupled == (free & ~sums) &&

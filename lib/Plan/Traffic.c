@@ -89,6 +89,8 @@ static double volume(const struct cache *cache,
         continue;
       struct region region = touched(leaf, level, reference, cache->line);
       double own = region.rows * (region.run + cache->line);
+      if (in_all && leaf->path->leaf->piece->is_border)
+        continue;
       if (in_all)
         own *= leaf->starts[level] * (i == work->op_count ? 1.5 : 1) *
                (cache->is_last ? miss_penalty(leaf, reference, cache->line)
