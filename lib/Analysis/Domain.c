@@ -191,7 +191,7 @@ isl_set *polly_edge_domain(struct model *m, const struct edge *edge) {
               polly_passage(m, edge).set);
 }
 
-struct term polly_last(struct model *m, struct nest *nest) {
+static struct term find_last(struct model *m, struct nest *nest) {
   int depth = polly_depth(m, nest->loop);
   if (nest->exits.count > 1)
     return polly_no_term(NULL);
@@ -214,6 +214,12 @@ struct term polly_last(struct model *m, struct nest *nest) {
       .number = polly_atom(m, isl_pw_aff_from_aff(polly_first_piece(last))),
       .needs = polly_need_at(m, polly_need_when(m, never, invalid),
                              nest->loop->header)};
+}
+
+struct term polly_last(struct model *m, struct nest *nest) {
+  if (!nest->last.number)
+    nest->last = find_last(m, nest);
+  return nest->last;
 }
 
 isl_set *polly_first_pass(struct model *m, const struct block *block) {

@@ -88,11 +88,11 @@ struct nest {
   struct edge *entering, *back;
   POLLY_LIST(struct edge *) exits;
   int end_position;
-  int id;            /* in the scop */
-  int period;        /* after which addresses repeat; 0 if they do not */
-  polly_poly phase;  /* the counter's value where a period begins, or NULL */
-  LLVMValueRef phi;  /* the source's counter, if any */
-  struct term first; /* of our counter */
+  int id;           /* in the scop */
+  int period;       /* after which addresses repeat; 0 if they do not */
+  polly_poly phase; /* the counter's value where a period begins, or NULL */
+  LLVMValueRef phi; /* the source's counter, if any */
+  struct term first, last; /* of our counter */
 };
 
 /* A block of the region. */

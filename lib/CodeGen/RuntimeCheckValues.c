@@ -353,7 +353,9 @@ LLVMValueRef polly_check_condition(struct checker *c, isl_set *set) {
         isl_set_drop_unused_params(isl_set_params(isl_set_copy(set))));
     struct polly_site site =
         site_of(c, isl_set_universe(isl_set_get_space(bare)));
-    test = or_failure(c, polly_emit_condition(&site, bare), truth);
+    test = or_failure(
+        c, site.scop->context ? polly_emit_condition(&site, bare) : NULL,
+        truth);
     polly_table_put(c->arena, &c->conditions, set, test);
   }
   return test;
@@ -395,8 +397,10 @@ extreme_value(struct checker *c, const struct polly_span *span, bool greatest) {
   if (!extreme.value) {
     struct polly_site site = site_of(
         c, isl_set_universe(isl_pw_aff_get_domain_space(extreme.function)));
-    extreme.value =
-        or_failure(c, polly_emit_value(&site, extreme.function), c->i64);
+    extreme.value = or_failure(
+        c,
+        site.scop->context ? polly_emit_value(&site, extreme.function) : NULL,
+        c->i64);
   }
   POLLY_PUSH(c->arena, c->extremes, extreme);
   return extreme.value;
