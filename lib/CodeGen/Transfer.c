@@ -243,6 +243,19 @@ LLVMValueRef polly_transfer_address(struct polly_emitter *e,
                            : address_of(e, cell, 0, 0, NULL);
 }
 
+/* An access with no lane on cannot fault, but takes a hundred cycles if its
+ * page is missing, as a row beyond the array's may be. */
+static LLVMValueRef row_address(struct polly_emitter *e,
+                                const struct polly_cell *cell, int copy,
+                                int lane, LLVMValueRef mask) {
+  LLVMValueRef address = address_of(e, cell, copy, lane, mask);
+  if (polly_lane_count(mask) == 1)
+    return address;
+  if (!e->nowhere)
+    e->nowhere = polly_stack_slot(e, e->i8);
+  return polly_select(e, polly_any(e, mask), address, e->nowhere);
+}
+
 /* How the lanes of a vector lie in one span of memory, if they do. */
 struct span {
   int interleave, width; /* elements from lane to lane, and in all */
@@ -281,8 +294,10 @@ static bool find_span(struct polly_emitter *e, const struct polly_cell *cell,
   span->interleave = (int)(labs(step) / bytes);
   span->width = span->interleave * spot.width;
   span->is_reversed = step < 0;
-  span->address = address_of(e, cell, spot.copy,
-                             spot.lane + (step < 0 ? spot.width - 1 : 0), mask);
+  int lowest = spot.lane + (step < 0 ? spot.width - 1 : 0);
+  span->address = has_rows(e, cell)
+                      ? row_address(e, cell, spot.copy, lowest, mask)
+                      : address_of(e, cell, spot.copy, lowest, mask);
   if (span->interleave > 1 && !mask)
     mask = LLVMConstAllOnes(LLVMInt1TypeInContext(e->context));
   if (span->interleave > 1)
@@ -410,12 +425,12 @@ LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
                                      struct polly_spot row) {
   LLVMValueRef mask = polly_emit_mask(e, cell->guard, row);
   return load(e, cell, LLVMVectorType(element_type(e, cell), row.width),
-              address_of(e, cell, row.copy, row.lane, mask), mask);
+              row_address(e, cell, row.copy, row.lane, mask), mask);
 }
 
 void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
                               struct polly_spot row, LLVMValueRef values) {
   LLVMValueRef mask = polly_emit_mask(e, cell->guard, row);
-  store(e, cell, values, address_of(e, cell, row.copy, row.lane, mask), mask);
+  store(e, cell, values, row_address(e, cell, row.copy, row.lane, mask), mask);
 }

@@ -106,7 +106,7 @@ void polly_group_axes(struct polly_group group,
   /* Counters that move the output have the first pick. */
   for (int moves = 1; moves >= 0; moves--)
     for (int c = group.level; c < main->statement->depth; c++) {
-      if (!(main->work->write->varies & POLLY_BIT(c)) == moves ||
+      if ((int)(main->work->write->varies >> c & 1) != moves ||
           polly_group_match(group, c, taken, counters) != group.members)
         continue;
       axes[c] = polly_plain_axis(group, counters);
