@@ -48,7 +48,7 @@ struct polly_node {
   int lanes;
   int edge_lanes; /* or copies, for values that do not fill a register tile */
   bool is_independent; /* no dependence joins two copies */
-  /* A vector loop may start early, with the lanes before its range masked. */
+  /* A register loop may start early, with what is before its range masked. */
   enum polly_start {
     POLLY_START_FIRST,
     POLLY_START_TILE,    /* on a step from the origin of its counter's tile */

@@ -2,20 +2,21 @@
 #include "Planner.h"
 #include <math.h>
 
-/* Iterations of a register loop, with each narrow one at the edge counted as
- * the part of a wide one that it costs. */
-static double register_trips(const struct polly_node *loop, double extent,
-                             bool is_known) {
+/* A register loop has wide iterations, and narrow ones at the edge. */
+static void add_register_trips(struct polly_trips *trips,
+                               const struct polly_node *loop, double extent,
+                               bool is_known) {
   bool is_plain = loop->kind == POLLY_LOOP;
   double width = is_plain ? loop->lanes : polly_node_width(loop);
   double rest = is_known || extent < width ? fmod(extent, width) : width / 2;
-  double narrow = rest / loop->edge_lanes;
+  double wide = (extent - rest) / width, narrow = rest / loop->edge_lanes;
   if (loop->edge_lanes > 1)
     narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;
   double share =
-      (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 1.5) / loop->factor;
-  return (extent - rest) / width +
-         narrow * fmin(1.5, share) * (is_plain ? 0.7 : 1);
+      fmin(1.5, (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 1.5) /
+                    loop->factor);
+  trips->iterations *= wide + narrow;
+  trips->runs *= wide + narrow * (is_plain ? 1 : share);
 }
 
 static void count_trips(struct polly_trips *trips, double scale) {
@@ -31,7 +32,7 @@ static void count_trips(struct polly_trips *trips, double scale) {
       spans[c] = known & POLLY_BIT(c) ? piece->extents[c]
                                       : fmin(scale, piece->extents[c]);
   }
-  trips->starts[0] = trips->runs = 1;
+  trips->starts[0] = trips->iterations = trips->runs = 1;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];
     int c = path->bindings[l]->counter;
@@ -46,10 +47,12 @@ static void count_trips(struct polly_trips *trips, double scale) {
                                               : polly_node_width(loop));
     trips->starts[l + 1] = trips->starts[l] * extent / inside;
     if (loop->kind == POLLY_TILE ||
-        (loop->kind == POLLY_LOOP && loop->lanes == 1))
+        (loop->kind == POLLY_LOOP && loop->lanes == 1)) {
+      trips->iterations *= extent / inside;
       trips->runs *= extent / inside;
-    else
-      trips->runs *= register_trips(loop, extent, known & POLLY_BIT(c));
+    } else {
+      add_register_trips(trips, loop, extent, known & POLLY_BIT(c));
+    }
     if (loop->kind == POLLY_TILE && inside < extent)
       known |= POLLY_BIT(c);
     for (int other = 0; other < POLLY_MAX_DEPTH; other++)

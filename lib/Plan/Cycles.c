@@ -342,13 +342,16 @@ static double masking(const struct polly_trips *leaf) {
     polly_counters others =
         is_skewed ? POLLY_BIT(path->bindings[path->depth - 1]->counter)
                   : path->leaf->piece->coupled[counter];
-    double longest = 0;
+    double other = 0, width = polly_node_width(loop);
     for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-      if (others & POLLY_BIT(c) && (is_skewed || leaf->spans[0][c] > 1))
-        longest =
-            fmax(longest, fmax(leaf->spans[0][c], leaf->spans[0][counter]));
-    if (longest)
-      factor += (is_skewed ? 6 : 2) * fmin(1, polly_node_width(loop) / longest);
+      if (others & POLLY_BIT(c))
+        other = fmax(other, leaf->spans[0][c]);
+    /* Lanes that slide over a short window are nearly all in use. */
+    double waste = is_skewed                                     ? 6
+                   : loop->kind == POLLY_VECTOR && other < width ? 0.2
+                                                                 : 2;
+    if (other > 1)
+      factor += waste * fmin(1, width / fmax(other, leaf->spans[0][counter]));
   }
   return factor;
 }
@@ -375,12 +378,13 @@ double polly_run_cycles(const struct polly_planner *planner,
       block.lanes = loop->lanes;
     }
   }
-  double runs = 0;
+  double runs = 0, stretch = 1;
   for (int i = 0; i < count; i++) {
     bool is_border = leaves[i].path->leaf->piece->is_border;
     if (is_border && (runs || i + 1 < count))
       continue;
     add_leaf(&block, i);
+    stretch = leaves[i].iterations / leaves[i].runs;
     runs = fmax(runs, leaves[i].runs *
                           (is_border ? BORDER_SHARE : masking(&leaves[i])));
   }
@@ -391,8 +395,9 @@ double polly_run_cycles(const struct polly_planner *planner,
   double trips = path->depth ? leaves->starts[path->depth] /
                                    leaves->starts[path->depth - 1]
                              : 1;
-  /* The chains of short loops overlap from one start to the next. */
-  double chain = block.chain * fmin(1, 0.3 + trips / 32);
+  /* A narrow iteration waits as long as a wide one, but the chains of short
+   * loops overlap from one start to the next. */
+  double chain = block.chain * fmax(1, stretch) * fmin(1, 0.3 + trips / 32);
   double cycles =
       cycles_of(block.target, &block.each, chain) +
       (block.copies * block.lanes > 1 ? 0.8 : 0.3) + spills +

@@ -252,7 +252,8 @@ with_panels(const struct nest *nest, const struct polly_pack_request *streamed,
 }
 
 static const struct polly_node *
-register_loops(struct nest *nest, const struct polly_node *row_fill) {
+register_loops(struct nest *nest, const struct polly_node *row_fill,
+               bool has_slivers) {
   const struct polly_kernel *kernel = nest->kernel;
   const struct polly_node *tree = body_of(nest, kernel->group.members);
   if (kernel->vector != POLLY_NONE) {
@@ -273,8 +274,16 @@ register_loops(struct nest *nest, const struct polly_node *row_fill) {
   loop->is_independent = !polly_group_signs(kernel->group, axis, POLLY_NONE);
   if (!row_fill)
     return loop;
-  return polly_tile(nest->arena, axis,
-                    polly_constant(nest->arena, kernel->copies),
+  /* Several slivers at a time, so that the fill reads whole cache lines. */
+  enum { SLIVERS = 8 };
+  loop->start = has_slivers ? POLLY_START_TILE : POLLY_START_FIRST;
+  struct polly_amount *rows =
+      polly_combine(nest->arena, POLLY_AMOUNT_MINIMUM,
+                    polly_constant(nest->arena, (has_slivers ? SLIVERS : 1L) *
+                                                    kernel->copies),
+                    polly_round_up(nest->arena, extent_of(nest, kernel->jam),
+                                   kernel->copies));
+  return polly_tile(nest->arena, axis, rows,
                     polly_then(nest->arena, row_fill, loop));
 }
 
@@ -299,10 +308,11 @@ const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel) {
   struct nest nest = {kernel, planner, planner->arena, {0}, {0}, 0};
   begin(&nest);
   if (polly_has_requested_tiles(planner->settings))
-    return kernel->packs ? NULL
-                         : with_requested_tiles(
-                               &nest, looped(&nest, kernel->outer,
-                                             register_loops(&nest, NULL)));
+    return kernel->packs
+               ? NULL
+               : with_requested_tiles(
+                     &nest, looped(&nest, kernel->outer,
+                                   register_loops(&nest, NULL, false)));
 
   struct polly_pack_request streamed = {.kernel = kernel,
                                         .along = kernel->vector,
@@ -313,9 +323,9 @@ const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel) {
   if (kernel->vector != POLLY_NONE && planner->settings->tile)
     polly_pack_survey(&streamed);
   if (!streamed.bytes)
-    return kernel->packs
-               ? NULL
-               : looped(&nest, kernel->outer, register_loops(&nest, NULL));
+    return kernel->packs ? NULL
+                         : looped(&nest, kernel->outer,
+                                  register_loops(&nest, NULL, false));
 
   const struct polly_axis *slices =
       slice_axis(&nest, __builtin_ctz(nest.summed));
@@ -331,8 +341,9 @@ const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel) {
       return NULL;
     row_fill = polly_pack(&row);
   }
-  const struct polly_node *tree = looped(&nest, kernel->outer & ~streamed.outer,
-                                         register_loops(&nest, row_fill));
+  const struct polly_node *tree =
+      looped(&nest, kernel->outer & ~streamed.outer,
+             register_loops(&nest, row_fill, row.has_slivers));
   tree = with_panels(&nest, &streamed, slices,
                      polly_then(nest.arena, panel_fill, tree));
   return looped(&nest, streamed.outer, tree);

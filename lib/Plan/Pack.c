@@ -139,13 +139,36 @@ static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
     tree->is_independent = true;
     loops &= ~POLLY_BIT(adjacent);
   }
-  while (lane == kernel->jam && lanes >= 2 * kernel->copies)
+  /* A vector must lie within one sliver. */
+  while (pack->sliver % lanes)
     lanes /= 2;
-  tree = polly_vector_loop(planner, own_axis(arena, copy, lane),
-                           pack->sliver && !transposes ? kernel->vectors : 1,
-                           lanes, tree);
+  int vectors = pack->sliver && !transposes ? pack->sliver / lanes : 1;
+  tree = polly_vector_loop(planner, own_axis(arena, copy, lane), vectors, lanes,
+                           tree);
   tree->start = pack->sliver ? POLLY_START_TILE : POLLY_START_FIRST;
   return loops_over(arena, copy, loops, tree);
+}
+
+/* Later members that repeat a load over the same instances use its pack. */
+static void share(struct polly_pack_request *request, int packer,
+                  const struct polly_reference *read,
+                  const struct polly_reference *pack) {
+  struct polly_group group = request->kernel->group;
+  POLLY_FOR_MEMBERS(p, read ? group.members : 0) {
+    if (p <= packer || !is_beside_main(request->kernel, p) ||
+        isl_set_plain_is_equal(request->pieces[p]->domain,
+                               request->pieces[packer]->domain) !=
+            isl_bool_true)
+      continue;
+    for (int i = 0; i < request->pieces[p]->work->op_count; i++) {
+      const struct polly_reference *own =
+          polly_work_read(request->pieces[p]->work, i);
+      if (own && polly_references_coincide(own, read) &&
+          is_movable(group, p, i))
+        request->pieces[p] = polly_piece_reload(group.graph->planner->arena,
+                                                request->pieces[p], i, pack);
+    }
+  }
 }
 
 /* Packs operation `index` of member `p`, and returns the loops that do it. */
@@ -167,18 +190,23 @@ static const struct polly_node *pack_one(struct polly_pack_request *request,
                                  .contiguous = request->along};
   if (request->along == kernel->vector) {
     pack.sliver = kernel->vectors * kernel->lanes;
-  } else if (adjacent != POLLY_NONE && adjacent != request->along) {
+  } else if (adjacent == request->along && kernel->copies % 2 == 0) {
+    pack.sliver = kernel->copies;
+  } else {
     /* Scalars are read one by one, so rows will do as they are. */
-    if (polly_work_read(work, index))
+    if (polly_work_read(work, index) || adjacent == POLLY_NONE ||
+        adjacent == request->along)
       return NULL;
     pack.contiguous = adjacent;
   }
+  request->has_slivers |= pack.sliver != 0;
   const struct polly_reference *reference =
       polly_temporary_reference(arena, pack);
   const struct polly_piece *copy =
       polly_piece_save(arena, piece, index, reference,
                        (POLLY_BIT(piece->statement->depth) - 1) & ~kept);
   request->pieces[p] = polly_piece_reload(arena, piece, index, reference);
+  share(request, p, polly_work_read(work, index), reference);
   return fill_loops(kernel, copy, loops, adjacent);
 }
 
@@ -195,7 +223,7 @@ const struct polly_node *polly_pack(struct polly_pack_request *request) {
       const struct polly_work *work = request->pieces[p]->work;
       if (work->live[i] && is_operand(request, work->varies[i]) &&
           !(work->varies[i] & inner) && first_read(work, i) &&
-          is_movable(kernel->group, p, i))
+          !first_read(work, i)->temporary && is_movable(kernel->group, p, i))
         fill = polly_then(arena, fill, pack_one(request, p, i));
     }
   }

@@ -145,7 +145,8 @@ struct polly_trips {
    * each counter it then covers. */
   double starts[POLLY_MAX_LEVELS + 1];
   double spans[POLLY_MAX_LEVELS + 1][POLLY_MAX_DEPTH];
-  double runs; /* of the leaf, counting a narrow one as part of a wide one */
+  /* Of the leaf: all of them, and with a narrow one as part of a wide one. */
+  double iterations, runs;
 };
 /* Cycles.c: the time that `count` adjacent leaves spend in the core. */
 double polly_run_cycles(const struct polly_planner *planner,
@@ -202,6 +203,7 @@ struct polly_pack_request {
    * instance. */
   polly_counters varies;
   int bytes;
+  bool has_slivers; /* from packing */
 };
 void polly_pack_survey(struct polly_pack_request *request);
 /* Makes `pieces` read the packs. Returns the loops that fill them, or NULL. */

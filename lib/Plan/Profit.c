@@ -83,6 +83,12 @@ static void add_thresholds(const struct comparison *comparison,
 
   polly_counters counters = scale > IN_CACHE ? largest_array(whole) : ~0U;
   require(plan, whole, counters, instances(whole, counters, scale));
+  /* Until there are whole blocks, there is only the slow work near their own.
+   */
+  for (int l = 0; l < path->depth; l++)
+    if (path->loops[l]->origin)
+      require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
+              2 * path->loops[l]->size->typical);
   /* However much work there is, it must reach across the lanes. */
   int vector = polly_path_find(path, POLLY_VECTOR);
   if (vector != POLLY_NONE) {

@@ -61,8 +61,10 @@ static double miss_penalty(const struct polly_trips *leaf,
   int level = leaf->path->depth;
   while (level > 0 && touched(leaf, level - 1, reference, line).rows <= STREAMS)
     level--;
-  double run = fmax(line, touched(leaf, level, reference, line).run);
-  return level ? 1 + RAMP_BYTES / run : 1;
+  struct region region = touched(leaf, level, reference, line);
+  return level ? 1 + RAMP_BYTES / fmax(line, region.run) +
+                     fmax(0, region.rows / STREAMS - 0.5)
+               : 1;
 }
 
 struct cache {
