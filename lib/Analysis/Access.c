@@ -257,7 +257,7 @@ static bool add_pieces(struct model *m, const struct reference *r, int rank,
     return polly_refuse(m, r->access->instruction, "NonAffineAccess",
                         "the subscripts of %s have too many cases",
                         polly_array_name(m, r->access->pointer));
-  return done;
+  return done && r->access->pieces.count > 0;
 }
 
 static bool agree(const struct access *access, const struct piece *a,

@@ -186,7 +186,7 @@ struct call_kind polly_classify_call(struct polly_host *host,
 static bool classify_plain(LLVMOpcode llvm, enum polly_opcode *opcode) {
   static const struct {
     enum polly_opcode opcode;
-    LLVMOpcode members[12];
+    int members[12]; /* up to the first 0 */
   } kinds[] = {
       {POLLY_OP_SELECT, {LLVMSelect}},
       {POLLY_OP_ADD, {LLVMAdd, LLVMFAdd}},
@@ -206,8 +206,8 @@ static bool classify_plain(LLVMOpcode llvm, enum polly_opcode *opcode) {
         LLVMExtractValue, LLVMInsertValue}},
   };
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-    for (const LLVMOpcode *member = kinds[i].members; *member; member++)
-      if (*member == llvm) {
+    for (const int *member = kinds[i].members; *member; member++)
+      if (*member == (int)llvm) {
         *opcode = kinds[i].opcode;
         return true;
       }

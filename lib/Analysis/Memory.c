@@ -107,7 +107,7 @@ static bool add_loops(struct model *m, LLVMValueRef call,
 
 /* A memmove within one array may be done forwards if it moves data down. */
 static bool copies_forwards(LLVMValueRef call, const struct fact *fact) {
-  if (!LLVMIsAMemMoveInst(call))
+  if (!fact->read || !LLVMIsAMemMoveInst(call))
     return true;
   struct term to = fact->write->address, from = fact->read->address;
   int64_t distance;

@@ -118,17 +118,14 @@ int polly_read_variable(struct builder *b, struct variable *variable) {
 
 struct polly_access polly_memory_access(struct builder *b,
                                         const struct access *access) {
-  const struct piece *found = NULL;
-  for (int i = 0; i < access->pieces.count; i++) {
-    const struct piece *piece = &access->pieces.at[i];
-    if (access->pieces.count > 1 &&
-        isl_set_is_disjoint(piece->when, b->statement.domain) == isl_bool_true)
+  const struct piece *found = access->pieces.at;
+  for (int i = 0, met = 0; access->pieces.count > 1 && i < access->pieces.count; i++) {
+    if (isl_set_is_disjoint(access->pieces.at[i].when, b->statement.domain) == isl_bool_true)
       continue;
-    if (found && !b->divided)
+    if (met++ && !b->divided)
       b->divided = access;
-    found = piece;
+    found = &access->pieces.at[i];
   }
-  found = found ? found : access->pieces.at;
   return (struct polly_access){
       .array = found->array,
       .type = polly_type_of(b->m, access->type),

@@ -44,7 +44,7 @@ static int identity_of(struct model *m, const struct task *task) {
 }
 
 static int value_of(struct builder *b, const struct task *task) {
-  if (!task->value)
+  if (task->store && !task->value)
     return polly_read_memory(b,
                              polly_fact(b->m, task->store->instruction)->read);
   if (task->method == COPY_VARIABLE)

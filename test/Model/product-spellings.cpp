@@ -51,7 +51,8 @@ KERNEL void product_leading(int n, int m, int p, const double *a, int lda,
 
 KERNEL void product_offsets(long n, long m, long p, double *pool, long skip) {
   const double *a = pool + skip, *b = D[1] + skip;
-  IJ(long) EACH(long, k, p) D[2][skip + i * m + j] += a[i * p + k] * b[k * m + j];
+  IJ(long)
+  EACH(long, k, p) D[2][skip + i * m + j] += a[i * p + k] * b[k * m + j];
 }
 
 KERNEL void product_variable(int n, int m, int p, void *x, void *y, void *z) {
@@ -85,7 +86,8 @@ KERNEL void product_from_one(int n, int m, int p, const double *a,
   for (int i = 1; i <= n; i++)
     for (int j = 1; j <= m; j++)
       for (int k = 1; k <= p; k++)
-        c[(i - 1) * m + j - 1] += a[(i - 1) * p + k - 1] * b[(k - 1) * m + j - 1];
+        c[(i - 1) * m + j - 1] +=
+            a[(i - 1) * p + k - 1] * b[(k - 1) * m + j - 1];
 }
 
 struct Matrix {

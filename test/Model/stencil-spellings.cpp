@@ -26,7 +26,8 @@ KERNEL void sweep_unsigned(int steps, unsigned n, unsigned m, double *u) {
   TIJ(unsigned) RELAX(FLAT);
 }
 
-KERNEL void sweep_restrict(int steps, size_t n, size_t m, double *__restrict u) {
+KERNEL void sweep_restrict(int steps, size_t n, size_t m,
+                           double *__restrict u) {
   TIJ(size_t) RELAX(FLAT);
 }
 
