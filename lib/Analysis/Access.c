@@ -204,6 +204,7 @@ static bool add_references(struct model *m, group_list *groups,
                            struct access *access) {
   if (!is_regular(&access->address))
     return false;
+  access->grouped = true;
   for (int i = 0; i < count_locations(&access->address); i++)
     add_reference(m, groups, access, location_of(&access->address, i));
   return true;
@@ -340,14 +341,41 @@ static bool secure(struct model *m, struct access *access) {
                     access->instruction);
 }
 
+static bool is_waiting(struct model *m, const struct access *access) {
+  return access->type && !access->grouped && !access->pieces.count &&
+         !is_absorbed(m, access->instruction);
+}
+
 static bool add_plain_accesses(struct model *m, group_list *groups,
-                               bool crossing_rows) {
+                               bool only_across_rows) {
   for (int i = 0; i < m->accesses.count; i++) {
     struct access *access = m->accesses.at[i];
-    if (access->type && !access->pieces.count &&
-        !is_absorbed(m, access->instruction) &&
-        polly_crosses_rows(access->address.number) == crossing_rows &&
+    if (is_waiting(m, access) &&
+        (!only_across_rows || polly_crosses_rows(access->address.number)) &&
         !add_references(m, groups, access))
+      return false;
+  }
+  return true;
+}
+
+/* A loop with an access that has been given its array cannot change. */
+static bool is_undecided(struct model *m, const struct block *block) {
+  for (int i = 0; i < m->accesses.count; i++)
+    if (m->accesses.at[i]->block == block && m->accesses.at[i]->grouped)
+      return false;
+  return true;
+}
+
+static bool split_flat_loops(struct model *m, group_list *groups) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *access = m->accesses.at[i];
+    const struct group *like = is_waiting(m, access) &&
+                                       polly_is_header(access->block) &&
+                                       is_undecided(m, access->block)
+                                   ? shape_like(m, groups, access)
+                                   : NULL;
+    if (like && (like->written || access->is_write) &&
+        !polly_split_flat_loop(m, access, like))
       return false;
   }
   return true;
@@ -355,7 +383,7 @@ static bool add_plain_accesses(struct model *m, group_list *groups,
 
 static bool add_arrays(struct model *m) {
   group_list groups = {0};
-  if (!add_plain_accesses(m, &groups, true) ||
+  if (!add_plain_accesses(m, &groups, true) || !split_flat_loops(m, &groups) ||
       !add_plain_accesses(m, &groups, false))
     return false;
   for (int i = 0; i < m->accesses.count; i++)

@@ -199,6 +199,20 @@ polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function) {
   return polly_poly_variable(m->arena, -POLLY_MAX_DEPTH - 1 - i);
 }
 
+bool polly_involves(struct model *m, isl_set *set, polly_poly p) {
+  p = polly_poly_divide_by(polly_poly_monomial(m->arena, p->at[0]),
+                           p->at[0].coefficient);
+  for (int i = 0; i < m->origin->parameters.count; i++) {
+    struct polly_parameter parameter = m->origin->parameters.at[i];
+    int position = isl_set_find_dim_by_name(set, isl_dim_param, parameter.name);
+    if (position >= 0 &&
+        polly_poly_equal(m->origin->recipes.at[parameter.origin].number, p))
+      return isl_set_involves_dims(set, isl_dim_param, position, 1) ==
+             isl_bool_true;
+  }
+  return false;
+}
+
 static int depth_of(struct model *m, polly_poly p, bool of_counters) {
   int depth = 0;
   for (int i = 0; p && i < p->count; i++)

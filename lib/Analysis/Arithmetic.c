@@ -120,27 +120,59 @@ static struct term quotient(struct operation *op, bool is_signed) {
   return result(op, number, is_signed, !is_signed);
 }
 
-/* (i + 1) % n, as at a periodic border, is taken to wrap at most once. */
-static struct term periodic_remainder(const struct operation *op) {
-  struct model *m = op->m;
-  polly_poly p = op->left.number, n = op->right.number;
-  if (op->invariant || !polly_poly_is_fixed(n) || !polly_fits_isl(p))
-    return polly_no_term(op->instruction);
-  polly_poly past = polly_poly_subtract(p, n);
-  isl_set *wraps = POLLY_KEEP(m->arena, polly_non_negative(m, past));
-  struct term t = result(op, polly_choose(m, wraps, past, p), true, true);
-  polly_poly room = polly_poly_subtract(n, past);
-  t.needs = polly_need_both(m, t.needs, polly_need_range(m, p, 0, INT64_MAX));
-  t.needs =
-      polly_need_both(m, t.needs, polly_need_range(m, room, 1, INT64_MAX));
-  t.is_signed = op->right.is_signed;
+static struct term at_least(struct model *m, struct term t, polly_poly p,
+                            int64_t low) {
+  t.needs = polly_need_both(m, t.needs, polly_need_range(m, p, low, INT64_MAX));
   return t;
+}
+
+/* At a periodic border, as in (i + d + n) % n, the rest of the sum is taken to
+ * lie at most one period outside. */
+static struct term wrapped_once(const struct operation *op, polly_poly n) {
+  struct model *m = op->m;
+  polly_poly p = op->left.number, rest = p;
+  if (op->invariant || !polly_poly_is_fixed(n) || !polly_fits_isl(p) ||
+      !polly_fits_isl(n))
+    return polly_no_term(op->instruction);
+  polly_poly periods = polly_poly_divide(&rest, n);
+  p = periods && polly_poly_degree(periods) == 0 ? rest : p;
+  polly_poly past = polly_poly_subtract(p, n), before = polly_poly_add(p, n);
+  polly_poly inside = polly_choose(
+      m, POLLY_KEEP(m->arena, polly_non_negative(m, past)), past, p);
+  struct term t =
+      result(op,
+             polly_choose(m, POLLY_KEEP(m->arena, polly_non_negative(m, p)),
+                          inside, before),
+             false, true);
+  return at_least(m, at_least(m, t, before, 0), polly_poly_subtract(n, past),
+                  1);
+}
+
+/* i & (n - 1), where n is taken to be a power of two: to divide a large one. */
+static struct term periodic_mask(struct operation *op) {
+  struct model *m = op->m;
+  if (polly_poly_is_fixed(op->left.number)) {
+    struct term left = op->left;
+    op->left = op->right;
+    op->right = left;
+  }
+  op->right = polly_as_unsigned(m, op->right, op->bits);
+  polly_poly n = polly_poly_shift(op->right.number, 1);
+  struct term t = wrapped_once(op, n);
+  if (!t.number)
+    return t;
+  polly_poly large =
+      polly_poly_constant(m->arena, INT64_C(1) << POLLY_PARAMETER_BITS);
+  return at_least(m, t, polly_exact_quotient(m, large, n), 1);
 }
 
 static struct term remainder_of(struct operation *op, bool is_signed) {
   read_as(op, is_signed);
-  if (!op->by_constant)
-    return periodic_remainder(op);
+  if (!op->by_constant) {
+    struct term t = wrapped_once(op, op->right.number);
+    t.is_signed = is_signed;
+    return op->left.is_unsigned ? t : at_least(op->m, t, op->left.number, 0);
+  }
   if (op->constant == 0 || op->invariant)
     return polly_no_term(op->instruction);
   int64_t d = llabs(op->constant);
@@ -203,7 +235,9 @@ static struct term low_bits(struct operation *op, unsigned bits) {
 
 static struct term mask(struct operation *op) {
   uint64_t ones = (uint64_t)op->constant & (UINT64_MAX >> (64 - op->bits));
-  if (!op->by_constant || !ones)
+  if (!op->by_constant)
+    return periodic_mask(op);
+  if (!ones)
     return polly_no_term(op->instruction);
   unsigned low = (unsigned)__builtin_ctzll(ones);
   unsigned high = 64 - (unsigned)__builtin_clzll(ones);

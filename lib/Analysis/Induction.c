@@ -7,7 +7,7 @@ static bool involves_counter(struct model *m, polly_poly p, int depth) {
   return p && polly_poly_depth(m, p) >= depth;
 }
 
-static bool choices_vary(struct model *m, struct term t, int depth) {
+bool polly_choices_vary(struct model *m, struct term t, int depth) {
   for (int i = 0; i < t.choices.count; i++)
     if (involves_counter(m, t.choices.at[i].offset, depth) ||
         isl_set_involves_dims(t.choices.at[i].when, isl_dim_set, depth - 1, 1))
@@ -17,7 +17,7 @@ static bool choices_vary(struct model *m, struct term t, int depth) {
 
 static struct term substitute(struct model *m, struct term t, int depth,
                               polly_poly value) {
-  if (!t.number || choices_vary(m, t, depth) ||
+  if (!t.number || polly_choices_vary(m, t, depth) ||
       polly_atom_depth(m, t.number) >= depth ||
       polly_atom_depth(m, t.row) >= depth)
     return polly_no_term(t.culprit);
@@ -36,7 +36,7 @@ struct term polly_leave_loops(struct model *m, struct term t,
        loop = loop->parent) {
     int depth = polly_depth(m, loop);
     if (!involves_counter(m, t.number, depth) &&
-        !involves_counter(m, t.row, depth) && !choices_vary(m, t, depth))
+        !involves_counter(m, t.row, depth) && !polly_choices_vary(m, t, depth))
       continue;
     struct term last = polly_last(m, polly_nest(m, loop));
     if (!last.number)

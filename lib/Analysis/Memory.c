@@ -41,68 +41,22 @@ LLVMValueRef polly_fill_value(struct model *m, LLVMValueRef call,
       LLVMConstInt(LLVMIntTypeInContext(m->llvm, bits), pattern, false), type);
 }
 
-static polly_poly exact_quotient(polly_poly p, polly_poly divisor) {
-  polly_poly quotient = polly_poly_divide(&p, divisor);
-  return quotient && !p->count ? quotient : NULL;
-}
-
-/* Adds a loop of `count` steps of `stride` bytes to both accesses. */
-static bool add_loop(struct model *m, struct fact *fact, polly_poly count,
-                     polly_poly stride) {
-  struct access *write = fact->write;
-  int64_t constant;
-  if (polly_poly_is_constant(count, &constant) && constant == 1)
-    return true;
-  int depth = polly_depth(m, write->block->loop) + write->extra_depth + 1;
-  if (depth > m->dimensions || !polly_fits_isl(count))
-    return false;
-  polly_poly counter = polly_counter(m, depth);
-  polly_poly left = polly_poly_shift(polly_poly_subtract(count, counter), -1);
-  isl_set *domain = isl_set_intersect(polly_non_negative(m, counter),
-                                      polly_non_negative(m, left));
-  domain = POLLY_KEEP(m->arena, isl_set_coalesce(isl_set_intersect(
-                                    domain, isl_set_copy(write->domain))));
-  for (struct access *a = write; a; a = a == write ? fact->read : NULL) {
-    a->extra_depth++;
-    a->domain = domain;
-    a->address.number =
-        polly_poly_add(a->address.number, polly_poly_multiply(counter, stride));
-  }
-  return domain;
-}
-
-/* The outermost dimension of which `length` covers whole steps. */
-static int outermost_covered(const struct group *like, polly_poly length,
-                             polly_poly element) {
-  int outermost = like->rank;
-  polly_poly inner = element;
-  for (int k = like->rank - 1; k >= (like->row_stride != 0); k--) {
-    if (!exact_quotient(like->strides[k], inner) ||
-        !exact_quotient(length, like->strides[k]))
-      break;
-    outermost = k;
-    inner = like->strides[k];
-  }
-  return outermost;
-}
-
-/* A negative count must not turn into a run of rows of negative length. */
 static bool add_loops(struct model *m, LLVMValueRef call,
                       const struct group *like, polly_poly length) {
-  struct fact *fact = polly_fact(m, call);
-  isl_set *domain = fact->write->domain;
-  polly_poly element =
-      polly_poly_constant(m->arena, size_of(m, fact->write->type));
-  for (int k = like ? outermost_covered(like, length, element) : 0;
-       like && k < like->rank; k++) {
-    struct need *positive = polly_need_range(m, like->strides[k], 0, INT64_MAX);
-    if (!polly_meet(m, positive, domain, call) ||
-        !add_loop(m, fact, exact_quotient(length, like->strides[k]),
-                  like->strides[k]))
-      return false;
-    length = like->strides[k];
+  const struct fact *fact = polly_fact(m, call);
+  struct access *write = fact->write;
+  int depth = polly_depth(m, write->block->loop);
+  int64_t element = size_of(m, write->type);
+  struct sweep sweep = {depth, write->domain, NULL};
+  if (!polly_plan_sweep(m, &sweep, like, length, element, call))
+    return false;
+  for (struct access *a = write; a; a = a == write ? fact->read : NULL) {
+    a->extra_depth = sweep.depth - depth;
+    a->domain = sweep.domain;
+    a->address.number = polly_poly_add(a->address.number,
+                                       polly_poly_scale(sweep.index, element));
   }
-  return add_loop(m, fact, exact_quotient(length, element), element);
+  return true;
 }
 
 /* A memmove within one array may be done forwards if it moves data down. */
@@ -118,24 +72,18 @@ static bool copies_forwards(LLVMValueRef call, const struct fact *fact) {
          distance >= 0;
 }
 
-/* A size in bytes that is given as such is taken to be that of whole elements,
- * and of whole rows if the copy begins where the array does. */
+/* A size in bytes is taken to be that of whole elements, and of whole rows if
+ * the copy begins where the array does. */
 static polly_poly in_whole_steps(struct model *m, const struct access *write,
                                  const struct group *like, polly_poly length) {
-  if (!like || !polly_poly_is_fixed(length) || polly_poly_degree(length) == 0)
+  if (!write->address.number->count)
+    length = polly_in_whole_rows(m, like, length);
+  if (!like || !polly_poly_is_fixed(length) || polly_poly_degree(length) == 0 ||
+      polly_poly_divide_by(length, like->references.at[0].bytes))
     return length;
-  LLVMValueRef size = m->origin->values.at[length->at[0].variables[0]];
-  bool whole = like->rank && !like->row_stride && length->count == 1 &&
-               polly_poly_degree(length) == 1 &&
-               !write->address.number->count &&
-               !polly_bounds_loop(m->graph, size, false);
-  polly_poly step =
-      whole && polly_poly_degree(like->strides[0])
-          ? like->strides[0]
-          : polly_poly_constant(m->arena, like->references.at[0].bytes);
-  return exact_quotient(length, step)
-             ? length
-             : polly_poly_multiply(polly_exact_quotient(m, length, step), step);
+  polly_poly element =
+      polly_poly_constant(m->arena, like->references.at[0].bytes);
+  return polly_poly_multiply(polly_exact_quotient(m, length, element), element);
 }
 
 bool polly_lower_memory_call(struct model *m, LLVMValueRef call,

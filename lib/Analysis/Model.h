@@ -89,6 +89,7 @@ struct nest {
   POLLY_LIST(struct edge *) exits;
   int end_position;
   int id;           /* in the scop */
+  int extra_depth;  /* the loops, with the next ids, that it was split into */
   int period;       /* after which addresses repeat; 0 if they do not */
   polly_poly phase; /* the counter's value where a period begins, or NULL */
   LLVMValueRef phi; /* the source's counter, if any */
@@ -127,6 +128,7 @@ struct access {
   /* A memset or memcpy gets loops of its own, from `first_loop` on. */
   int extra_depth, first_loop;
   isl_set *domain;
+  bool grouped;
   POLLY_LIST(struct piece) pieces;
 };
 
@@ -257,6 +259,8 @@ __isl_give isl_aff *polly_first_piece(__isl_take isl_pw_aff *function);
 /* Has it few enough pieces, each with few enough divisions? */
 bool polly_is_tractable(isl_set *set, int pieces);
 bool polly_fits_isl(polly_poly p);
+/* Is `set` bounded by the parameter of the first monomial of `p`? */
+bool polly_involves(struct model *m, isl_set *set, polly_poly p);
 /* The deepest loop whose counter `p` involves, through atoms or at all. */
 int polly_atom_depth(struct model *m, polly_poly p);
 int polly_poly_depth(struct model *m, polly_poly p);
@@ -299,6 +303,7 @@ struct term polly_header_term(struct model *m, LLVMValueRef phi);
 /* A counter of a loop around the region, in terms of another of that loop. */
 struct term polly_outer_counter_term(struct model *m, LLVMValueRef phi);
 struct term polly_first(struct model *m, struct nest *nest);
+bool polly_choices_vary(struct model *m, struct term t, int depth);
 struct term polly_leave_loops(struct model *m, struct term t,
                               struct block *from, const struct block *to);
 

@@ -119,8 +119,10 @@ int polly_read_variable(struct builder *b, struct variable *variable) {
 struct polly_access polly_memory_access(struct builder *b,
                                         const struct access *access) {
   const struct piece *found = access->pieces.at;
-  for (int i = 0, met = 0; access->pieces.count > 1 && i < access->pieces.count; i++) {
-    if (isl_set_is_disjoint(access->pieces.at[i].when, b->statement.domain) == isl_bool_true)
+  for (int i = 0, met = 0; access->pieces.count > 1 && i < access->pieces.count;
+       i++) {
+    if (isl_set_is_disjoint(access->pieces.at[i].when, b->statement.domain) ==
+        isl_bool_true)
       continue;
     if (met++ && !b->divided)
       b->divided = access;

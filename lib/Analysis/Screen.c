@@ -38,6 +38,8 @@ const char *polly_explain(struct model *m, LLVMValueRef culprit) {
         name ? polly_arena_printf(m->arena, "a variable, '%s',", name)
              : "a variable");
   }
+  if (culprit && LLVMIsASelectInst(culprit))
+    return "depends on a test that is not affine";
   if (culprit && LLVMIsAFCmpInst(culprit))
     return "depends on floating-point values";
   return "is not affine in the loop counters";

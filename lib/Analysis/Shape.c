@@ -286,14 +286,12 @@ static bool sweeps_rows(struct model *m, const struct reference *r, int k,
   if (!polly_poly_is_fixed(r->subscripts[k - 1]) ||
       polly_poly_is_fixed(r->subscripts[k]))
     return false;
-  for (int i = 0; i < isl_set_dim(r->domain, isl_dim_param); i++) {
-    int position = isl_space_find_dim_by_name(
-        m->space, isl_dim_param,
-        isl_set_get_dim_name(r->domain, isl_dim_param, i));
+  for (int i = 0; i < m->origin->parameters.count; i++) {
     polly_poly bound =
-        m->origin->recipes.at[m->origin->parameters.at[position].origin].number;
-    if (polly_poly_degree(polly_poly_divide(&bound, extent)) > 0 &&
-        isl_set_involves_dims(r->domain, isl_dim_param, i, 1) == isl_bool_true)
+        m->origin->recipes.at[m->origin->parameters.at[i].origin].number;
+    polly_poly rest = bound;
+    if (polly_poly_degree(polly_poly_divide(&rest, extent)) > 0 &&
+        polly_involves(m, r->domain, bound))
       return true;
   }
   return false;

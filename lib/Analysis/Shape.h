@@ -38,6 +38,22 @@ bool polly_add_footprint(struct model *m, const struct group *group, int base);
 void polly_add_lookup_footprint(struct model *m, struct access *lookup,
                                 int base);
 
+/* Sweep.c. The loops, inside the first `depth`, that run over some elements. */
+struct sweep {
+  int depth;
+  isl_set *domain;
+  polly_poly index; /* of the element, from 0 */
+};
+/* Adds the loops for `bytes` of an array that is shaped `like` one, or not. */
+bool polly_plan_sweep(struct model *m, struct sweep *sweep,
+                      const struct group *like, polly_poly bytes,
+                      int64_t element_bytes, LLVMValueRef user);
+polly_poly polly_in_whole_rows(struct model *m, const struct group *like,
+                               polly_poly bytes);
+/* Does so to the loop around `access` if it runs over several rows. */
+bool polly_split_flat_loop(struct model *m, const struct access *access,
+                           const struct group *like);
+
 /* Memory.c. Gives the accesses of a memset or memcpy an element type and loops.
  * The groups are those of the plain accesses to the same bases, or NULL. */
 bool polly_lower_memory_call(struct model *m, LLVMValueRef call,

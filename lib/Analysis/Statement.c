@@ -24,6 +24,9 @@ static void set_loops(struct model *m, const struct task *task,
   for (struct loop *loop = task->point.loop; polly_nest(m, loop);
        loop = loop->parent)
     s->loops[polly_depth(m, loop) - 1] = polly_nest(m, loop)->id;
+  const struct nest *nest = polly_nest(m, task->point.loop);
+  for (int i = 0; nest && i < nest->extra_depth; i++)
+    s->loops[s->depth++] = nest->id + 1 + i;
   for (int i = 0; task->store && i < task->store->extra_depth; i++)
     s->loops[s->depth++] = task->store->first_loop + i;
 }
@@ -136,9 +139,13 @@ static void add_loops(struct model *m) {
     struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
     if (!nest)
       continue;
-    polly_poly first = polly_first(m, nest).number;
-    nest->id = add_loop(m, counter_name(m, nest), first,
-                        polly_terminator(nest->loop->header));
+    polly_poly zero = polly_poly_constant(m->arena, 0);
+    LLVMValueRef origin = polly_terminator(nest->loop->header);
+    nest->id = add_loop(m, counter_name(m, nest),
+                        nest->extra_depth ? zero : polly_first(m, nest).number,
+                        origin);
+    for (int j = 0; j < nest->extra_depth; j++)
+      add_loop(m, NULL, zero, origin);
     POLLY_PUSH(m->arena, m->origin->latches, nest->back->from->ref);
   }
 }

@@ -1,4 +1,4 @@
-// memset and memcpy become loops of the shape of their array.
+// memset, memcpy and flat loops become loops of the shape of their array.
 // RUN: %compare %s -I%S/Inputs -mllvm -polly-codegen-emit-rtc-print 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="original code"
 #include "data.h"
@@ -42,9 +42,23 @@ KERNEL void filled_bytes(int n, int m, uint8_t *a, const uint8_t *b) {
   }
 }
 
+// CHECK: polly: flat_loop: new code
+// CHECK: polly: flat_loop: original code
+KERNEL void flat_loop(int steps, int n, int m, int size, float *a, float *b) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < m - 1; j++)
+        b[i * m + j] = a[(i - 1) * m + j] + a[i * m + j + 1];
+    for (int i = 0; i < size; i++)
+      a[i] = 0.5f * b[i];
+  }
+}
+
 int main(void) {
   TRY(cleared_rows(17, 29, D[0], D[1]));
   TRY(copied_back(3, 18, 27, F[0], F[1]));
   TRY(shifted(5, 40, N[0], N[1]));
   TRY(filled_bytes(20, 37, B[0], B[1]));
+  TRY(flat_loop(3, 18, 27, 18 * 27, F[0], F[1]));
+  TRY(flat_loop(3, 18, 27, 18 * 27 - 1, F[0], F[1]));
 }

@@ -106,6 +106,13 @@ KERNEL void periodic(int n, const double *a, double *b) {
       b[i * n + j] = a[(i + 1) % n * n + j] + a[i * n + (j + n - 1) % n];
 }
 
+// CHECK: polly: torus: new code
+KERNEL void torus(int n, int r, const int *a, int *b) {
+  for (int i = 0; i < n; i++)
+    for (int d = -r; d <= r; d++)
+      b[i] += a[(i + d + n) % n] - a[(i - 1) & (n - 1)];
+}
+
 // CHECK: polly: clamped: new code
 KERNEL void clamped(int n, int r, const int *a, int *b) {
   for (int i = 0; i < n; i++)
@@ -137,6 +144,7 @@ int main(void) {
   TRY(two_strides(20, 45, 2, N[0]));
   TRY(two_strides(20, 2, 45, N[0]));
   TRY(periodic(27, D[0], D[1]));
+  TRY(torus(32, 5, N[0], N[1]));
   TRY(clamped(50, 4, N[0], N[1]));
   TRY(five_deep(4, 7, 11, N[0], N[1]));
 }
