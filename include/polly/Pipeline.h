@@ -45,6 +45,8 @@ struct polly_pipeline {
   int count;
   /* Added by -polly, not named by the user: it respects -Os and the like. */
   bool standard;
+  /* A later run will see the function again, after inlining. */
+  bool tentative;
   /* Printers write as Polly's function passes do: to stderr, with no title. */
   bool bare;
 };

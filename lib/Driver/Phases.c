@@ -166,6 +166,7 @@ struct polly_pipeline polly_pipeline_standard(bool early) {
   if (!(rewrites || shows) || !(early ? wants_early : wants_late))
     return pipeline;
 
+  pipeline.tentative = early && wants_late;
   if (early)
     polly_pipeline_add(&pipeline, POLLY_STEP_CANONICALIZE);
   /* Splitting the entry block serves only to give JScop files Polly's names. */

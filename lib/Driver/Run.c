@@ -161,7 +161,7 @@ static void remember(struct polly_pipeline *history,
       polly_pipeline_add(history, pipeline->steps[i]);
 }
 
-static LLVMValueRef commit(struct polly_job *job) {
+static LLVMValueRef commit(struct polly_job *job, bool tentative) {
   struct polly_arena *arena = job->region->scop->arena;
   const struct polly_plan *plan = polly_job_plan(job);
   struct polly_commit_settings settings = {.trace = polly_options.trace};
@@ -174,7 +174,7 @@ static LLVMValueRef commit(struct polly_job *job) {
   if (made)
     polly_job_remark(job, POLLY_REMARK_PASSED, "polly", "Optimized",
                      polly_plan_summary(plan));
-  else
+  else if (!tentative)
     polly_job_remark(
         job, POLLY_REMARK_MISSED, plan ? "polly-codegen" : "polly-opt-isl",
         plan ? "TooComplex" : "Unprofitable",
@@ -197,7 +197,9 @@ static bool generate_code(struct run *run) {
   POLLY_LIST(LLVMValueRef) made = {0};
   for (int i = 0; i < run->jobs.count; i++) {
     LLVMValueRef function =
-        run->jobs.at[i].failed ? NULL : commit(&run->jobs.at[i]);
+        run->jobs.at[i].failed
+            ? NULL
+            : commit(&run->jobs.at[i], run->pipeline->tentative);
     if (function)
       POLLY_PUSH(run->arena, made, function);
   }
@@ -217,6 +219,9 @@ static bool work_on_regions(struct run *run) {
   const struct polly_pipeline *pipeline = run->pipeline;
   struct polly_pipeline *history = polly_host_history(run->host);
   detect(run);
+  /* Rewriting part of a nest now would keep the later run from all of it. */
+  if (pipeline->tentative && run->detection.refusals.count)
+    return false;
   if (!history->count)
     report_detection(run);
   for (int i = 0; i < pipeline->count; i++)

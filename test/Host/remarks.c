@@ -2,7 +2,7 @@
 // RUN:   -foptimization-record-file=%t.yaml -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=remark:
 // RUN: FileCheck %s --check-prefix=RECORD < %t.yaml
 
-void visit(void);
+#include "Inputs/accessor.h"
 
 void declined(int n, float A[n][n][n]) {
   for (int i = 0; i < n; i++)
@@ -10,7 +10,7 @@ void declined(int n, float A[n][n][n]) {
       for (int k = 0; k < n; k++) {
         A[k][j][i] = 0;
         // CHECK: remarks.c:[[@LINE+1]]:9: remark: nest not optimized: {{.*}}visit{{.*}} [-Rpass-missed=polly-detect]
-        visit();
+        through_header();
       }
 }
 // RECORD:      --- !Missed

@@ -1,0 +1,3 @@
+void visit(void);
+
+static inline void through_header(void) { visit(); }
