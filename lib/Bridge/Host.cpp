@@ -45,10 +45,12 @@ LLVMModuleRef polly_host_extract(polly_host *Host) {
   return wrap(CloneModule(*Host->F.getParent(), Copies, Keep).release());
 }
 
-// Code that was inlined from a header is reported where the loop's file calls it.
+// Code that was inlined from a header is reported where the loop's file calls
+// it.
 static DebugLoc usersLine(DebugLoc Line, const Loop *Around) {
   DebugLoc Start = Around ? Around->getStartLoc() : DebugLoc();
-  while (Start && Line && Line.getInlinedAt() && Line->getFile() != Start->getFile())
+  while (Start && Line && Line.getInlinedAt() &&
+         Line->getFile() != Start->getFile())
     Line = Line.getInlinedAt();
   return Line && Line.getLine() ? Line : Start;
 }
@@ -57,7 +59,8 @@ template <typename Kind>
 static void emit(polly_host &Host, const polly_remark &Remark) {
   auto *I = dyn_cast<Instruction>(unwrap(Remark.at));
   BasicBlock *Block = I ? I->getParent() : unwrap<BasicBlock>(Remark.at);
-  DebugLoc Line = usersLine(I ? I->getDebugLoc() : DebugLoc(), Host.loops().getLoopFor(Block));
+  DebugLoc Line = usersLine(I ? I->getDebugLoc() : DebugLoc(),
+                            Host.loops().getLoopFor(Block));
   Kind Message(Remark.pass, Remark.name, Line, Block);
   Message << Remark.text;
   OptimizationRemarkEmitter(&Host.F).emit(Message);
