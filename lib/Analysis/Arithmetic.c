@@ -32,7 +32,9 @@ static struct term ring_result(const struct operation *op, polly_poly number) {
       op->flags.no_signed_wrap && op->left.is_signed && op->right.is_signed;
   bool is_unsigned = op->flags.no_unsigned_wrap && op->left.is_unsigned &&
                      op->right.is_unsigned;
-  return result(op, number, is_signed, is_unsigned);
+  return polly_with_low_needs(op->m, result(op, number, is_signed, is_unsigned),
+                              polly_need_both(op->m, polly_low_needs(op->left),
+                                              polly_low_needs(op->right)));
 }
 
 static void read_as(struct operation *op, bool is_signed) {
@@ -382,6 +384,19 @@ static struct term truth_as_number(const struct operation *op, int64_t truth) {
       .needs = c.needs};
 }
 
+static struct term extension(struct operation *op, struct term t, unsigned from,
+                             bool is_signed) {
+  struct need *low = t.needs;
+  if (is_signed || (op->flags.non_negative && !t.is_unsigned)) {
+    t = polly_as_signed(op->m, t, from);
+    t.is_unsigned |= !is_signed;
+  } else {
+    t = polly_as_unsigned(op->m, t, from);
+    t.is_signed = true;
+  }
+  return from == 32 ? polly_with_low_needs(op->m, t, low) : t;
+}
+
 static struct term cast(struct operation *op, LLVMOpcode opcode) {
   LLVMValueRef source = LLVMGetOperand(op->instruction, 0);
   if (!polly_is_integer(source))
@@ -396,19 +411,15 @@ static struct term cast(struct operation *op, LLVMOpcode opcode) {
       !op->flags.non_negative)
     return polly_no_term(op->instruction);
   struct term t = polly_term(op->m, source, op->block);
-  if (opcode == LLVMSExt ||
-      (opcode == LLVMZExt && op->flags.non_negative && !t.is_unsigned)) {
-    t = polly_as_signed(op->m, t, from);
-    t.is_unsigned |= opcode == LLVMZExt;
-  } else if (opcode == LLVMZExt) {
-    t = polly_as_unsigned(op->m, t, from);
-    t.is_signed = true;
-  } else if (opcode == LLVMTrunc || !polly_poly_is_fixed(t.number)) {
-    t.number = polly_poly_wrap(t.number, op->bits);
-    t.is_signed = t.is_unsigned = false;
-  } else if (polly_fact(op->m, source)->leaf == 0) {
-    t.is_signed = t.is_unsigned = false;
-  }
+  if (opcode == LLVMSExt || opcode == LLVMZExt)
+    return extension(op, t, from, opcode == LLVMSExt);
+  /* A frozen leaf is still itself; any other value may have been poison. */
+  if (opcode == LLVMFreeze && polly_fact(op->m, source)->leaf)
+    return t;
+  if (op->bits <= 32)
+    t.needs = polly_low_needs(t);
+  t.number = polly_poly_wrap(t.number, op->bits);
+  t.is_signed = t.is_unsigned = false;
   return t;
 }
 

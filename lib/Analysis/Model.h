@@ -45,6 +45,8 @@ struct need {
    * `high` bytes further on has the length that is the origin `low`; `value`
    * asks. */
   LLVMValueRef value, other;
+  /* BOTH, if `number` is its term's: this is enough for the low 32 bits. */
+  struct need *for_low_half;
   const isl_set *met_in;
 };
 
@@ -285,6 +287,11 @@ struct term polly_no_term(LLVMValueRef culprit);
 struct term polly_leaf_term(struct model *m, LLVMValueRef value);
 struct term polly_as_signed(struct model *m, struct term t, unsigned bits);
 struct term polly_as_unsigned(struct model *m, struct term t, unsigned bits);
+/* LLVM widens counters that may be negative by zero extension if it will use
+ * only their low half. That half needs less than the whole. */
+struct need *polly_low_needs(struct term t);
+struct term polly_with_low_needs(struct model *m, struct term t,
+                                 struct need *low);
 /* Do the two differ only in `number`? True of any two integers. */
 bool polly_same_object(struct term a, struct term b);
 /* `a` plus `factor` times the integer `b`. */

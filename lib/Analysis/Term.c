@@ -70,6 +70,22 @@ struct term polly_as_unsigned(struct model *m, struct term t, unsigned bits) {
   return t;
 }
 
+struct need *polly_low_needs(struct term t) {
+  return t.needs && t.needs->kind == NEED_BOTH && t.number &&
+                 t.needs->number == t.number
+             ? t.needs->for_low_half
+             : t.needs;
+}
+
+struct term polly_with_low_needs(struct model *m, struct term t,
+                                 struct need *low) {
+  if (t.needs && t.needs != low)
+    t.needs = polly_need(m, (struct need){.left = t.needs,
+                                          .number = t.number,
+                                          .for_low_half = low});
+  return t;
+}
+
 bool polly_same_object(struct term a, struct term b) {
   return a.base == b.base && a.choices.at == b.choices.at &&
          (a.row ? polly_poly_equal(a.row, b.row) : !b.row);
@@ -79,10 +95,11 @@ struct term polly_term_add(struct model *m, struct term a, struct term b,
                            int64_t factor) {
   if (!a.number || !b.number)
     return a.number ? b : a;
+  struct need *low = polly_need_both(m, polly_low_needs(a), polly_low_needs(b));
   a.number = polly_poly_add(a.number, polly_poly_scale(b.number, factor));
   a.needs = polly_need_both(m, a.needs, b.needs);
   a.is_signed = a.is_unsigned = false;
-  return a;
+  return polly_with_low_needs(m, a, low);
 }
 
 static void add_choices(struct model *m, struct term *to, struct term from,

@@ -23,7 +23,18 @@ KERNEL void far_away(long low, long high, int a[][90]) {
       a[i - low][j - low] += (int)(i & 63);
 }
 
+// LLVM zero-extends the negative start of dy, and uses only the low half.
+KERNEL void search(int w, int r, const uint8_t *a, int *best) {
+  for (int x = r; x + 8 + r <= w; x += 8)
+    for (int dy = -r; dy <= r; dy++)
+      for (int dx = -r; dx <= r; dx++)
+        for (int y = 0; y < r; y++)
+          best[x / 8] += a[(r + y + dy) * w + x + dx];
+}
+
 int main(void) {
+  // CHECK: search: new code
+  TRY(search(48, 3, B[0], N[0]));
   // CHECK: offset: new code
   // CHECK: offset: new code
   TRY(offset(40, 1, (void *)N[0]));
