@@ -118,8 +118,12 @@ struct polly_op {
   int access; /* LOAD and LOOKUP: index into the statement's `reads` */
   isl_aff *index;
   isl_set *test;
-  bool sets_errno; /* so it must run even if its value is not used */
+  bool sets_errno;      /* so it must run even if its value is not used */
   bool may_reassociate; /* fast-math lets LLVM reorder a sum through it */
+  /* How many bits hold an integer as a signed number; 0 if unknown. */
+  int value_bits;
+  /* Equal for the same one of the four integer minima and maxima; else 0. */
+  int extremum;
 };
 
 struct polly_loop {

@@ -147,6 +147,26 @@ static struct condition emptiness(struct model *m, LLVMValueRef compare) {
   return unknown(m);
 }
 
+/* `(x & 0x80000000) == 0`, for a 32-bit counter that LLVM has widened. */
+static struct condition sign_test(struct model *m, LLVMValueRef compare,
+                                  const struct block *block) {
+  LLVMValueRef masked = LLVMGetOperand(compare, 0);
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
+  int64_t mask, other;
+  if (polly_opcode_of(masked) != LLVMAnd ||
+      !polly_is_number(LLVMGetOperand(masked, 1), &mask) ||
+      mask != INT64_C(1) << 31 ||
+      !polly_is_number(LLVMGetOperand(compare, 1), &other) || other ||
+      (predicate != LLVMIntEQ && predicate != LLVMIntNE))
+    return unknown(m);
+  struct term t = polly_term(m, LLVMGetOperand(masked, 0), block);
+  t.needs = polly_low_needs(t);
+  t.is_signed = t.is_unsigned = false;
+  t = polly_as_signed(m, t, 32);
+  struct condition c = non_negative(m, t.number, t.needs);
+  return predicate == LLVMIntEQ ? c : negate(c);
+}
+
 static struct condition comparison(struct model *m, LLVMValueRef compare,
                                    const struct block *block) {
   LLVMValueRef left = LLVMGetOperand(compare, 0);
@@ -154,7 +174,7 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
   struct term b =
       a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
-    return unknown(m);
+    return sign_test(m, compare, block);
   if (a.row && b.row && !polly_same_object(a, b))
     return emptiness(m, compare);
   b = rebased(m, b, a);

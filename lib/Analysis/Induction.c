@@ -227,9 +227,10 @@ static struct term distance_of(struct search *s, LLVMValueRef value,
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
   if (opcode == LLVMPHI)
     return distance_of_phi(s, value);
-  if (reextended(value) == s->phi) {
+  if (reextended(value) &&
+      (reextended(value) == s->phi || value == next_of(s->nest, s->phi))) {
     s->narrowed = true;
-    return distance(s, s->phi, block);
+    return distance(s, reextended(value), block);
   }
   if (opcode == LLVMGetElementPtr)
     return polly_displace(m, distance(s, LLVMGetOperand(value, 0), block),

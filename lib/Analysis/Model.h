@@ -145,6 +145,11 @@ struct placed {
   struct polly_statement statement;
 };
 
+struct bounds {
+  bool has_low, has_high;
+  int64_t low, high;
+};
+
 enum progress { UNSEEN, UNDER_WAY, KNOWN };
 
 /* What is known of a value. */
@@ -154,6 +159,7 @@ struct fact {
   struct term term;
   struct condition condition;
   LLVMValueRef invariant;
+  struct bounds range;
   bool hoisted;
   int pattern, leaf; /* origin indices, plus one */
   struct access *read, *write;
@@ -274,10 +280,6 @@ __isl_give isl_set *polly_non_negative(struct model *m, polly_poly p);
 struct polly_interval polly_interval(struct model *m, isl_set *domain,
                                      polly_poly p);
 /* The bounds of `p` in `domain` that are plain numbers. */
-struct bounds {
-  bool has_low, has_high;
-  int64_t low, high;
-};
 struct bounds polly_bounds(struct model *m, isl_set *domain, polly_poly p);
 
 /* Term.c. The value as `user` sees it, after any loops that it has left. */

@@ -196,6 +196,7 @@ static int selection(struct builder *b, LLVMValueRef phi) {
                         result};
       value = polly_op_add(b, POLLY_OP_SELECT, LLVMTypeOf(phi), POLLY_NONE, 3,
                            operands);
+      b->statement.ops.at[value].value_bits = polly_value_bits(b->m, phi);
     }
     result = value;
   }
@@ -226,6 +227,8 @@ static int repeat(struct builder *b, LLVMValueRef instruction) {
                         operands);
   b->statement.ops.at[op].guard = guard;
   b->statement.ops.at[op].sets_errno = polly_errno_effect(m, instruction);
+  b->statement.ops.at[op].value_bits = polly_value_bits(m, instruction);
+  b->statement.ops.at[op].extremum = polly_extremum(instruction);
   struct polly_flags flags = polly_ir_flags(instruction);
   b->statement.ops.at[op].may_reassociate =
       opcode == POLLY_OP_MINMAX || opcode == POLLY_OP_SELECT
@@ -344,6 +347,7 @@ int polly_obtain(struct builder *b, LLVMValueRef value) {
     b->m->recursion++;
     *known = find_value(b, value);
     b->m->recursion--;
+    b->statement.ops.at[*known].value_bits = polly_value_bits(b->m, value);
     polly_table_put(b->m->arena, &b->values, value, known);
   }
   return *known;

@@ -68,6 +68,10 @@ struct polly_access polly_memory_access(struct builder *b,
 struct polly_access polly_variable_access(struct model *m,
                                           struct variable *variable);
 
+/* Width.c. As in `struct polly_op`. */
+int polly_value_bits(struct model *m, LLVMValueRef value);
+int polly_extremum(LLVMValueRef value);
+
 /* Predicate.c. Each returns an i1 operation, or POLLY_NONE for true. */
 int polly_block_predicate(struct builder *b, const struct block *block);
 int polly_edge_predicate(struct builder *b, const struct edge *edge);
