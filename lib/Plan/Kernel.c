@@ -8,7 +8,7 @@
  * Against one that LLVM may or may not vectorize, it is the safer choice. */
 static const double SCALAR_MARGIN = 0.9, VECTOR_MARGIN = 1.15,
                     FORCED_MARGIN = 2;
-enum { MAX_INSTRUCTIONS = 900, MAX_SKEW = 4 };
+enum { MAX_INSTRUCTIONS = 900, MAX_ROWS = 16, MAX_SKEW = 4 };
 
 struct candidate {
   struct polly_choice choice;
@@ -71,9 +71,30 @@ static struct polly_choice best_copies(struct polly_kernel kernel) {
   return best;
 }
 
+/* Are the lanes of some innermost access far apart? If `by_rows`, it must also
+ * be contiguous along the innermost loop. */
+static bool has_far_lanes(const struct polly_kernel *kernel, bool by_rows) {
+  int innermost = main_of(kernel)->statement->depth - 1;
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    const struct polly_piece *piece = polly_member(kernel->group, p);
+    int lane = polly_axis_find(kernel->axes[kernel->vector], piece)->counter;
+    int last = piece->statement->depth - 1;
+    for (int i = 0; last >= innermost && i <= piece->work->op_count; i++) {
+      const struct polly_reference *r = polly_work_reference(piece->work, i);
+      if (r && labs(r->steps[lane]) > 4L * r->type.bytes &&
+          (!by_rows || (lane != last && labs(r->steps[last]) == r->type.bytes)))
+        return true;
+    }
+  }
+  return false;
+}
+
 static void consider(struct candidates *candidates,
                      struct polly_kernel kernel) {
   struct polly_choice best = {NULL, INFINITY};
+  if (kernel.lanes > MAX_ROWS && !kernel.packs &&
+      (kernel.skew || has_far_lanes(&kernel, false)))
+    kernel.lanes = MAX_ROWS;
   for (int vectors = 1; vectors <= (kernel.lanes > 1 ? 4 : 1); vectors++) {
     kernel.vectors = vectors;
     struct polly_choice choice = best_copies(kernel);
@@ -99,23 +120,6 @@ static polly_counters outer_axes(const struct polly_kernel *kernel) {
         !(kernel->unrolls && c > kernel->vector))
       outer |= POLLY_BIT(c);
   return outer;
-}
-
-static bool would_transpose(const struct polly_kernel *kernel) {
-  const struct polly_piece *main = main_of(kernel);
-  int innermost = main->statement->depth - 1;
-  POLLY_FOR_MEMBERS(p, kernel->group.members) {
-    const struct polly_piece *piece = polly_member(kernel->group, p);
-    int lane = polly_axis_find(kernel->axes[kernel->vector], piece)->counter;
-    int last = piece->statement->depth - 1;
-    for (int i = 0; last >= innermost && i <= piece->work->op_count; i++) {
-      const struct polly_reference *r = polly_work_reference(piece->work, i);
-      if (r && lane != last && labs(r->steps[last]) == r->type.bytes &&
-          labs(r->steps[lane]) > 4L * r->type.bytes)
-        return true;
-    }
-  }
-  return false;
 }
 
 /* A recurrence along both of the two innermost loops: skewing the inner one
@@ -159,7 +163,7 @@ static void consider_forms(struct candidates *candidates,
   kernel.packs = planner->settings->tile && planner->target->may_allocate;
   if (kernel.packs)
     consider(candidates, kernel);
-  if (kernel.jam != POLLY_NONE || !would_transpose(&kernel))
+  if (kernel.jam != POLLY_NONE || !has_far_lanes(&kernel, true))
     return;
   kernel.packs = false;
   kernel.unrolls = true;

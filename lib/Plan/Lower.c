@@ -399,7 +399,9 @@ static struct polly_ast *lower_loop(struct scope scope,
   struct scope inner = knowing(scope, facts);
   inner.level++;
   inner.in_kernel |= has_versions;
-  ast->is_finished = inner.in_kernel || loop->kind == POLLY_TILE;
+  bool is_for_llvm = loop->kind == POLLY_LOOP && loop->lanes > 1;
+  ast->is_finished =
+      (inner.in_kernel && !is_for_llvm) || loop->kind == POLLY_TILE;
   if (has_versions)
     lower_versions(inner, loop, ast);
   else

@@ -64,6 +64,17 @@ static bool has_loops(const struct polly_node *tree) {
 
 static const struct polly_node *body_of(struct nest *nest, uint64_t members);
 
+/* A sum that may be reordered can have its own lanes, which LLVM provides. */
+static void leave_to_llvm(const struct nest *nest, struct polly_node *loop,
+                          uint64_t members) {
+  const struct polly_binding *first = loop->axis->bindings.at;
+  struct polly_group innermost = {nest->kernel->group.graph, members,
+                                  first->counter};
+  if (polly_llvm_can_vectorize(innermost))
+    loop->lanes = polly_group_lanes(
+        innermost, nest->planner->target->preferred_bits, first->counter);
+}
+
 /* The loop that starts at the first member. Takes its members out. */
 static const struct polly_node *next_loop(struct nest *nest,
                                           uint64_t *members) {
@@ -88,6 +99,9 @@ static const struct polly_node *next_loop(struct nest *nest,
       polly_wrap(nest->arena, unrolls ? POLLY_JAM : POLLY_LOOP, axis, body);
   if (unrolls)
     polly_jam_to_transpose(nest->planner, loop, nest->kernel->copies);
+  else if (nest->kernel->vector == POLLY_NONE && !nest->kernel->skew &&
+           !has_loops(body))
+    leave_to_llvm(nest, loop, inside);
   return loop;
 }
 

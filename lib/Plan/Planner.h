@@ -160,6 +160,8 @@ int polly_group_lanes(struct polly_group group, int bits, int counter);
 
 /* Search.c */
 struct polly_choice polly_search(struct polly_group group);
+/* Would LLVM vectorize the group's loop, reordering sums where it may? */
+bool polly_llvm_can_vectorize(struct polly_group group);
 /* The source's loops, as LLVM would compile them. */
 const struct polly_node *polly_source_order(struct polly_group group);
 

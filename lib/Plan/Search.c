@@ -21,7 +21,7 @@ static bool is_reduction_to_reorder(const struct polly_piece *piece,
           work->ops[work->value].may_reassociate);
 }
 
-static bool llvm_can_vectorize(struct polly_group group) {
+bool polly_llvm_can_vectorize(struct polly_group group) {
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
     if (piece->statement->depth != group.level + 1 ||
@@ -54,7 +54,7 @@ static struct polly_choice plain_loop(struct polly_group group,
       polly_priced(planner, polly_wrap(planner->arena, POLLY_LOOP, axis, body));
   int lanes =
       polly_group_lanes(group, planner->target->preferred_bits, group.level);
-  if (lanes == 1 || !llvm_can_vectorize(group))
+  if (lanes == 1 || !polly_llvm_can_vectorize(group))
     return scalar;
   struct polly_node *vectorized =
       polly_rewrap(planner->arena, scalar.tree, body);

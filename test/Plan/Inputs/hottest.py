@@ -1,0 +1,7 @@
+"""Prints the basic block of an assembly file with the most multiplications."""
+
+import re
+import sys
+
+blocks = re.split(r"^(?:\.LBB|# %bb\.).*$", sys.stdin.read(), flags=re.M)
+print(max(blocks, key=lambda block: block.count("vfmadd")))

@@ -1,0 +1,53 @@
+// Statements are cut so that most of their work is free of dependences.
+// RUN: %S/Inputs/agree %s
+// RUN: %pollycc -march=icelake-server -g -I%S/../Model/Inputs -c %s -o %t.o \
+// RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s
+#include "data.h"
+
+// CHECK: jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[12]}} packed
+KERNEL void factorize(int n, double *a) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++) {
+      for (int k = 0; k < j; k++)
+        a[i * n + j] -= a[i * n + k] * a[k * n + j];
+      a[i * n + j] /= a[j * n + j];
+    }
+    for (int j = i; j < n; j++)
+      for (int k = 0; k < i; k++)
+        a[i * n + j] -= a[i * n + k] * a[k * n + j];
+  }
+}
+
+// CHECK: order i j, tiled in i, i in {{[1-4]}} x 8 lanes, j jammed
+KERNEL void solve(int n, const double *l, double *x) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++)
+      x[i] -= l[i * n + j] * x[j];
+    x[i] /= l[i * n + i];
+  }
+}
+
+// The diagonal is negative in places, so column k does change in step k.
+// CHECK: order k i j, j in {{[1-4]}} x 16 lanes
+KERNEL void shortest_paths(int n, float *d) {
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < n; j++) {
+        float via = 0.25f * (d[i * n + k] + d[k * n + j]);
+        d[i * n + j] = d[i * n + j] < via ? d[i * n + j] : via;
+      }
+}
+
+HELPER void make_dominant(int n, double *a) {
+  for (int i = 0; i < n; i++)
+    a[i * n + i] += n;
+}
+
+int main(void) {
+  static const int sizes[] = {2, 64, 65, 197};
+  for (int s = 0; s < 4; s++) {
+    int n = sizes[s];
+    TRY(make_dominant(n, D[0]), factorize(n, D[0]), solve(n, D[0], D[1]),
+        shortest_paths(n, F[0]));
+  }
+}
