@@ -15,8 +15,14 @@ from .nests.generate import FAMILIES, Program, generate
 from .table import print_table
 
 KERNELS_PER_FILE = 20
+FORCED = mllvm("-polly-process-unprofitable")
 MODES: dict[str, list[str]] = {
-    "forced": mllvm("-polly-process-unprofitable"), "default": []}
+    "forced": FORCED,
+    "default": [],
+    # Small sizes then span many cache tiles, packed panels and time tiles.
+    "small-caches": FORCED + mllvm("-polly-target-1st-cache-level-size=1024",
+                                   "-polly-target-2nd-cache-level-size=4096"),
+}
 UNDEFINED_BEHAVIOUR = ["-fsanitize=undefined", "-fsanitize-trap=undefined"]
 
 
@@ -40,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="LIST", help=f"some of {', '.join(families)}")
     parser.add_argument(
         "--modes", type=some_of(list(MODES)), default=["forced"],
-        metavar="LIST", help="forced (the default), default, or both")
+        metavar="LIST", help=f"some of {', '.join(MODES)} (default: forced)")
     parser.add_argument(
         "--march", type=lambda text: text.split(","), default=["native"],
         metavar="LIST", help="such as x86-64,x86-64-v3 (default: native)")
