@@ -97,6 +97,7 @@ struct polly_footprint {
   bool written;
   /* The first subscript picks a pointer, as in POLLY_ARRAY_ROWS. */
   bool has_rows;
+  bool holds_pointers; /* and nothing else */
   int rank;
   polly_poly strides[POLLY_MAX_RANK];
   POLLY_LIST(struct polly_box) boxes;

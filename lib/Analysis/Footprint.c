@@ -52,8 +52,10 @@ static bool cells_are_whole(struct model *m, const struct group *group,
 }
 
 static void add_table(struct model *m, const struct polly_footprint *rows) {
-  struct polly_footprint table = {
-      .base = rows->base, .rank = 1, .strides = {rows->strides[0]}};
+  struct polly_footprint table = {.base = rows->base,
+                                  .holds_pointers = true,
+                                  .rank = 1,
+                                  .strides = {rows->strides[0]}};
   for (int i = 0; i < rows->boxes.count; i++) {
     struct polly_box box = rows->boxes.at[i];
     if (box.subscripts[0].span)
@@ -69,6 +71,7 @@ bool polly_add_footprint(struct model *m, const struct group *group, int base) {
   struct polly_footprint footprint = {.base = base,
                                       .written = group->written,
                                       .has_rows = group->row_stride != 0,
+                                      .holds_pointers = true,
                                       .rank = group->rank - has_fields(group)};
   for (int k = 0; k < footprint.rank; k++)
     footprint.strides[k] = group->strides[k];
@@ -83,6 +86,8 @@ bool polly_add_footprint(struct model *m, const struct group *group, int base) {
       box.first_byte = polly_poly_constant_part(polly_poly_multiply(
           r->subscripts[footprint.rank], group->strides[footprint.rank]));
     box.end_byte = box.first_byte + r->bytes;
+    footprint.holds_pointers &=
+        LLVMGetTypeKind(r->access->type) == LLVMPointerTypeKind;
     POLLY_PUSH(m->arena, footprint.boxes, box);
   }
   if (footprint.has_rows)
@@ -101,6 +106,8 @@ static void add_bytes(struct model *m, int base, int64_t first, int64_t end) {
 void polly_protect_cell(struct model *m, LLVMValueRef load) {
   add_bytes(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
             (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
+  m->origin->footprints.at[m->origin->footprints.count - 1].holds_pointers =
+      polly_is_pointer(load);
 }
 
 /* Bounds on how far `pointer` lies from its root, from the indices' types. */
@@ -182,14 +189,37 @@ static bool may_overlap(struct model *m, const struct polly_footprint *a,
                        m->origin->values.at[b->base]);
 }
 
+/* Do the source's types show that no store changes a pointer that is loaded?
+ * That saves a pass over the rows for each table. */
+static bool pointers_are_safe(struct model *m) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    LLVMValueRef load = m->accesses.at[i]->instruction;
+    for (int j = 0; LLVMIsALoadInst(load) && polly_is_pointer(load) &&
+                    j < m->accesses.count;
+         j++)
+      if (m->accesses.at[j]->is_write &&
+          !polly_ir_types_differ(m->graph->host, load,
+                                 m->accesses.at[j]->instruction))
+        return false;
+  }
+  return true;
+}
+
+static bool is_only_pointers(const struct polly_footprint *footprint) {
+  return footprint->holds_pointers && !footprint->written;
+}
+
 bool polly_find_rivals(struct model *m) {
   struct polly_origin *origin = m->origin;
   for (int i = 0; i < m->unbounded.count; i++)
     if (!clear_lookup(m, m->unbounded.at[i]))
       return false;
+  const struct polly_footprint *all = origin->footprints.at;
+  bool safe = pointers_are_safe(m);
   for (int i = 0; i < origin->footprints.count; i++)
     for (int j = 0; j < i; j++)
-      if (may_overlap(m, &origin->footprints.at[i], &origin->footprints.at[j]))
+      if (!(safe && (is_only_pointers(&all[i]) || is_only_pointers(&all[j]))) &&
+          may_overlap(m, &all[i], &all[j]))
         POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});
   return origin->rivals.count <= MAX_RIVALS ||
          polly_refuse(m, polly_terminator(m->start->header), "Alias",

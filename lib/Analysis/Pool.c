@@ -53,16 +53,15 @@ static polly_poly without_rows(polly_poly gap, polly_poly offset) {
   return gap;
 }
 
-/* A column, or a distance between columns, has to do with the loops' bounds. */
+/* A column, or a distance between columns, is computed from the loops' bounds
+ * or is one of them. An array's offset is a product, or is simply given. */
 static bool is_unrelated(struct model *m,
                          const struct polly_monomial *monomial) {
-  return monomial->degree > 1 ||
-         (monomial->degree == 1 &&
-          m->origin->recipes.at[monomial->variables[0]].kind ==
-              POLLY_RECIPE_VALUE &&
-          !LLVMIsAPHINode(m->origin->values.at[monomial->variables[0]]) &&
-          !polly_bounds_loop(
-              m->graph, m->origin->values.at[monomial->variables[0]], true));
+  if (monomial->degree != 1)
+    return monomial->degree > 1;
+  LLVMValueRef value = m->origin->values.at[monomial->variables[0]];
+  return (LLVMIsAArgument(value) || LLVMIsALoadInst(value)) &&
+         !polly_bounds_loop(m->graph, value, true);
 }
 
 /* Does it run along a row as well as across rows? */

@@ -81,16 +81,25 @@ static bool is_loop_test(const struct block *block) {
   return false;
 }
 
+/* Is it more than a comparison of sizes with constants? */
+static bool is_in_doubt(LLVMValueRef test, int depth) {
+  struct connective c = polly_connective(test);
+  if (c.kind != CONNECTIVE_NONE && depth > 0)
+    return is_in_doubt(c.left, depth - 1) ||
+           (c.right && is_in_doubt(c.right, depth - 1));
+  return !LLVMIsAPHINode(test) &&
+         !(LLVMIsAICmpInst(test) && polly_is_integer(LLVMGetOperand(test, 0)) &&
+           LLVMIsAConstant(LLVMGetOperand(test, 1)));
+}
+
 /* Loops over a halo or a remainder often run zero times while the others do
  * much work. If `edge` merely skips such a loop, the model takes it in. */
 static bool skips_little(const struct edge *edge) {
   const struct block *from = edge->from;
   LLVMValueRef test = LLVMGetCondition(polly_terminator(from));
-  bool is_remainder =
-      LLVMIsAICmpInst(test) && !LLVMIsAConstant(LLVMGetOperand(test, 1));
   double skipped = from->deep_edge->to->weight - edge->to->weight;
   return edge->to->in.count > 1 && !polly_is_back_edge(edge) &&
-         skipped * (is_remainder ? 2 : 5) <= from->loop->weight;
+         skipped * (is_in_doubt(test, 4) ? 2 : 5) <= from->loop->weight;
 }
 
 static bool is_assumed_away(struct model *m, const struct edge *edge) {

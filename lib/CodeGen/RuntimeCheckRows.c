@@ -2,6 +2,7 @@
  * fresh allocations mostly are, are compared in one merging pass. Others are
  * compared in pairs, if the nest does enough work to hide that. */
 #include "RuntimeCheck.h"
+#include "polly/Analyses.h"
 
 enum { PAIRS_PER_ROW = 8 };
 
@@ -82,6 +83,8 @@ static void end_scan(struct checker *c, const struct scan *scan,
     LLVMBuildCondBr(c->builder, stop, scan->after, scan->header);
   else
     LLVMBuildBr(c->builder, scan->header);
+  polly_ir_add_loop_option(LLVMGetInsertBlock(c->builder),
+                           "llvm.loop.disable_nonforced");
   LLVMPositionBuilderAtEnd(c->builder, scan->after);
 }
 
