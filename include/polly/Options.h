@@ -34,8 +34,9 @@ struct polly_options {
 
   /* The plan. */
   bool reschedule, postopts, tile, register_tile;
-  int vectorizer, default_tile_size, default_register_tile_size;
-  struct polly_words tile_sizes, register_tile_sizes;
+  int vectorizer, default_tile_size, default_inner_tile_size,
+      default_register_tile_size;
+  struct polly_words tile_sizes, inner_tile_sizes, register_tile_sizes;
   int l1_bytes, l2_bytes, line_bytes, fma_latency, fma_ports, vector_bits;
   bool verify, trace;
 

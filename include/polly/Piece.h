@@ -118,6 +118,9 @@ bool polly_same_array(const struct polly_reference *a,
 /* The same cell for the same values of the counters? */
 bool polly_references_coincide(const struct polly_reference *a,
                                const struct polly_reference *b);
+/* The bits that operation `index` takes in a lane: 16 for arithmetic on
+ * integers that are known to be that small, whatever their type. */
+int polly_work_lane_bits(const struct polly_work *work, int index);
 /* Can its instances be put in the lanes of vectors? */
 bool polly_work_has_vector_form(const struct polly_work *work);
 

@@ -61,9 +61,8 @@ static LLVMValueRef build_intrinsic(const struct polly_emitter *e,
 
 static LLVMValueRef build_vector(const struct polly_emitter *e,
                                  const struct polly_op *op,
-                                 LLVMValueRef *operands, int width) {
+                                 LLVMValueRef *operands, LLVMTypeRef type) {
   LLVMValueRef origin = origin_of(e, op);
-  LLVMTypeRef type = polly_widened(LLVMTypeOf(origin), width);
   LLVMOpcode opcode = LLVMGetInstructionOpcode(origin);
   switch (opcode) {
   case LLVMCall:
@@ -89,16 +88,50 @@ static LLVMValueRef build_vector(const struct polly_emitter *e,
   }
 }
 
-static LLVMValueRef build(const struct polly_emitter *e,
-                          const struct polly_op *op, LLVMValueRef *operands,
-                          int width) {
+/* A shift by 16 or more would be poison in 16 bits. */
+static bool is_narrowed(const struct operation *operation, int index) {
+  const struct polly_op *op = operation->op;
+  const struct polly_op *ops = operation->work->ops;
+  if (op->opcode == POLLY_OP_RESIZE || op->opcode > POLLY_OP_MINMAX ||
+      polly_work_lane_bits(operation->work, index) != 16 ||
+      ops[op->operands[op->opcode == POLLY_OP_SELECT]].type.bits == 16)
+    return false;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(origin_of(operation->e, op));
+  if (opcode != LLVMShl && opcode != LLVMLShr && opcode != LLVMAShr)
+    return true;
+  int amount_bits = ops[op->operands[1]].value_bits;
+  return amount_bits && amount_bits <= 5;
+}
+
+static LLVMValueRef build_narrow(const struct polly_emitter *e,
+                                 const struct polly_op *op,
+                                 LLVMValueRef *operands, int width) {
+  LLVMTypeRef narrow =
+      LLVMVectorType(LLVMInt16TypeInContext(e->context), width);
+  LLVMTypeRef wide = LLVMTypeOf(operands[op->opcode == POLLY_OP_SELECT]);
+  for (int i = 0; i < op->operand_count; i++)
+    if (LLVMTypeOf(operands[i]) == wide)
+      operands[i] = LLVMBuildTrunc(e->builder, operands[i], narrow, "");
+  LLVMValueRef value = build_vector(e, op, operands, narrow);
+  return op->opcode == POLLY_OP_COMPARE
+             ? value
+             : LLVMBuildSExt(e->builder, value, wide, "");
+}
+
+static LLVMValueRef build(const struct operation *operation, int index,
+                          LLVMValueRef *operands, int width) {
+  const struct polly_emitter *e = operation->e;
+  const struct polly_op *op = operation->op;
   for (int i = op->opcode == POLLY_OP_SELECT; i < op->operand_count; i++)
     operands[i] = polly_spread(e, operands[i], width);
   if (op->origin == POLLY_NONE)
     return build_without_origin(e, op, operands, width);
   if (width == 1)
     return clone(e, op, operands);
-  LLVMValueRef value = build_vector(e, op, operands, width);
+  if (is_narrowed(operation, index))
+    return build_narrow(e, op, operands, width);
+  LLVMValueRef value = build_vector(
+      e, op, operands, polly_widened(polly_scalar_type(e, op->type), width));
   polly_copy_flags(origin_of(e, op), value);
   return value;
 }
@@ -247,5 +280,5 @@ LLVMValueRef polly_emit_operation(struct polly_emitter *e,
           polly_select(e, guard, divisor,
                        polly_ramp(polly_scalar_type(e, op->type), 1, 0, 1));
   }
-  return polly_remember(e, key, build(e, op, operands, width));
+  return polly_remember(e, key, build(&operation, index, operands, width));
 }

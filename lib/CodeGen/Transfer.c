@@ -8,6 +8,7 @@
 
 /* Up to this many elements apart, one wide access beats one for each lane. */
 enum { MAX_INTERLEAVE = 8 };
+enum { SPARE_BYTES = 16 };
 
 static LLVMValueRef scope_list(const struct polly_emitter *e,
                                LLVMMetadataRef *scopes, int count) {
@@ -104,10 +105,26 @@ static LLVMValueRef pointer_to(const struct polly_emitter *e,
       "");
 }
 
-static LLVMValueRef load(const struct polly_emitter *e,
-                         const struct polly_cell *cell, LLVMTypeRef type,
-                         LLVMValueRef address, LLVMValueRef mask) {
+/* Memory for an access that must not happen, big enough for any scalar. */
+static LLVMValueRef nowhere(struct polly_emitter *e) {
+  if (!e->nowhere)
+    e->nowhere = polly_stack_slot(e, LLVMArrayType(e->i8, SPARE_BYTES));
+  LLVMSetAlignment(e->nowhere, SPARE_BYTES);
+  return LLVMBuildPointerCast(e->builder, e->nowhere, e->byte_pointer, "");
+}
+
+static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
+                         LLVMTypeRef type, LLVMValueRef address,
+                         LLVMValueRef mask) {
   unsigned alignment = cell ? alignment_of(cell) : 1;
+  /* A register tile would need a branch for each of its many scalars. */
+  if (mask && polly_lane_count(mask) == 1 &&
+      LLVMGetTypeKind(type) != LLVMVectorTypeKind && alignment <= SPARE_BYTES &&
+      (!cell || cell->reference->type.bytes <= SPARE_BYTES) &&
+      e->block->shape.copies * e->block->shape.lanes > 1) {
+    address = polly_select(e, mask, address, nowhere(e));
+    mask = NULL;
+  }
   address = pointer_to(e, address, type);
   if (polly_lane_count(mask) > 1)
     return in_scope(
@@ -251,9 +268,7 @@ static LLVMValueRef row_address(struct polly_emitter *e,
   LLVMValueRef address = address_of(e, cell, copy, lane, mask);
   if (polly_lane_count(mask) == 1)
     return address;
-  if (!e->nowhere)
-    e->nowhere = polly_stack_slot(e, e->i8);
-  return polly_select(e, polly_any(e, mask), address, e->nowhere);
+  return polly_select(e, polly_any(e, mask), address, nowhere(e));
 }
 
 /* How the lanes of a vector lie in one span of memory, if they do. */

@@ -35,9 +35,11 @@ static struct polly_plan_settings plan_settings(void) {
       .vectorize = flags->postopts && flags->register_tile &&
                    flags->vectorizer != POLLY_VECTORIZER_NONE,
       .default_tile_size = flags->default_tile_size,
+      .default_inner_tile_size = flags->default_inner_tile_size,
       .default_register_tile_size = flags->default_register_tile_size,
       .quota = polly_quota(flags->plan_quota)};
   copy_sizes(settings.tile_sizes, &flags->tile_sizes);
+  copy_sizes(settings.inner_tile_sizes, &flags->inner_tile_sizes);
   copy_sizes(settings.register_tile_sizes, &flags->register_tile_sizes);
   return settings;
 }

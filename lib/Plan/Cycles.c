@@ -155,13 +155,15 @@ static double novelty(const struct block *block, int leaf, int index, int jam) {
   return part;
 }
 
-static void add_arithmetic(const struct block *block, const struct polly_op *op,
-                           int lanes, double count, struct usage *usage) {
+static void add_arithmetic(const struct block *block,
+                           const struct polly_work *work, int index, int lanes,
+                           double count, struct usage *usage) {
+  const struct polly_op *op = &work->ops[index];
   bool is_float = op->type.kind == POLLY_TYPE_FLOAT;
-  double parts =
-      lanes == 1
-          ? 1
-          : ceil((double)lanes * op->type.bits / block->target->vector_bits);
+  double parts = lanes == 1
+                     ? 1
+                     : ceil((double)lanes * polly_work_lane_bits(work, index) /
+                            block->target->vector_bits);
   switch (op->opcode) {
   case POLLY_OP_INVARIANT:
     return;
@@ -294,7 +296,7 @@ static void add_leaf(struct block *block, int leaf) {
       usage->loads += count * lanes;
       usage->shuffles += lanes > 1 ? 2 * count * lanes : 0;
     } else if (!read) {
-      add_arithmetic(block, &work->ops[i], lanes, count, usage);
+      add_arithmetic(block, work, i, lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {
       add_transfer(block, &roles, read, count, usage, &usage->loads);
       block->pointers += moves ? part * rows_of(block, &roles, read) : 0;
@@ -402,7 +404,12 @@ double polly_run_cycles(const struct polly_planner *planner,
       cycles_of(block.target, &block.each, chain) +
       (block.copies * block.lanes > 1 ? 0.8 : 0.3) + spills +
       (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
-  return runs * cycles * (1 + instructions(&block.each) * SIZE_PENALTY);
+  /* Borders and masks come with versions of their own. */
+  double versions = masking(leaves) > 1 ? 2 : 1;
+  for (int i = 0; i < count; i++)
+    versions += leaves[i].path->leaf->piece->is_border;
+  return runs * cycles *
+         (1 + versions * instructions(&block.each) * SIZE_PENALTY);
 }
 
 int polly_group_lanes(struct polly_group group, int bits, int counter) {
@@ -415,8 +422,8 @@ int polly_group_lanes(struct polly_group group, int bits, int counter) {
       continue;
     for (int i = 0; i < work->op_count; i++)
       if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
-          work->ops[i].type.bits > widest)
-        widest = work->ops[i].type.bits;
+          polly_work_lane_bits(work, i) > widest)
+        widest = polly_work_lane_bits(work, i);
     if (work->write->type.bits > widest)
       widest = work->write->type.bits;
   }

@@ -43,12 +43,15 @@ polly_graph_of(const struct polly_planner *planner,
     POLLY_PUSH(planner->arena, graph->pieces, &pieces[i]);
   for (int i = 0; i < dependences->list.count; i++) {
     const struct polly_dependence *dependence = &dependences->list.at[i];
+    isl_map *pairs = polly_pairs_to_keep(planner, pieces, dependence);
+    if (!pairs)
+      continue;
     add_edge(graph,
              (struct polly_edge){.source = dependence->source,
                                  .sink = dependence->sink,
                                  .kind = dependence->kind,
                                  .array = dependence->array},
-             dependence->pairs);
+             pairs);
   }
   for (int i = 0; i < graph->edges.count; i++)
     if (graph->edges.at[i]->kind == POLLY_FLOW)

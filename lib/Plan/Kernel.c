@@ -134,8 +134,7 @@ static int wavefront_skew(const struct polly_kernel *kernel) {
         polly_shared_depth(statement, main->statement) != column + 1)
       return 0;
   }
-  if (!kernel->axes[row] ||
-      !polly_group_signs(group, kernel->axes[row], POLLY_NONE) ||
+  if (!(kernel->dependent & POLLY_BIT(row)) ||
       !(main->work->write->varies & POLLY_BIT(column)))
     return 0;
   for (int i = 0; i < group.graph->edges.count; i++) {
@@ -238,6 +237,24 @@ static double margin_over(const struct polly_node *tree) {
   return margin;
 }
 
+static void find_flows(struct polly_kernel *kernel) {
+  struct polly_group group = kernel->group;
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++) {
+    if (!kernel->axes[c] ||
+        !polly_group_signs(group, kernel->axes[c], POLLY_NONE))
+      continue;
+    kernel->dependent |= POLLY_BIT(c);
+    POLLY_FOR_MEMBERS(p, group.members) {
+      const struct polly_piece *piece = polly_member(group, p);
+      const struct polly_reference *write = piece->work->write;
+      int counter = polly_axis_find(kernel->axes[c], piece)->counter;
+      if (!write->temporary && (write->varies & POLLY_BIT(counter)) &&
+          polly_group_signs(group, kernel->axes[c], write->array))
+        kernel->exposed[c] |= POLLY_MEMBER(p);
+    }
+  }
+}
+
 struct polly_choice polly_search_kernel(struct polly_group group,
                                         struct polly_choice rival) {
   const struct polly_plan_settings *settings = group.graph->planner->settings;
@@ -251,6 +268,7 @@ struct polly_choice polly_search_kernel(struct polly_group group,
                                 .lanes = 1,
                                 .vectors = 1,
                                 .copies = 1};
+  find_flows(&kernel);
   struct candidates candidates = {.limit = rival.cost};
   double margin = rival.tree ? margin_over(rival.tree) : 1;
   candidates.limit *= settings->force && margin != 1 ? FORCED_MARGIN : margin;

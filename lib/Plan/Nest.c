@@ -33,16 +33,9 @@ static const struct polly_node *leaf_for(const struct nest *nest, int p) {
         !polly_work_has_vector_form(piece->work) ||
         (!kernel->skew && polly_piece_carries(kernel->group, p, lane));
   }
-  const struct polly_reference *write = piece->work->write;
-  for (int i = 0; i < 2; i++) {
-    int axis = i ? kernel->vector : kernel->jam;
-    if (axis == POLLY_NONE || write->temporary)
-      continue;
-    int counter = polly_axis_find(kernel->axes[axis], piece)->counter;
-    leaf->is_exposed |=
-        (write->varies & POLLY_BIT(counter)) &&
-        polly_group_signs(kernel->group, kernel->axes[axis], write->array);
-  }
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    if (c == kernel->vector || c == kernel->jam)
+      leaf->is_exposed |= kernel->exposed[c] >> p & 1;
   return leaf;
 }
 
@@ -162,27 +155,44 @@ static const struct polly_node *looped(const struct nest *nest,
   return body;
 }
 
-bool polly_has_requested_tiles(const struct polly_plan_settings *settings) {
-  bool found = settings->default_tile_size;
+static bool has_sizes(const int *sizes, int default_size) {
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-    found |= settings->tile_sizes[c] != 0;
-  return found && settings->tile;
+    default_size |= sizes[c];
+  return default_size;
+}
+
+bool polly_has_requested_tiles(const struct polly_plan_settings *settings) {
+  return settings->tile &&
+         (has_sizes(settings->tile_sizes, settings->default_tile_size) ||
+          has_sizes(settings->inner_tile_sizes,
+                    settings->default_inner_tile_size));
+}
+
+static const struct polly_node *with_sizes(const struct nest *nest,
+                                           const int *sizes, int default_size,
+                                           const struct polly_node *body) {
+  const struct polly_kernel *kernel = nest->kernel;
+  for (int c = POLLY_MAX_DEPTH - 1; c >= kernel->group.level; c--) {
+    int size = sizes[c - kernel->group.level];
+    if (kernel->axes[c])
+      body = polly_tile(nest->arena, kernel->axes[c],
+                        polly_constant(nest->arena, size ? size : default_size),
+                        body);
+  }
+  return body;
 }
 
 static const struct polly_node *
 with_requested_tiles(const struct nest *nest, const struct polly_node *body) {
-  enum { POLLYS_DEFAULT = 32 };
+  enum { OUTER_SIZE = 32, INNER_SIZE = 16 }; /* Polly's defaults */
   const struct polly_plan_settings *settings = nest->planner->settings;
-  const struct polly_kernel *kernel = nest->kernel;
-  for (int c = POLLY_MAX_DEPTH - 1; c >= kernel->group.level; c--) {
-    int size = settings->tile_sizes[c - kernel->group.level];
-    size = size ? size : settings->default_tile_size;
-    if (kernel->axes[c])
-      body = polly_tile(
-          nest->arena, kernel->axes[c],
-          polly_constant(nest->arena, size ? size : POLLYS_DEFAULT), body);
-  }
-  return body;
+  int outer = settings->default_tile_size,
+      inner = settings->default_inner_tile_size;
+  if (has_sizes(settings->inner_tile_sizes, inner))
+    body = with_sizes(nest, settings->inner_tile_sizes,
+                      inner ? inner : INNER_SIZE, body);
+  return with_sizes(nest, settings->tile_sizes, outer ? outer : OUTER_SIZE,
+                    body);
 }
 
 /* The axis of the outermost sum. Members outside that loop run in its first
@@ -285,7 +295,7 @@ register_loops(struct nest *nest, const struct polly_node *row_fill,
   const struct polly_axis *axis = kernel->axes[kernel->jam];
   struct polly_node *loop = polly_wrap(nest->arena, POLLY_JAM, axis, tree);
   loop->factor = kernel->copies;
-  loop->is_independent = !polly_group_signs(kernel->group, axis, POLLY_NONE);
+  loop->is_independent = !(kernel->dependent & POLLY_BIT(kernel->jam));
   if (!row_fill)
     return loop;
   /* Several slivers at a time, so that the fill reads whole cache lines. */

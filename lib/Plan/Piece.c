@@ -305,6 +305,23 @@ bool polly_references_coincide(const struct polly_reference *a,
   return equal == isl_bool_true;
 }
 
+static bool is_short(const struct polly_op *op) {
+  return op->type.kind == POLLY_TYPE_INTEGER &&
+         (op->type.bits <= 16 || (op->value_bits && op->value_bits <= 16));
+}
+
+int polly_work_lane_bits(const struct polly_work *work, int index) {
+  const struct polly_op *op = &work->ops[index];
+  int bits = op->type.bits;
+  bool can_narrow = op->opcode >= POLLY_OP_SELECT &&
+                    op->opcode <= POLLY_OP_MINMAX && is_short(op);
+  if (op->opcode == POLLY_OP_COMPARE)
+    bits = work->ops[op->operands[0]].type.bits;
+  for (int i = 0; i < op->operand_count; i++)
+    can_narrow &= is_short(&work->ops[op->operands[i]]);
+  return can_narrow && bits > 16 ? 16 : bits;
+}
+
 /* In memory a vector of odd-sized integers is packed, unlike an array. */
 static bool fills_its_bytes(const struct polly_reference *reference) {
   return reference->temporary ||

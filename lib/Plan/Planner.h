@@ -115,6 +115,11 @@ static inline const struct polly_piece *polly_member(struct polly_group group,
   return group.graph->pieces.at[piece];
 }
 
+/* Commute.c: the pairs of a dependence whose order matters, or NULL. */
+isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
+                             const struct polly_piece *pieces,
+                             const struct polly_dependence *dependence);
+
 /* Axes.c: by counter of the main piece, an axis through all members along
  * which no dependence goes backward, or NULL. */
 void polly_group_axes(struct polly_group group, const struct polly_axis **axes);
@@ -174,6 +179,9 @@ struct polly_kernel {
   struct polly_group group;
   const struct polly_axis **axes;
   int main;
+  polly_counters dependent; /* the axes that some dependence goes along */
+  /* By axis, the members whose results flow along it to other cells. */
+  uint64_t exposed[POLLY_MAX_DEPTH];
   /* Counters of the main piece. */
   int vector, jam; /* either may be POLLY_NONE */
   polly_counters outer;

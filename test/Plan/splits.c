@@ -38,6 +38,20 @@ KERNEL void shortest_paths(int n, float *d) {
       }
 }
 
+// The two updates of a cell commute, so the long one may start early.
+// CHECK: order i j {{.*}} tiled in j, j in {{[1-4]}} x 16 lanes
+KERNEL void intervals(int n, int *best) {
+  for (int i = n - 2; i >= 0; i--)
+    for (int j = i + 1; j < n; j++) {
+      int *cell = &best[i * n + j], inner = best[i * n + j - 1] + 3;
+      *cell = *cell < inner ? *cell : inner;
+      for (int k = i + 1; k < j; k++) {
+        int split = best[i * n + k] + best[(k + 1) * n + j];
+        *cell = *cell < split ? *cell : split;
+      }
+    }
+}
+
 HELPER void make_dominant(int n, double *a) {
   for (int i = 0; i < n; i++)
     a[i * n + i] += n;
@@ -48,6 +62,6 @@ int main(void) {
   for (int s = 0; s < 4; s++) {
     int n = sizes[s];
     TRY(make_dominant(n, D[0]), factorize(n, D[0]), solve(n, D[0], D[1]),
-        shortest_paths(n, F[0]));
+        shortest_paths(n, F[0]), intervals(n, N[0]));
   }
 }
