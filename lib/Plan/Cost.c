@@ -13,9 +13,11 @@ static void add_register_trips(struct polly_trips *trips,
   if (loop->edge_lanes > 1)
     narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;
   double share =
-      fmin(1.5, (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 1.5) /
+      fmin(1.5, (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 2.0) /
                     loop->factor);
   trips->iterations *= wide + narrow;
+  if (!is_plain && loop->edge_lanes > 1)
+    trips->masked = fmax(trips->masked, narrow / (wide + narrow));
   trips->runs *= wide + narrow * (is_plain ? 1 : share);
 }
 

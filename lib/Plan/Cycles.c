@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double POINTER_REGISTERS = 11, BORDER_SHARE = 0.05;
-static const double CALL_CYCLES = 25, LOOP_START_CYCLES = 6;
+static const double POINTER_REGISTERS = 11, WINDOW = 100, BORDER_SHARE = 0.05;
+static const double CALL_CYCLES = 25, STALL_CYCLES = 10, LOOP_START_CYCLES = 6;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
 
@@ -19,7 +19,8 @@ struct block {
   int count, all_count;
   int copies, vectors, lanes;
   struct usage each, once; /* for each iteration, and for each loop start */
-  double registers, pointers, chain;
+  double registers, pointers;
+  double chain, outer_chain; /* through an iteration, and through a start */
 };
 
 /* The counters of one leaf that the block's loops go through. */
@@ -103,13 +104,16 @@ static void add_transfer(const struct block *block, const struct roles *roles,
     usage->shuffles += reference->steps[roles->vector] < 0 ? count : 0;
   } else if (square > 1 && !(square & (square - 1)) && apart >= square &&
              labs(reference->steps[roles->jam]) == bytes) {
-    *transfers += count * (square < lanes ? lanes / square : each);
+    *transfers += count * (square < lanes ? (double)lanes / square : each) *
+                  (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));
   } else if (apart <= 4 && block->target->maskable_bits) {
     *transfers += count * each * apart;
     usage->shuffles += count * apart;
   } else {
-    *transfers += count * lanes;
+    /* Under a mask these are gather and scatter instructions, which are slow.
+     */
+    *transfers += count * lanes * (1 + 6 * block->leaves->masked);
     usage->shuffles += count * lanes;
   }
 }
@@ -267,6 +271,13 @@ static void add_write(struct block *block, const struct polly_path *path,
 
   const struct polly_node *loop =
       path->depth ? path->loops[path->depth - 1] : NULL;
+  if (path->depth > 1 && !stays && !write->temporary &&
+      loop->kind == POLLY_VECTOR &&
+      !(write->varies & POLLY_BIT(path->bindings[path->depth - 2]->counter)))
+    block->outer_chain =
+        fmax(block->outer_chain,
+             block->copies * recurrence(block->target, roles->piece->work) +
+                 2 * STALL_CYCLES);
   if (!loop || !(roles->piece->recurrent & POLLY_BIT(roles->innermost)) ||
       (loop->kind == POLLY_LOOP && loop->lanes > 1))
     return;
@@ -274,6 +285,23 @@ static void add_write(struct block *block, const struct polly_path *path,
   double cycles = recurrence(block->target, roles->piece->work);
   block->chain =
       fmax(block->chain, links * (cycles + 6 * path->leaf->is_exposed));
+}
+
+/* A load cannot be fed by two stores, so it waits for them to reach L1. */
+static bool straddles_store(const struct block *block,
+                            const struct roles *roles,
+                            const struct polly_reference *read) {
+  for (int l = 0; lanes_of(block, roles, read->varies) > 1 && l < block->count;
+       l++) {
+    const struct polly_reference *write =
+        block->leaves[l].path->leaf->piece->work->write;
+    if (read->rank && read->steps[roles->vector] == read->type.bytes &&
+        copies_apart(write, roles->vector, read) > 0 &&
+        read->subscripts[read->rank - 1].constant <
+            write->subscripts[read->rank - 1].constant)
+      return true;
+  }
+  return false;
 }
 
 static void add_leaf(struct block *block, int leaf) {
@@ -299,6 +327,8 @@ static void add_leaf(struct block *block, int leaf) {
       add_arithmetic(block, work, i, lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {
       add_transfer(block, &roles, read, count, usage, &usage->loads);
+      usage->divider +=
+          straddles_store(block, &roles, read) ? count * STALL_CYCLES : 0;
       block->pointers += moves ? part * rows_of(block, &roles, read) : 0;
     } else if (roles.is_serial) {
       usage->shuffles += count;
@@ -399,11 +429,13 @@ double polly_run_cycles(const struct polly_planner *planner,
                              : 1;
   /* A narrow iteration waits as long as a wide one, but the chains of short
    * loops overlap from one start to the next. */
-  double chain = block.chain * fmax(1, stretch) * fmin(1, 0.3 + trips / 32);
+  double length = trips * instructions(&block.each);
+  double chain = block.chain * fmax(1, stretch) * length / (length + WINDOW);
   double cycles =
       cycles_of(block.target, &block.each, chain) +
-      (block.copies * block.lanes > 1 ? 0.8 : 0.3) + spills +
+      (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
       (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
+  cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */
   double versions = masking(leaves) > 1 ? 2 : 1;
   for (int i = 0; i < count; i++)

@@ -135,7 +135,9 @@ static int wavefront_skew(const struct polly_kernel *kernel) {
       return 0;
   }
   if (!(kernel->dependent & POLLY_BIT(row)) ||
-      !(main->work->write->varies & POLLY_BIT(column)))
+      (~main->work->write->varies & (POLLY_BIT(row) | POLLY_BIT(column))) ||
+      polly_llvm_can_vectorize(
+          (struct polly_group){group.graph, group.members, column}))
     return 0;
   for (int i = 0; i < group.graph->edges.count; i++) {
     isl_map *pairs = polly_edge_pairs(group, group.graph->edges.at[i]);

@@ -152,6 +152,7 @@ struct polly_trips {
   double spans[POLLY_MAX_LEVELS + 1][POLLY_MAX_DEPTH];
   /* Of the leaf: all of them, and with a narrow one as part of a wide one. */
   double iterations, runs;
+  double masked; /* the part of them that has lanes off */
 };
 /* Cycles.c: the time that `count` adjacent leaves spend in the core. */
 double polly_run_cycles(const struct polly_planner *planner,

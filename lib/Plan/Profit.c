@@ -2,8 +2,8 @@
 #include "Planner.h"
 #include <math.h>
 
-/* What the plan must gain on typical sizes, and on the smallest it accepts. */
-static const double TYPICAL_GAIN = 1.25, LEAST_GAIN = 1.15;
+/* What the plan must gain at any size that it accepts: the model's error. */
+static const double LEAST_GAIN = 1.25;
 /* The call and the run-time check. */
 static const double ENTRY_CYCLES = 120;
 
@@ -102,7 +102,7 @@ bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
   struct comparison comparison = {planner, tree, source};
-  if (gain(&comparison, INFINITY) < TYPICAL_GAIN)
+  if (gain(&comparison, INFINITY) < LEAST_GAIN)
     return false;
   add_thresholds(&comparison, plan);
   return true;
