@@ -287,27 +287,29 @@ polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
   return polly_poly_add(sum, choose_affine(m, when, a, b));
 }
 
-struct polly_interval polly_interval(struct model *m, isl_set *domain,
-                                     polly_poly p) {
-  struct polly_interval interval = {NULL, polly_poly_fixed_part(p)};
-  polly_poly key = polly_poly_varying_part(p);
-  if (!key || !key->count)
-    return interval;
+static struct polly_span *span_of(struct model *m, isl_set *domain,
+                                  polly_poly key) {
   for (int i = 0; i < m->spans.count; i++)
     if (m->spans.at[i]->domain == domain &&
-        polly_poly_equal(m->spans.at[i]->key, key)) {
-      interval.span = m->spans.at[i];
-      return interval;
-    }
-  interval.span = POLLY_NEW(m->arena, struct polly_span, 1);
-  *interval.span = (struct polly_span){
-      .domain = domain,
-      .key = key,
-      .function = POLLY_KEEP(m->arena, polly_affine(m, key))};
-  POLLY_PUSH(m->arena, m->spans, interval.span);
-  if (!interval.span->function)
-    interval.offset = NULL;
-  return interval;
+        polly_poly_equal(m->spans.at[i]->key, key))
+      return m->spans.at[i];
+  struct polly_span *span = POLLY_NEW(m->arena, struct polly_span, 1);
+  *span = (struct polly_span){.domain = domain,
+                              .key = key,
+                              .function =
+                                  POLLY_KEEP(m->arena, polly_affine(m, key))};
+  if (!span->function)
+    return NULL;
+  POLLY_PUSH(m->arena, m->spans, span);
+  return span;
+}
+
+struct polly_interval polly_interval(struct model *m, isl_set *domain,
+                                     polly_poly p) {
+  if (polly_poly_is_fixed(p))
+    return (struct polly_interval){NULL, p};
+  struct polly_span *span = span_of(m, domain, polly_poly_varying_part(p));
+  return (struct polly_interval){span, span ? polly_poly_fixed_part(p) : NULL};
 }
 
 static void measure(struct polly_span *span) {
@@ -322,15 +324,11 @@ static void measure(struct polly_span *span) {
 struct bounds polly_bounds(struct model *m, isl_set *domain, polly_poly p) {
   struct bounds bounds = {0};
   int64_t offset;
-  if (!polly_poly_is_constant(polly_poly_fixed_part(p), &offset))
-    return bounds;
-  if (polly_poly_is_fixed(p))
+  if (polly_poly_is_constant(p, &offset))
     return (struct bounds){true, true, offset, offset};
-  int64_t factor = polly_poly_content(polly_poly_varying_part(p), 0);
-  struct polly_span *span =
-      polly_interval(m, domain,
-                     polly_poly_divide_by(polly_poly_varying_part(p), factor))
-          .span;
+  p = polly_poly_shift(p, -offset);
+  int64_t factor = polly_poly_content(p, 0);
+  struct polly_span *span = span_of(m, domain, polly_poly_divide_by(p, factor));
   if (span && !span->measured)
     measure(span);
   bounds.has_low = span && span->has_low &&

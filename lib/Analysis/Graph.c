@@ -1,7 +1,7 @@
 #include "Graph.h"
 #include "Instruction.h"
 
-enum { LOOP_WEIGHT = 8, MAX_USES_FOLLOWED = 64, MAX_CONJUNCTS_DEPTH = 6 };
+enum { LOOP_WEIGHT = 8, MAX_USES_FOLLOWED = 384, MAX_DEPTH_FOLLOWED = 8 };
 
 static struct block *add_block(struct graph *graph, struct polly_arena *arena,
                                LLVMBasicBlockRef ref) {
@@ -108,7 +108,7 @@ static bool is_in_exit_test(const struct graph *graph, LLVMValueRef branch) {
 
 static bool reaches_exit_test(const struct graph *graph, LLVMValueRef value,
                               bool through_phis, int *budget, int depth) {
-  if (LLVMIsAConstant(value) || depth > MAX_CONJUNCTS_DEPTH + 2)
+  if (LLVMIsAConstant(value) || depth > MAX_DEPTH_FOLLOWED)
     return false;
   for (LLVMUseRef use = LLVMGetFirstUse(value); use && --*budget > 0;
        use = LLVMGetNextUse(use)) {
@@ -127,7 +127,7 @@ static bool reaches_exit_test(const struct graph *graph, LLVMValueRef value,
 
 bool polly_bounds_loop(const struct graph *graph, LLVMValueRef value,
                        bool or_start) {
-  int budget = MAX_USES_FOLLOWED * MAX_CONJUNCTS_DEPTH;
+  int budget = MAX_USES_FOLLOWED;
   return reaches_exit_test(graph, value, or_start, &budget, 0);
 }
 
@@ -165,7 +165,7 @@ static bool admits_large(LLVMValueRef compare, bool outcome) {
 /* Does `outcome` of `condition` say, among other things, that a loop runs? */
 static bool says_loop_runs(const struct graph *graph, LLVMValueRef condition,
                            bool outcome, int depth) {
-  if (depth > MAX_CONJUNCTS_DEPTH || !LLVMIsAInstruction(condition))
+  if (depth > MAX_DEPTH_FOLLOWED || !LLVMIsAInstruction(condition))
     return false;
   struct connective c = polly_connective(condition);
   if (c.kind != CONNECTIVE_NONE) {
@@ -177,7 +177,7 @@ static bool says_loop_runs(const struct graph *graph, LLVMValueRef condition,
   for (unsigned i = 0;
        LLVMIsAPHINode(condition) && i < LLVMCountIncoming(condition); i++)
     if (says_loop_runs(graph, LLVMGetIncomingValue(condition, i), outcome,
-                       depth + 3))
+                       depth + MAX_DEPTH_FOLLOWED / 2))
       return true;
   if (!LLVMIsAICmpInst(condition))
     return false;

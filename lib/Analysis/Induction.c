@@ -139,6 +139,7 @@ struct term polly_first(struct model *m, struct nest *nest) {
   struct term first = {0};
   if (nest->phi) {
     first = polly_term(m, start_of(nest, nest->phi), nest->loop->header);
+    nest->negated = unit_step(nest, nest->phi) < 0;
     first.needs = polly_low_needs(first);
     first.number = polly_poly_scale(first.number, unit_step(nest, nest->phi));
   }

@@ -95,6 +95,7 @@ struct nest {
   int period;       /* after which addresses repeat; 0 if they do not */
   polly_poly phase; /* the counter's value where a period begins, or NULL */
   LLVMValueRef phi; /* the source's counter, if any */
+  bool negated;     /* our counter is minus that */
   struct term first, last; /* of our counter */
 };
 
@@ -160,8 +161,9 @@ struct fact {
   struct condition condition;
   LLVMValueRef invariant;
   struct bounds range;
-  bool hoisted;
-  int pattern, leaf; /* origin indices, plus one */
+  bool hoisted; /* the check has been told to compute it */
+  /* Origin indices, plus one. A switch has an `equality` to test its cases. */
+  int pattern, leaf, equality;
   struct access *read, *write;
   struct variable *variable, *snapshot;
 };

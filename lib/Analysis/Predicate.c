@@ -49,13 +49,13 @@ int polly_test(struct builder *b, isl_set *set) {
 
 static int equality_origin(struct model *m, LLVMValueRef branch) {
   struct fact *fact = polly_fact(m, branch);
-  if (!fact->leaf) {
+  if (!fact->equality) {
     LLVMValueRef equality = polly_arena_defer(
         m->arena, polly_ir_delete_equality,
         polly_ir_create_equality(LLVMTypeOf(LLVMGetOperand(branch, 0))));
-    fact->leaf = polly_pattern(m, equality) + 1;
+    fact->equality = polly_pattern(m, equality) + 1;
   }
-  return fact->leaf - 1;
+  return fact->equality - 1;
 }
 
 static int case_taken(struct builder *b, const struct edge *edge) {

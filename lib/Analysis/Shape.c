@@ -1,10 +1,11 @@
 /* Any choice of strides is right, since the check tests what it implies. A good
  * one gives the subscripts that the user had in mind, and passes the check. */
 #include "Shape.h"
+#include <math.h>
 #include <stdlib.h>
 
 /* A constant stride this many times the next is taken for that of a row. */
-enum { ROW_RATIO = 16, MAX_CANDIDATES = 32 };
+enum { ROW_RATIO = 16, MAX_CANDIDATES = 32, MAX_HALO = 64 };
 
 struct shaper {
   struct model *m;
@@ -61,14 +62,33 @@ static polly_poly unexplained(const struct strides *known, polly_poly step) {
   return step;
 }
 
+/* A difference, such as w - 2 * b, is taken to be positive as it stands. */
+static bool is_negative(polly_poly step) {
+  for (int i = 0; i < step->count && step->at[i].degree == step->at[0].degree;
+       i++)
+    if (step->at[i].coefficient > 0)
+      return false;
+  return true;
+}
+
+/* What an offset gains when a variable of the source goes up by one. */
+static polly_poly step_of(const struct shaper *s, int reference, int variable) {
+  struct loop *loop = s->group->references.at[reference].access->block->loop;
+  while (polly_depth(s->m, loop) > -variable)
+    loop = loop->parent;
+  bool negated =
+      polly_depth(s->m, loop) == -variable && polly_nest(s->m, loop)->negated;
+  return polly_poly_scale(polly_poly_coefficient(s->rest[reference], variable),
+                          negated ? -1 : 1);
+}
+
 /* Keeps the strides in order of degree, and otherwise of discovery. */
 static void consider_step(struct strides *known, polly_poly step) {
   step = unexplained(known, step);
   if (polly_poly_degree(step) == 0 || known->count == POLLY_MAX_RANK)
     return;
   int64_t content = polly_poly_content(step, 0);
-  step = polly_poly_divide_by(step,
-                              step->at[0].coefficient < 0 ? -content : content);
+  step = polly_poly_divide_by(step, is_negative(step) ? -content : content);
   int i = known->count++;
   for (; i && polly_poly_degree(known->at[i - 1]) < polly_poly_degree(step);
        i--)
@@ -79,8 +99,8 @@ static void consider_step(struct strides *known, polly_poly step) {
 static double total(polly_poly p) {
   double sum = 0;
   for (int i = 0; i < p->count; i++)
-    sum += (double)p->at[i].coefficient / (double)p->at[0].coefficient;
-  return sum;
+    sum += (double)p->at[i].coefficient;
+  return is_negative(p) ? -sum : sum;
 }
 
 /* Beside n, or beside n + 1, the step n + 2 is that of a diagonal. */
@@ -95,8 +115,7 @@ static struct strides symbolic_strides(const struct shaper *s) {
       const struct polly_monomial *monomial = &s->rest[i]->at[j];
       if (monomial->degree < 2 || !polly_monomial_varies(monomial))
         continue;
-      polly_poly step =
-          polly_poly_coefficient(s->rest[i], monomial->variables[0]);
+      polly_poly step = step_of(s, i, monomial->variables[0]);
       int k = POLLY_PUSH(s->m->arena, steps, step);
       for (; k && is_plainer(step, steps.at[k - 1]); k--)
         steps.at[k] = steps.at[k - 1];
@@ -108,13 +127,51 @@ static struct strides symbolic_strides(const struct shaper *s) {
   return known;
 }
 
+static bool is_sum(polly_poly p) { return p->count > 1 && p->at[1].degree; }
+
+static polly_poly made_positive(const struct shaper *s, polly_poly stride) {
+  double value;
+  for (int i = 0; is_sum(stride) && i < s->group->references.count; i++)
+    if (polly_evaluate(s->m,
+                       polly_sample(s->m, s->group->references.at[i].domain),
+                       stride, stride, &value))
+      return value < 0 ? polly_poly_scale(stride, -1) : stride;
+  return stride;
+}
+
+/* Division finds all of a subscript but its constant, since a column may have
+ * the very monomials of the stride. `subscripts` count bytes. */
+static void settle_constants(struct shaper *s, polly_poly stride,
+                             polly_poly *subscripts) {
+  int64_t unit = 0;
+  for (int i = 0; i < s->group->references.count; i++)
+    unit = polly_poly_content(polly_poly_varying_part(subscripts[i]), unit);
+  for (int i = 0; unit && i < s->group->references.count; i++) {
+    isl_point *point = polly_sample(s->m, s->group->references.at[i].domain);
+    int64_t found = polly_poly_constant_part(subscripts[i]),
+            wanted = found % unit ? 0 : found;
+    double rest, size;
+    if (polly_evaluate(s->m, point, stride, stride, &size) && size > 0 &&
+        polly_evaluate(s->m, point, s->rest[i], stride, &rest)) {
+      double rows = floor((rest / size + (double)found) / (double)unit);
+      wanted = fabs(rows) < MAX_HALO ? (int64_t)rows * unit : wanted;
+    }
+    subscripts[i] = polly_poly_shift(subscripts[i], wanted - found);
+    s->rest[i] =
+        polly_poly_add(s->rest[i], polly_poly_scale(stride, found - wanted));
+  }
+}
+
 static bool add_symbolic_dimensions(struct shaper *s) {
   struct strides strides = symbolic_strides(s);
   for (int k = 0; k < strides.count; k++) {
-    polly_poly *subscripts = new_subscripts(s);
+    polly_poly stride = made_positive(s, strides.at[k]),
+               *subscripts = new_subscripts(s);
     for (int i = 0; i < s->group->references.count; i++)
-      subscripts[i] = polly_poly_divide(&s->rest[i], strides.at[k]);
-    if (!add_scaled_dimension(s, strides.at[k], subscripts, 0))
+      subscripts[i] = polly_poly_divide(&s->rest[i], stride);
+    if (is_sum(stride) || llabs(stride->at[0].coefficient) > 1)
+      settle_constants(s, stride, subscripts);
+    if (!add_scaled_dimension(s, stride, subscripts, 0))
       return false;
   }
   return true;

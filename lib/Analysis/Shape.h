@@ -28,6 +28,12 @@ struct group {
  * of their products. The check sees to it that written cells are distinct. */
 bool polly_find_shape(struct model *m, struct group *group);
 
+/* Sample.c. Evaluation fails unless the point has a say in the value.
+ * Invariants that neither it nor `stride` has, such as offsets, count as 0. */
+isl_point *polly_sample(struct model *m, isl_set *domain);
+bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
+                    polly_poly stride, double *value);
+
 /* Pool.c. Do two offsets from one base seem to lie in different arrays? Only
  * offsets that cross rows show where an array lies. */
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);

@@ -82,7 +82,8 @@ bool polly_is_index(struct model *m, LLVMValueRef value,
          has_plain_form(m, polly_term(m, value, user).number);
 }
 
-bool polly_is_selection(struct model *m, LLVMValueRef phi) {
+/* Does it pick between the arms of a test on data? */
+static bool is_selection(struct model *m, LLVMValueRef phi) {
   const struct place *place = polly_place(m, polly_block_of(m->graph, phi));
   if (place->nest)
     return false;
@@ -132,7 +133,7 @@ int polly_temporary(struct model *m, struct variable *variable) {
 
 static bool is_carried(struct model *m, LLVMValueRef value) {
   return LLVMIsAPHINode(value) && polly_resolve(m, value) == value &&
-         !polly_is_selection(m, value);
+         !is_selection(m, value);
 }
 
 /* The edges into a phi's block, with the back edge of a header last. */

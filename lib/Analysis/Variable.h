@@ -40,8 +40,6 @@ bool polly_intervenes(struct model *m, LLVMValueRef value, struct point write,
 /* Is an integer a function of the counters that operations can compute? */
 bool polly_is_index(struct model *m, LLVMValueRef value,
                     const struct block *user);
-/* Is it a phi that picks between the arms of a test on data? */
-bool polly_is_selection(struct model *m, LLVMValueRef phi);
 
 /* One statement under construction. */
 struct builder {

@@ -38,6 +38,22 @@ KERNEL void ghost_cells(unsigned n, unsigned m, double *a) {
       a[i * (m + 2) + j] = a[(i - 1) * (m + 2) + j] + a[i * (m + 2) + j + 1];
 }
 
+// CHECK: polly: cropped: new code
+KERNEL void cropped(int w, int h, int b, const float *a, float *out) {
+  for (int y = b; y < h - b; y++)
+    for (int x = b; x < w - b; x++)
+      out[(y - b) * (w - 2 * b) + x - b] = a[y * w + x];
+}
+
+// CHECK: polly: shrunken: new code
+KERNEL void shrunken(int w, int h, int k, const float *a, float *out) {
+  int ow = w - k + 1, oh = h - k + 1;
+  for (int c = 0; c < k; c++)
+    for (int y = oh - 1; y >= 0; y--)
+      for (int x = 0; x < ow; x++)
+        out[(c * oh + y) * ow + x] += a[(y + c) * w + x];
+}
+
 // CHECK: polly: last_column: new code
 KERNEL void last_column(int n, double *a) {
   for (int i = 0; i < n; i++) {
@@ -136,6 +152,8 @@ int main(void) {
   TRY(running_index(33, 21, F[0], F[1]));
   TRY(narrow(200, 37, F[0], F[1]));
   TRY(ghost_cells(30, 41, D[0]));
+  TRY(cropped(40, 30, 3, F[0], F[1]));
+  TRY(shrunken(40, 30, 5, F[0], F[1]));
   TRY(last_column(37, D[0]));
   TRY(fixed_rows(90, D[0]));
   TRY(pixels(35, 18, B[0], B[1]));
