@@ -325,10 +325,29 @@ static polly_poly extent_of(const struct group *group, int k) {
   return extent && !rest->count && polly_poly_degree(extent) ? extent : NULL;
 }
 
+/* The part of subscript k that only says where the array begins: what all
+ * references share, and no loop is bounded by. */
+static polly_poly start_of(struct model *m, const struct group *group, int k) {
+  const struct reference *all = group->references.at;
+  polly_poly start = polly_poly_constant(m->arena, 0),
+             fixed = polly_poly_fixed_part(all->subscripts[k]);
+  for (int i = 0; i < fixed->count && fixed->at[i].degree; i++) {
+    polly_poly part = polly_poly_monomial(m->arena, fixed->at[i]);
+    bool shared = true;
+    for (int j = 0; j < group->references.count; j++)
+      shared &= !polly_involves(m, all[j].domain, part) &&
+                polly_poly_subtract(all[j].subscripts[k], part)->count <
+                    all[j].subscripts[k]->count;
+    start = shared ? polly_poly_add(start, part) : start;
+  }
+  return start;
+}
+
 /* Division makes a[i + 1][-1] of a[i][n - 1]. */
 static void borrow(struct model *m, struct reference *r, int k,
-                   polly_poly extent) {
-  struct bounds b = polly_bounds(m, r->domain, r->subscripts[k]);
+                   polly_poly extent, polly_poly start) {
+  struct bounds b =
+      polly_bounds(m, r->domain, polly_poly_subtract(r->subscripts[k], start));
   polly_poly inner = polly_poly_add(r->subscripts[k], extent);
   if (b.has_high && b.high < 0 && polly_fits_isl(inner)) {
     r->subscripts[k] = inner;
@@ -356,10 +375,10 @@ static bool sweeps_rows(struct model *m, const struct reference *r, int k,
 
 static bool settle_columns(struct model *m, struct group *group) {
   for (int k = group->rank - 1; k > (group->row_stride != 0); k--) {
-    polly_poly extent = extent_of(group, k);
+    polly_poly extent = extent_of(group, k), start = start_of(m, group, k);
     for (int i = 0; extent && i < group->references.count; i++) {
       struct reference *r = &group->references.at[i];
-      borrow(m, r, k, extent);
+      borrow(m, r, k, extent, start);
       if (group->written && sweeps_rows(m, r, k, extent))
         return polly_refuse(m, r->access->instruction, "NonAffineAccess",
                             "%s is used with two different shapes",
