@@ -31,6 +31,9 @@ struct polly_amount *polly_measure(struct polly_arena *arena,
                                    enum polly_amount_kind kind,
                                    const struct polly_piece *piece,
                                    int counter);
+/* A constant if the piece knows it. */
+struct polly_amount *polly_extent(struct polly_arena *arena,
+                                  const struct polly_piece *piece, int counter);
 struct polly_amount *polly_combine(struct polly_arena *arena,
                                    enum polly_amount_kind kind,
                                    struct polly_amount *left,

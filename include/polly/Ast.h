@@ -30,6 +30,7 @@ struct polly_storage {
    * those apart. */
   struct polly_amount *bytes;
   bool by_copy, by_lane;
+  bool is_shared; /* by all threads; otherwise each has its own */
   /* The loop in one iteration of which it lives and dies, by depth and first
    * leaf; depth 0 is the whole plan. */
   int depth, first_leaf;
@@ -106,6 +107,16 @@ struct polly_threshold {
   long minimum;
 };
 
+/* The amount times the factor. */
+struct polly_estimate {
+  struct polly_amount *amount;
+  double factor;
+};
+
+/* The cycles of work that pay for waking a thread, and for its wait at one
+ * barrier. */
+enum { POLLY_THREAD_CYCLES = 200000, POLLY_BARRIER_CYCLES = 4000 };
+
 struct polly_plan {
   const struct polly_scop *scop;
   const struct polly_node *tree;
@@ -114,6 +125,10 @@ struct polly_plan {
   POLLY_LIST(struct polly_storage *) storage;
   POLLY_LIST(struct polly_threshold) thresholds;
   isl_schedule *given; /* the order that it was asked to follow, if any */
+
+  const struct polly_thread_settings *threads; /* NULL if it uses none */
+  bool needs_threads;                          /* it gains nothing on one */
+  POLLY_LIST(struct polly_estimate) shared_cycles, barriers; /* to be summed */
 };
 
 /* Fills in `storage`, from `paths`. */

@@ -34,4 +34,8 @@ bool polly_emit_plan(const struct polly_site *site,
                      const struct polly_target *target,
                      LLVMBasicBlockRef give_up);
 
+/* If a plan with threads was emitted into `function`: the function that holds
+ * its loops. Otherwise NULL. */
+LLVMValueRef polly_team_body(LLVMValueRef function);
+
 #endif

@@ -18,6 +18,8 @@ enum { POLLY_EARLY, POLLY_BEFORE_VECTORIZER, POLLY_AFTER_LOOPOPT };
 enum { POLLY_OPTIMIZER_NONE, POLLY_OPTIMIZER_ISL };
 enum { POLLY_GENERATE_FULL, POLLY_GENERATE_AST, POLLY_GENERATE_NONE };
 enum { POLLY_VECTORIZER_NONE };
+enum { POLLY_BACKEND_GNU, POLLY_BACKEND_LLVM };
+enum { POLLY_STATIC, POLLY_DYNAMIC, POLLY_GUIDED, POLLY_RUNTIME };
 
 struct polly_options {
   /* What runs, and on what. */
@@ -39,6 +41,10 @@ struct polly_options {
   struct polly_words tile_sizes, inner_tile_sizes, register_tile_sizes;
   int l1_bytes, l2_bytes, line_bytes, fma_latency, fma_ports, vector_bits;
   bool verify, trace;
+
+  /* Threads. */
+  bool parallel, parallel_force;
+  int backend, threads, scheduling, chunk;
 
   /* JScop. */
   bool import_jscop, export_jscop, trust_schedule;

@@ -113,6 +113,8 @@ const struct polly_reference *polly_work_read(const struct polly_work *work,
 /* The same for `index` below `op_count`, and the write for `op_count`. */
 const struct polly_reference *
 polly_work_reference(const struct polly_work *work, int index);
+bool polly_work_uses(const struct polly_work *work,
+                     const struct polly_temporary *temporary);
 bool polly_same_array(const struct polly_reference *a,
                       const struct polly_reference *b);
 /* The same cell for the same values of the counters? */

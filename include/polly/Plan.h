@@ -6,6 +6,15 @@
 
 struct polly_plan;
 
+struct polly_thread_settings {
+  bool enabled;
+  bool force;        /* share what can be shared, however little work it is */
+  bool calls_libomp; /* rather than libgomp */
+  int count;         /* 0 leaves it to the runtime */
+  bool is_dynamic;   /* a thread takes a tile when it is free */
+  int chunk;         /* iterations in such a tile; 0 leaves it to us */
+};
+
 struct polly_plan_settings {
   bool force;      /* no profit test, at compile time or at run time */
   bool reschedule; /* false: keep the source's loop order and nesting */
@@ -18,6 +27,7 @@ struct polly_plan_settings {
   /* Likewise for tiles inside those, and for register tiles. */
   int inner_tile_sizes[POLLY_MAX_DEPTH], default_inner_tile_size;
   int register_tile_sizes[POLLY_MAX_DEPTH], default_register_tile_size;
+  struct polly_thread_settings threads;
   unsigned long quota;
 };
 

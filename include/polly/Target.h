@@ -16,6 +16,7 @@ struct polly_target {
   int line_bytes;
   long l1_bytes, l2_bytes;
   bool may_allocate; /* malloc, free and errno may be used */
+  bool may_fork;     /* we can pass the caller's state to other threads */
 };
 
 static inline bool polly_can_mask(const struct polly_target *target, int bits) {

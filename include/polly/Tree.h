@@ -54,6 +54,21 @@ struct polly_node {
     POLLY_START_TILE,    /* on a step from the origin of its counter's tile */
     POLLY_START_ADDRESS, /* where its first store is aligned */
   } start;
+
+  /* In a plan for threads, each path has loops that all go through together,
+   * then the tiles of one phase, then loops that are a thread's own. */
+  enum polly_sharing {
+    POLLY_OWN,
+    POLLY_TOGETHER,
+    POLLY_ALONE, /* one tile, for the calling thread */
+    POLLY_DEALT, /* independent tiles, each for one thread */
+    /* Tiles for one thread after another. Each runs a tile of the PROGRESS loop
+     * inside once the stage before it is past that tile's values. */
+    POLLY_STAGES,
+    POLLY_PROGRESS,
+  } sharing;
+  int unit;       /* such a tile may shrink to a multiple of this */
+  bool is_uneven; /* its values differ in work */
 };
 
 /* A leaf and the loops around it, outermost first. */
@@ -106,5 +121,7 @@ int polly_shared_levels(const struct polly_path *a, const struct polly_path *b);
 int polly_next_child(const struct polly_path *paths, int count, int level);
 /* The level of the innermost loop of that kind, or POLLY_NONE. */
 int polly_path_find(const struct polly_path *path, enum polly_node_kind kind);
+/* The level at which the path's phase begins. */
+int polly_path_phase(const struct polly_path *path);
 
 #endif

@@ -181,8 +181,11 @@ LLVMValueRef polly_commit(const struct polly_region *region,
   LLVMValueRef draft = polly_draft_function(commit.arena, commit.caller);
   struct outlined outlined = {0};
   if (fill_draft(&commit, draft, target)) {
+    LLVMValueRef body = polly_team_body(draft);
     if (guards_calls(region->scop))
-      polly_pin_libm_calls(commit.arena, draft);
+      polly_pin_libm_calls(commit.arena, body ? body : draft);
+    if (body)
+      polly_ir_adopt_locations(body, commit.caller);
     outlined = polly_outline(commit.arena, draft, commit.caller);
     connect(&commit, &outlined, settings->trace);
     for (int i = 0; i < commit.origin->latches.count; i++)

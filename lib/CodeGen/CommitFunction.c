@@ -62,8 +62,8 @@ static bool is_inherited(LLVMAttributeRef attribute) {
   return false;
 }
 
-static void copy_attributes(struct polly_arena *arena, LLVMValueRef to,
-                            LLVMValueRef from, bool all) {
+void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
+                           LLVMValueRef from, bool all) {
   unsigned count =
       LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
   LLVMAttributeRef *attributes = POLLY_NEW(arena, LLVMAttributeRef, count);
@@ -93,30 +93,24 @@ static LLVMValueRef add_function(LLVMValueRef caller, const char *name,
 LLVMValueRef polly_draft_function(struct polly_arena *arena,
                                   LLVMValueRef caller) {
   LLVMValueRef draft = add_function(caller, "", NULL, 0);
-  copy_attributes(arena, draft, caller, false);
+  polly_copy_attributes(arena, draft, caller, false);
   add_attribute(draft, "noinline");
   add_attribute(draft, "nounwind");
   LLVMAddTargetDependentFunctionAttr(draft, "polly.skip.fn", "");
   return draft;
 }
 
-static bool belongs_to(LLVMValueRef value, LLVMValueRef function) {
+bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function) {
   if (LLVMIsAArgument(value))
     return LLVMGetParamParent(value) == function;
   return LLVMIsAInstruction(value) &&
          LLVMGetBasicBlockParent(LLVMGetInstructionParent(value)) == function;
 }
 
-/* One operand that is to become a parameter. */
-struct foreign {
-  LLVMValueRef user;
-  int operand, argument;
-};
-typedef POLLY_LIST(struct foreign) foreign_list;
-
-static foreign_list find_arguments(struct polly_arena *arena,
-                                   LLVMValueRef draft, LLVMValueRef caller,
-                                   struct outlined *outlined) {
+foreign_list polly_find_arguments(struct polly_arena *arena, LLVMValueRef draft,
+                                  bool (*is_wanted)(LLVMValueRef, LLVMValueRef),
+                                  LLVMValueRef owner,
+                                  struct outlined *outlined) {
   foreign_list uses = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(draft); block;
        block = LLVMGetNextBasicBlock(block))
@@ -124,7 +118,7 @@ static foreign_list find_arguments(struct polly_arena *arena,
          user = LLVMGetNextInstruction(user))
       for (int i = 0; i < LLVMGetNumOperands(user); i++) {
         LLVMValueRef value = LLVMGetOperand(user, i);
-        if (!belongs_to(value, caller))
+        if (!is_wanted(value, owner))
           continue;
         int argument = 0;
         while (argument < outlined->arguments.count &&
@@ -140,7 +134,8 @@ static foreign_list find_arguments(struct polly_arena *arena,
 struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
                               LLVMValueRef caller) {
   struct outlined outlined = {0};
-  foreign_list uses = find_arguments(arena, draft, caller, &outlined);
+  foreign_list uses =
+      polly_find_arguments(arena, draft, polly_belongs_to, caller, &outlined);
   LLVMTypeRef *types = POLLY_NEW(arena, LLVMTypeRef, outlined.arguments.count);
   for (int i = 0; i < outlined.arguments.count; i++)
     types[i] = LLVMTypeOf(outlined.arguments.at[i]);
@@ -149,7 +144,7 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
       polly_arena_printf(arena, "%s.polly", LLVMGetValueName2(caller, &length));
   outlined.function =
       add_function(caller, name, types, outlined.arguments.count);
-  copy_attributes(arena, outlined.function, draft, true);
+  polly_copy_attributes(arena, outlined.function, draft, true);
   if (LLVMGetSection(caller))
     LLVMSetSection(outlined.function, LLVMGetSection(caller));
   for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(draft));) {
@@ -164,19 +159,25 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
   return outlined;
 }
 
+LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
+                                    LLVMTypeRef type) {
+  LLVMValueRef known = LLVMGetNamedFunction(module, name);
+  return known ? LLVMConstBitCast(known, LLVMPointerType(type, 0))
+               : LLVMAddFunction(module, name, type);
+}
+
 LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
                                 LLVMTypeRef result, LLVMValueRef *arguments,
                                 unsigned count) {
   LLVMModuleRef module =
       LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-  LLVMTypeRef types[3];
+  LLVMTypeRef types[4];
   for (unsigned i = 0; i < count; i++)
     types[i] = LLVMTypeOf(arguments[i]);
   LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-  LLVMValueRef callee = LLVMGetNamedFunction(module, name);
-  callee = callee ? LLVMConstBitCast(callee, LLVMPointerType(type, 0))
-                  : LLVMAddFunction(module, name, type);
-  return LLVMBuildCall2(builder, type, callee, arguments, count, "");
+  return LLVMBuildCall2(builder, type,
+                        polly_library_function(module, name, type), arguments,
+                        count, "");
 }
 
 static const char *libm_name(struct polly_arena *arena, LLVMValueRef call) {

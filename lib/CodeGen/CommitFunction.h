@@ -5,6 +5,7 @@
 #define POLLY_CODEGEN_COMMIT_FUNCTION_H
 #include "polly/Arena.h"
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 
 struct outlined {
   LLVMValueRef function; /* returns an i1: did the new code run? */
@@ -17,7 +18,27 @@ LLVMValueRef polly_draft_function(struct polly_arena *arena,
 struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
                               LLVMValueRef caller);
 
-/* Calls the C library's `name`, with at most three arguments. */
+/* Either `all`, or those that say how to compile code. */
+void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
+                           LLVMValueRef from, bool all);
+bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function);
+
+/* One operand that is to become a parameter. */
+struct foreign {
+  LLVMValueRef user;
+  int operand, argument;
+};
+typedef POLLY_LIST(struct foreign) foreign_list;
+
+/* Lists in `outlined` each operand for which `is_wanted(operand, owner)`. */
+foreign_list polly_find_arguments(struct polly_arena *arena, LLVMValueRef draft,
+                                  bool (*is_wanted)(LLVMValueRef, LLVMValueRef),
+                                  LLVMValueRef owner,
+                                  struct outlined *outlined);
+
+LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
+                                    LLVMTypeRef type);
+/* Calls the C library's `name`, with at most four arguments. */
 LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
                                 LLVMTypeRef result, LLVMValueRef *arguments,
                                 unsigned count);

@@ -1,6 +1,7 @@
 /* What the files that emit a plan share. */
 #ifndef POLLY_EMITTER_H
 #define POLLY_EMITTER_H
+#include "CommitFunction.h"
 #include "polly/Ast.h"
 #include "polly/Emit.h"
 
@@ -51,6 +52,7 @@ struct polly_emitter {
 
   const struct polly_plan *plan;
   const struct polly_target *target;
+  struct polly_team *team; /* in the function that each thread runs */
   /* If set, amounts are computed before this, ahead of every loop. */
   LLVMValueRef setup;
   POLLY_LIST(struct polly_computed) amounts;
@@ -92,6 +94,9 @@ LLVMValueRef polly_both(struct polly_emitter *e, LLVMValueRef first,
 LLVMValueRef polly_any(struct polly_emitter *e, LLVMValueRef mask);
 LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
                              LLVMValueRef first, LLVMValueRef second);
+/* x86 code that may touch any memory. `address` is its $0, and may be NULL. */
+void polly_assembly(const struct polly_emitter *e, const char *code,
+                    LLVMValueRef address);
 LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type);
 LLVMBasicBlockRef polly_new_block(const struct polly_emitter *e,
                                   const char *name);
@@ -108,6 +113,9 @@ struct polly_detour {
 };
 struct polly_detour polly_detour_begin(const struct polly_emitter *e,
                                        LLVMValueRef mask);
+/* What follows runs only if the mask is false. The detour then has no value. */
+void polly_detour_otherwise(const struct polly_emitter *e,
+                            struct polly_detour detour);
 LLVMValueRef polly_detour_end(const struct polly_emitter *e,
                               struct polly_detour detour, LLVMValueRef value,
                               LLVMValueRef otherwise);
@@ -141,8 +149,24 @@ LLVMValueRef polly_emit_amount(struct polly_emitter *e,
 static const struct polly_spot POLLY_ORIGIN = {.width = 1};
 
 /* Scratch.c */
-void polly_scratch_acquire(struct polly_emitter *e, LLVMBasicBlockRef give_up);
+struct polly_scratch {
+  LLVMValueRef memory;   /* NULL if there is no need for any */
+  LLVMValueRef *offsets; /* by storage, for the first thread */
+  LLVMValueRef stride;   /* from one thread's storage to the next one's */
+};
+/* The memory begins with `spare` bytes. Without threads, both are NULL. */
+struct polly_scratch polly_scratch_acquire(struct polly_emitter *e,
+                                           LLVMValueRef threads,
+                                           LLVMValueRef spare,
+                                           LLVMBasicBlockRef give_up);
+void polly_scratch_assign(struct polly_emitter *e,
+                          const struct polly_scratch *scratch,
+                          LLVMValueRef thread);
 void polly_scratch_release(struct polly_emitter *e);
+void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
+                          LLVMBasicBlockRef give_up);
+LLVMValueRef polly_errno(const struct polly_emitter *e);
+void polly_set_errno(const struct polly_emitter *e, LLVMValueRef value);
 
 /* Transfer.c: loads and stores, just as they are asked for. */
 void polly_transfer_prepare(struct polly_emitter *e);

@@ -1,5 +1,5 @@
 /* Emits the control flow of a plan. */
-#include "Emitter.h"
+#include "Team.h"
 #include <string.h>
 
 static void emit(struct polly_emitter *e, const struct polly_ast *ast);
@@ -34,10 +34,7 @@ static void emit_choice(struct polly_emitter *e, const struct polly_ast *ast,
     return;
   }
   polly_expect(e, detour.branch, true);
-  LLVMBasicBlockRef other = polly_new_block(e, "polly.else");
-  LLVMSetSuccessor(detour.branch, 1, other);
-  LLVMBuildBr(e->builder, detour.join);
-  LLVMPositionBuilderAtEnd(e->builder, other);
+  polly_detour_otherwise(e, detour);
   if (last)
     emit_edge(
         e, ast, first,
@@ -102,6 +99,7 @@ static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
   LLVMValueRef step = loop->kind == POLLY_TILE
                           ? polly_emit_amount(e, loop->size)
                           : polly_i64(e, polly_node_width(loop));
+  step = polly_sharing_begin(e, loop, first, last, step);
   if (ast->aligned_to != POLLY_NONE)
     first = aligned_down(e, first, e->variables[ast->aligned_to], step);
   if (loop->start == POLLY_START_ADDRESS)
@@ -111,11 +109,16 @@ static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
   } else {
     LLVMValueRef counter = e->variables[ast->variable] =
         polly_count_begin(e, first);
+    LLVMValueRef end = NULL;
     if (loop->kind == POLLY_TILE)
-      e->variables[ast->variable + 1] = last_of_run(e, counter, step, last);
+      end = e->variables[ast->variable + 1] =
+          last_of_run(e, counter, step, last);
+    struct polly_detour turn = polly_turn_begin(e, loop, end);
     emit_choice(e, ast, last);
+    polly_turn_end(e, loop, end, turn);
     polly_count_end(e, counter, step, last, ast->is_finished);
   }
+  polly_sharing_end(e, loop);
   polly_detour_end(e, entered, NULL, NULL);
 }
 
@@ -147,6 +150,17 @@ static void allow_wide_vectors(const struct polly_emitter *e) {
                                                     strlen(bits)));
 }
 
+void polly_emit_setup(struct polly_emitter *e) {
+  LLVMBasicBlockRef start = polly_new_block(e, "polly.start");
+  e->setup = LLVMBuildBr(e->builder, start);
+  LLVMPositionBuilderAtEnd(e->builder, start);
+}
+
+void polly_emit_loops(struct polly_emitter *e) {
+  polly_transfer_prepare(e);
+  emit(e, e->plan->ast);
+}
+
 bool polly_emit_plan(const struct polly_site *site,
                      const struct polly_plan *plan,
                      const struct polly_target *target,
@@ -155,12 +169,14 @@ bool polly_emit_plan(const struct polly_site *site,
   e.plan = plan;
   e.target = target;
   allow_wide_vectors(&e);
-  LLVMBasicBlockRef start = polly_new_block(&e, "polly.start");
-  e.setup = LLVMBuildBr(e.builder, start);
-  LLVMPositionBuilderAtEnd(e.builder, start);
-  polly_scratch_acquire(&e, give_up);
-  polly_transfer_prepare(&e);
-  emit(&e, plan->ast);
+  polly_emit_setup(&e);
+  if (plan->threads) {
+    polly_emit_with_threads(&e, give_up);
+    return true;
+  }
+  struct polly_scratch scratch = polly_scratch_acquire(&e, NULL, NULL, give_up);
+  polly_scratch_assign(&e, &scratch, NULL);
+  polly_emit_loops(&e);
   polly_scratch_release(&e);
   return true;
 }

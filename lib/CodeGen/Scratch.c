@@ -1,32 +1,35 @@
 /* Memory for temporaries: on the stack if small, else one allocation. */
 #include "Emitter.h"
 #include <llvm-c/Target.h>
-#include <string.h>
 
 enum { STACK_BYTES = 10 * 1024, ALIGNMENT = 64 };
 /* The original code needs none, so it is the better choice beyond this. */
 static const long HEAP_LIMIT = 1L << 29;
 
-static LLVMValueRef call(const struct polly_emitter *e, const char *name,
-                         LLVMTypeRef result, LLVMValueRef argument) {
-  LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
-  LLVMTypeRef type = LLVMFunctionType(result, &parameter, argument != 0, false);
-  LLVMValueRef callee = LLVMGetNamedFunction(e->module, name);
-  if (!callee)
-    callee = LLVMAddFunction(e->module, name, type);
-  callee = LLVMConstPointerCast(callee, LLVMPointerType(type, 0));
-  return LLVMBuildCall2(e->builder, type, callee, &argument, argument != 0, "");
+static LLVMValueRef errno_address(const struct polly_emitter *e) {
+  return polly_call_library(e->builder, "__errno_location",
+                            LLVMPointerType(e->i32, 0), NULL, 0);
+}
+
+LLVMValueRef polly_errno(const struct polly_emitter *e) {
+  LLVMValueRef value = LLVMBuildLoad2(e->builder, e->i32, errno_address(e), "");
+  LLVMSetVolatile(value, true);
+  return value;
+}
+
+void polly_set_errno(const struct polly_emitter *e, LLVMValueRef value) {
+  LLVMSetVolatile(LLVMBuildStore(e->builder, value, errno_address(e)), true);
 }
 
 /* malloc and free may set errno even when they succeed. */
 static LLVMValueRef call_keeping_errno(const struct polly_emitter *e,
                                        const char *name, LLVMTypeRef result,
                                        LLVMValueRef argument) {
-  LLVMValueRef address =
-      call(e, "__errno_location", LLVMPointerType(e->i32, 0), NULL);
+  LLVMValueRef address = errno_address(e);
   LLVMValueRef saved = LLVMBuildLoad2(e->builder, e->i32, address, "");
   LLVMSetVolatile(saved, true);
-  LLVMValueRef value = call(e, name, result, argument);
+  LLVMValueRef value =
+      polly_call_library(e->builder, name, result, &argument, 1);
   LLVMSetVolatile(LLVMBuildStore(e->builder, saved, address), true);
   return value;
 }
@@ -36,8 +39,8 @@ static LLVMValueRef advance(const struct polly_emitter *e, LLVMValueRef pointer,
   return LLVMBuildGEP2(e->builder, e->i8, pointer, &bytes, 1, "");
 }
 
-static void require(const struct polly_emitter *e, LLVMValueRef condition,
-                    LLVMBasicBlockRef give_up) {
+void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
+                          LLVMBasicBlockRef give_up) {
   LLVMBasicBlockRef next = polly_new_block(e, "polly.scratch");
   polly_expect(e, LLVMBuildCondBr(e->builder, condition, next, give_up), true);
   LLVMPositionBuilderAtEnd(e->builder, next);
@@ -55,10 +58,10 @@ static LLVMValueRef obtain(struct polly_emitter *e, LLVMValueRef bytes,
   stack = LLVMBuildPointerCast(e->builder, stack, e->byte_pointer, "");
   LLVMValueRef fits = is_at_most(e, bytes, STACK_BYTES);
   if (!e->target->may_allocate) {
-    require(e, fits, give_up);
+    polly_give_up_unless(e, fits, give_up);
     return stack;
   }
-  require(e, is_at_most(e, bytes, HEAP_LIMIT), give_up);
+  polly_give_up_unless(e, is_at_most(e, bytes, HEAP_LIMIT), give_up);
   struct polly_detour large =
       polly_detour_begin(e, LLVMBuildNot(e->builder, fits, ""));
   LLVMTypeRef size =
@@ -67,7 +70,7 @@ static LLVMValueRef obtain(struct polly_emitter *e, LLVMValueRef bytes,
   LLVMValueRef heap =
       call_keeping_errno(e, "malloc", e->byte_pointer,
                          LLVMBuildIntCast2(e->builder, bytes, size, false, ""));
-  require(e, LLVMBuildIsNotNull(e->builder, heap, ""), give_up);
+  polly_give_up_unless(e, LLVMBuildIsNotNull(e->builder, heap, ""), give_up);
   e->heap = polly_detour_end(e, large, heap, NULL);
   LLVMValueRef address = LLVMBuildPtrToInt(e->builder, e->heap, e->i64, "");
   LLVMValueRef padding =
@@ -76,27 +79,56 @@ static LLVMValueRef obtain(struct polly_emitter *e, LLVMValueRef bytes,
   return polly_select(e, fits, stack, advance(e, e->heap, padding));
 }
 
-void polly_scratch_acquire(struct polly_emitter *e, LLVMBasicBlockRef give_up) {
-  int count = e->plan->storage.count;
-  e->scratch = POLLY_NEW(e->arena, LLVMValueRef, count);
-  LLVMValueRef total = NULL;
-  for (int i = 0; i < count; i++) {
+/* Places the shared storage, or the rest, from `start` on. Returns the end,
+ * which like `start` is NULL for nothing. */
+static LLVMValueRef place(struct polly_emitter *e, LLVMValueRef *offsets,
+                          bool is_shared, LLVMValueRef start) {
+  for (int i = 0; i < e->plan->storage.count; i++) {
     struct polly_amount *amount = e->plan->storage.at[i]->bytes;
-    if (!amount)
+    if (!amount || e->plan->storage.at[i]->is_shared != is_shared)
       continue;
     amount = polly_combine(e->arena, POLLY_AMOUNT_MINIMUM, amount,
                            polly_constant(e->arena, 2 * HEAP_LIMIT));
-    e->scratch[i] = total ? total : polly_i64(e, 0);
-    total = LLVMBuildAdd(
-        e->builder, e->scratch[i],
+    offsets[i] = start ? start : polly_i64(e, 0);
+    start = LLVMBuildAdd(
+        e->builder, offsets[i],
         polly_emit_amount(e, polly_round_up(e->arena, amount, ALIGNMENT)), "");
   }
-  if (!total)
-    return;
-  LLVMValueRef memory = obtain(e, total, give_up);
-  for (int i = 0; i < count; i++)
-    if (e->scratch[i])
-      e->scratch[i] = advance(e, memory, e->scratch[i]);
+  return start;
+}
+
+struct polly_scratch polly_scratch_acquire(struct polly_emitter *e,
+                                           LLVMValueRef threads,
+                                           LLVMValueRef spare,
+                                           LLVMBasicBlockRef give_up) {
+  struct polly_scratch scratch = {
+      .offsets = POLLY_NEW(e->arena, LLVMValueRef, e->plan->storage.count)};
+  LLVMValueRef shared = place(e, scratch.offsets, true, spare);
+  LLVMValueRef total = place(e, scratch.offsets, false, shared);
+  if (threads) {
+    scratch.stride = LLVMBuildSub(e->builder, total, shared, "");
+    total =
+        LLVMBuildAdd(e->builder, shared,
+                     LLVMBuildMul(e->builder, scratch.stride, threads, ""), "");
+  }
+  if (total)
+    scratch.memory = obtain(e, total, give_up);
+  return scratch;
+}
+
+void polly_scratch_assign(struct polly_emitter *e,
+                          const struct polly_scratch *scratch,
+                          LLVMValueRef thread) {
+  e->scratch = POLLY_NEW(e->arena, LLVMValueRef, e->plan->storage.count);
+  for (int i = 0; i < e->plan->storage.count; i++) {
+    if (!scratch->offsets[i])
+      continue;
+    e->scratch[i] = advance(e, scratch->memory, scratch->offsets[i]);
+    if (thread && !e->plan->storage.at[i]->is_shared)
+      e->scratch[i] =
+          advance(e, e->scratch[i],
+                  LLVMBuildMul(e->builder, scratch->stride, thread, ""));
+  }
 }
 
 void polly_scratch_release(struct polly_emitter *e) {

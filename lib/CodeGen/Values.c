@@ -132,6 +132,18 @@ LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
                         arguments, second ? 2 : 1, "");
 }
 
+void polly_assembly(const struct polly_emitter *e, const char *code,
+                    LLVMValueRef address) {
+  LLVMTypeRef parameter = address ? LLVMTypeOf(address) : NULL;
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->context),
+                                      &parameter, address != NULL, false);
+  const char *effects = address ? "r,~{memory},~{fpsr}" : "~{memory}";
+  LLVMValueRef callee = LLVMGetInlineAsm(type, (char *)code, strlen(code),
+                                         (char *)effects, strlen(effects), true,
+                                         false, LLVMInlineAsmDialectATT, false);
+  LLVMBuildCall2(e->builder, type, callee, &address, address != NULL, "");
+}
+
 LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type) {
   LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(e->function);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(e->context);
@@ -178,6 +190,14 @@ struct polly_detour polly_detour_begin(const struct polly_emitter *e,
   detour.branch = LLVMBuildCondBr(e->builder, mask, then, detour.join);
   LLVMPositionBuilderAtEnd(e->builder, then);
   return detour;
+}
+
+void polly_detour_otherwise(const struct polly_emitter *e,
+                            struct polly_detour detour) {
+  LLVMBasicBlockRef other = polly_new_block(e, "polly.else");
+  LLVMSetSuccessor(detour.branch, 1, other);
+  LLVMBuildBr(e->builder, detour.join);
+  LLVMPositionBuilderAtEnd(e->builder, other);
 }
 
 LLVMValueRef polly_detour_end(const struct polly_emitter *e,

@@ -8,8 +8,6 @@ static const char always[] = "Always on.";
 static const char cost_model[] = "The cost model decides.";
 static const char no_patterns[] =
     "No pattern is matched: one emitter serves every nest.";
-static const char one_thread[] =
-    "The new code runs on one thread and calls no OpenMP runtime.";
 static const char ordered[] = "Reductions always keep their order.";
 static const char exact[] =
     "Whatever can be modelled exactly always is, and nothing else.";
@@ -124,6 +122,24 @@ const struct polly_flag polly_flags[] = {
      "Make the program print whether it takes the new or the original code.",
      NULL},
 
+    /* Threads. */
+    {"polly-parallel", POLLY_FLAG_BOOL, &polly_options.parallel, NULL,
+     "Share large nests among OpenMP threads. Link the runtime.", NULL},
+    {"polly-parallel-force", POLLY_FLAG_BOOL, &polly_options.parallel_force,
+     NULL, "With -polly-parallel, use threads however little work there is.",
+     NULL},
+    {"polly-omp-backend", POLLY_FLAG_CHOICE, &polly_options.backend, "GNU",
+     "The runtime to call: libgomp or libomp.", "GNU,LLVM"},
+    {"polly-num-threads", POLLY_FLAG_INTEGER, &polly_options.threads, NULL,
+     "The most threads to use, if positive. Otherwise the runtime says.", NULL},
+    {"polly-scheduling", POLLY_FLAG_CHOICE, &polly_options.scheduling,
+     "runtime",
+     "With dynamic or guided, a thread takes a tile when it is free. With the "
+     "other two, its tiles are fixed.",
+     "static,dynamic,guided,runtime"},
+    {"polly-scheduling-chunksize", POLLY_FLAG_INTEGER, &polly_options.chunk,
+     NULL, "Iterations that a thread takes at a time, if positive.", NULL},
+
     /* JScop. */
     {"polly-export", POLLY_FLAG_BOOL, &polly_options.export_jscop, NULL,
      "Write a JScop file for each region.", NULL},
@@ -206,14 +222,6 @@ const struct polly_flag polly_flags[] = {
     {"polly-pattern-matching-based-opts", POLLY_FLAG_BOOL, .help = no_patterns},
     {"polly-matmul-opt", POLLY_FLAG_BOOL, .help = no_patterns},
     {"polly-tc-opt", POLLY_FLAG_BOOL, .help = no_patterns},
-    {"polly-parallel", POLLY_FLAG_BOOL, .help = one_thread},
-    {"polly-parallel-force", POLLY_FLAG_BOOL, .help = one_thread},
-    {"polly-omp-backend", POLLY_FLAG_CHOICE, .help = one_thread,
-     .choices = "GNU,LLVM"},
-    {"polly-num-threads", POLLY_FLAG_INTEGER, .help = one_thread},
-    {"polly-scheduling", POLLY_FLAG_CHOICE, .help = one_thread,
-     .choices = "static,dynamic,guided,runtime"},
-    {"polly-scheduling-chunksize", POLLY_FLAG_INTEGER, .help = one_thread},
     {"polly-detect-reductions", POLLY_FLAG_BOOL, .help = ordered},
     {"polly-dependences-use-reductions", POLLY_FLAG_BOOL, .help = ordered},
     {"polly-disable-multiplicative-reductions", POLLY_FLAG_BOOL,

@@ -26,7 +26,21 @@ static void copy_sizes(int sizes[POLLY_MAX_DEPTH],
     sizes[i] = (int)strtol(flag->at[i], NULL, 0);
 }
 
-static struct polly_plan_settings plan_settings(void) {
+static struct polly_thread_settings
+thread_settings(const struct polly_target *target) {
+  const struct polly_options *flags = &polly_options;
+  return (struct polly_thread_settings){
+      .enabled = flags->parallel && target->may_fork,
+      .force = flags->parallel_force || flags->force,
+      .calls_libomp = flags->backend == POLLY_BACKEND_LLVM,
+      .count = flags->threads > 0 ? flags->threads : 0,
+      .is_dynamic = flags->scheduling == POLLY_DYNAMIC ||
+                    flags->scheduling == POLLY_GUIDED,
+      .chunk = flags->chunk > 0 ? flags->chunk : 0};
+}
+
+static struct polly_plan_settings
+plan_settings(const struct polly_target *target) {
   const struct polly_options *flags = &polly_options;
   struct polly_plan_settings settings = {
       .force = flags->force || !flags->prune,
@@ -37,6 +51,7 @@ static struct polly_plan_settings plan_settings(void) {
       .default_tile_size = flags->default_tile_size,
       .default_inner_tile_size = flags->default_inner_tile_size,
       .default_register_tile_size = flags->default_register_tile_size,
+      .threads = thread_settings(target),
       .quota = polly_quota(flags->plan_quota)};
   copy_sizes(settings.tile_sizes, &flags->tile_sizes);
   copy_sizes(settings.inner_tile_sizes, &flags->inner_tile_sizes);
@@ -52,7 +67,7 @@ bool polly_job_is_optimized(const struct polly_job *job) {
 static const struct polly_plan *optimize(struct polly_job *job) {
   const struct polly_dependences *dependences = polly_job_dependences(job);
   job->known.why_no_plan = "the dependences take too long to compute";
-  struct polly_plan_settings settings = plan_settings();
+  struct polly_plan_settings settings = plan_settings(job->target);
   return dependences
              ? polly_plan_optimize(job->region->scop, dependences, job->target,
                                    &settings, &job->known.why_no_plan)

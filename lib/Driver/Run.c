@@ -3,6 +3,7 @@
 #include "Compat.h"
 #include "Driver.h"
 #include "polly/Commit.h"
+#include "polly/Emit.h"
 #include <llvm-c/Analysis.h>
 
 /* For IR that comes straight from a front end. */
@@ -202,6 +203,8 @@ static bool generate_code(struct run *run) {
             : commit(&run->jobs.at[i], run->pipeline->tentative);
     if (function)
       POLLY_PUSH(run->arena, made, function);
+    if (function && polly_options.parallel && polly_team_body(function))
+      POLLY_PUSH(run->arena, made, polly_team_body(function));
   }
   if (!made.count)
     return false;

@@ -104,5 +104,8 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .l1_bytes = chosen(flags->l1_bytes, core->l1_kib * 1024),
       .l2_bytes = chosen(flags->l2_bytes, core->l2_kib * 1024),
       .may_allocate = may_allocate(function, &machine),
+      .may_fork =
+          may_allocate(function, &machine) && bits &&
+          strstr(LLVMGetTarget(LLVMGetGlobalParent(function)), "x86_64"),
   };
 }

@@ -24,6 +24,14 @@ struct polly_amount *polly_measure(struct polly_arena *arena,
   return amount;
 }
 
+struct polly_amount *polly_extent(struct polly_arena *arena,
+                                  const struct polly_piece *piece,
+                                  int counter) {
+  return piece->known & POLLY_BIT(counter)
+             ? polly_constant(arena, (long)fmax(1, piece->extents[counter]))
+             : polly_measure(arena, POLLY_AMOUNT_EXTENT, piece, counter);
+}
+
 static double evaluate(enum polly_amount_kind kind, double left, double right) {
   switch (kind) {
   case POLLY_AMOUNT_PRODUCT:

@@ -229,9 +229,7 @@ static const struct polly_axis *slice_axis(const struct nest *nest,
 static struct polly_amount *extent_of(const struct nest *nest, int counter) {
   const struct polly_piece *main =
       polly_member(nest->kernel->group, nest->kernel->main);
-  return main->known & POLLY_BIT(counter)
-             ? polly_constant(nest->arena, (long)main->extents[counter])
-             : polly_measure(nest->arena, POLLY_AMOUNT_EXTENT, main, counter);
+  return polly_extent(nest->arena, main, counter);
 }
 
 /* A multiple of `unit`, about `most`, that cuts `extent` into equal parts. */

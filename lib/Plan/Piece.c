@@ -276,6 +276,16 @@ polly_work_reference(const struct polly_work *work, int index) {
   return index == work->op_count ? work->write : polly_work_read(work, index);
 }
 
+bool polly_work_uses(const struct polly_work *work,
+                     const struct polly_temporary *temporary) {
+  for (int i = 0; i <= work->op_count; i++) {
+    const struct polly_reference *reference = polly_work_reference(work, i);
+    if (reference && reference->temporary == temporary)
+      return true;
+  }
+  return false;
+}
+
 bool polly_same_array(const struct polly_reference *a,
                       const struct polly_reference *b) {
   return a->temporary == b->temporary && a->array == b->array;

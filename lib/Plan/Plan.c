@@ -4,6 +4,13 @@
 enum { EFFORT_PER_OPERATION = 2 };
 
 static const char *const TOO_COSTLY = "planning it would take too long";
+static const char *const NO_GAIN = "no other order is expected to be faster";
+
+/* The best order for one thread. */
+struct found {
+  struct polly_group all;
+  const struct polly_node *tree;
+};
 
 static bool complete(struct polly_plan *plan, const struct polly_node *tree) {
   struct polly_arena *arena = plan->scop->arena;
@@ -24,7 +31,7 @@ static void lower(struct polly_plan *plan) {
 /* Returns the reason if there is no plan. */
 static const char *optimize(const struct polly_planner *planner,
                             const struct polly_dependences *dependences,
-                            struct polly_plan *plan) {
+                            struct polly_plan *plan, struct found *found) {
   int count = planner->scop->statements.count;
   if (count == 0)
     return "it does nothing";
@@ -35,13 +42,51 @@ static const char *optimize(const struct polly_planner *planner,
   const struct polly_node *tree = polly_search(all).tree;
   if (!tree || !complete(plan, tree))
     return TOO_COSTLY;
+  *found = (struct found){all, tree};
   if (!planner->settings->force &&
       !polly_plan_weigh(planner, plan, tree, polly_source_order(all)))
-    return "no other order is expected to be faster";
+    return NO_GAIN;
   if (!polly_verify(all, tree))
     return "the order that was found does not pass the dependence check";
   lower(plan);
   return NULL;
+}
+
+/* With less work than this, the caller need not even ask for threads. */
+static void require_work(struct polly_plan *plan) {
+  const struct polly_estimate *cycles = plan->shared_cycles.at;
+  if (plan->shared_cycles.count == 1)
+    POLLY_PUSH(
+        plan->scop->arena, plan->thresholds,
+        (struct polly_threshold){cycles->amount,
+                                 (long)(POLLY_THREAD_CYCLES / cycles->factor)});
+}
+
+/* This has a quota of its own, so that failing costs only the threads. */
+static const struct polly_plan *for_threads(const struct polly_planner *planner,
+                                            const struct polly_plan *serial,
+                                            bool gains, struct found found) {
+  isl_ctx *ctx = isl_set_get_ctx(planner->scop->context);
+  struct polly_thread_settings *threads =
+      POLLY_NEW(planner->arena, struct polly_thread_settings, 1);
+  *threads = planner->settings->threads;
+  struct polly_plan *plan = POLLY_NEW(planner->arena, struct polly_plan, 1);
+  *plan = (struct polly_plan){
+      .scop = planner->scop, .threads = threads, .needs_threads = !gains};
+  polly_quota_begin(ctx, planner->settings->quota);
+  const struct polly_node *tree = polly_share(found.all, found.tree);
+  bool is_valid = tree && complete(plan, tree) && polly_verify(found.all, tree);
+  if (is_valid) {
+    polly_plan_measure_phases(planner, plan, tree);
+    lower(plan);
+  }
+  if (polly_quota_end(ctx) != POLLY_DONE || !is_valid)
+    return NULL;
+  if (gains)
+    plan->thresholds = serial->thresholds;
+  else if (!threads->force)
+    require_work(plan);
+  return plan;
 }
 
 const struct polly_plan *polly_plan_optimize(
@@ -54,13 +99,22 @@ const struct polly_plan *polly_plan_optimize(
   struct polly_plan *plan = POLLY_NEW(scop->arena, struct polly_plan, 1);
   plan->scop = scop;
   polly_quota_begin(ctx, settings->quota);
-  *why = optimize(&planner, dependences, plan);
+  struct found found = {0};
+  *why = optimize(&planner, dependences, plan, &found);
   const char *error = isl_ctx_last_error_msg(ctx);
   error = polly_arena_printf(scop->arena, "isl could not plan it (%s)",
                              error ? error : "its numbers are too large");
   enum polly_outcome outcome = polly_quota_end(ctx);
   if (outcome != POLLY_DONE)
     *why = outcome == POLLY_OVER_QUOTA ? TOO_COSTLY : error;
+  const struct polly_plan *shared =
+      settings->threads.enabled && (!*why || *why == NO_GAIN)
+          ? for_threads(&planner, plan, !*why, found)
+          : NULL;
+  if (shared) {
+    *why = NULL;
+    return shared;
+  }
   return *why ? NULL : plan;
 }
 

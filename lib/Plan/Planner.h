@@ -251,6 +251,19 @@ bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source);
 
+/* Of the leaves that are neither copies nor borders, the one that runs most. */
+const struct polly_path *polly_busiest_path(const struct polly_path *paths,
+                                            int count);
+
+/* Parallel.c: the tree in phases for a team of threads; NULL if that gains too
+ * little. */
+const struct polly_node *polly_share(struct polly_group all,
+                                     const struct polly_node *tree);
+/* Fills in `shared_cycles` and `barriers`, from such a tree. */
+void polly_plan_measure_phases(const struct polly_planner *planner,
+                               struct polly_plan *plan,
+                               const struct polly_node *tree);
+
 /* Follow.c: a tree for an isl schedule. NULL if isl fails. */
 const struct polly_node *polly_tree_from(const struct polly_scop *scop,
                                          __isl_keep isl_schedule *order);

@@ -27,15 +27,16 @@ static double instances(const struct polly_piece *piece,
   return count;
 }
 
-static const struct polly_path *busiest(const struct polly_plan *plan) {
-  const struct polly_path *best = NULL;
+const struct polly_path *polly_busiest_path(const struct polly_path *paths,
+                                            int count) {
+  const struct polly_path *best = paths;
   double most = 0;
-  for (int i = 0; i < plan->tree->leaf_count; i++) {
-    const struct polly_piece *piece = plan->paths[i].leaf->piece;
-    double count = instances(piece, ~0U, INFINITY);
-    if (piece->index != POLLY_NONE && !piece->is_border && count > most) {
-      best = &plan->paths[i];
-      most = count;
+  for (int i = 0; i < count; i++) {
+    const struct polly_piece *piece = paths[i].leaf->piece;
+    double own = instances(piece, ~0U, INFINITY);
+    if (piece->index != POLLY_NONE && !piece->is_border && own > most) {
+      best = &paths[i];
+      most = own;
     }
   }
   return best;
@@ -73,7 +74,8 @@ static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
   /* Beyond this size it is the caches that make the difference. */
   enum { LARGEST = 1 << 16, IN_CACHE = 64 };
-  const struct polly_path *path = busiest(plan);
+  const struct polly_path *path =
+      polly_busiest_path(plan->paths, plan->tree->leaf_count);
   const struct polly_piece *whole = path->leaf->piece;
   while (whole->parent)
     whole = whole->parent;

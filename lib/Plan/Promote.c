@@ -249,7 +249,7 @@ static const struct polly_node *promote(struct polly_arena *arena,
     return all;
   }
   struct promoted result = {NULL, node, NULL};
-  if (node->kind != POLLY_TILE)
+  if (node->kind != POLLY_TILE && node->sharing == POLLY_OWN)
     result = promote_cells(arena, around, node);
   around->loops[around->depth++] = result.loop;
   const struct polly_node *body =

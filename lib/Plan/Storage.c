@@ -5,16 +5,6 @@ struct users {
   POLLY_LIST(const struct polly_path *) paths;
 };
 
-static bool uses(const struct polly_work *work,
-                 const struct polly_temporary *temporary) {
-  for (int i = 0; i <= work->op_count; i++) {
-    const struct polly_reference *reference = polly_work_reference(work, i);
-    if (reference && reference->temporary == temporary)
-      return true;
-  }
-  return false;
-}
-
 /* The row as a function of a temporary's counters, or NULL if it needs more. */
 static isl_aff *row_over(const struct polly_binding *binding,
                          polly_counters counters) {
@@ -140,18 +130,30 @@ static void lay_out(const struct polly_scop *scop,
       polly_amount_resolve(scop, storage->dimensions.at[d].lowest);
 }
 
+/* What outlives one thread's tile lives through the whole phase, as the tiles
+ * of a phase run at the same time. */
+static void share_if_needed(struct polly_storage *storage,
+                            const struct polly_path *path) {
+  storage->is_shared = storage->depth < path->depth &&
+                       path->loops[storage->depth]->sharing != POLLY_OWN &&
+                       path->loops[storage->depth]->sharing != POLLY_PROGRESS;
+  if (storage->is_shared && storage->depth > polly_path_phase(path))
+    storage->depth = polly_path_phase(path);
+}
+
 static void allocate(struct polly_plan *plan,
                      const struct polly_temporary *temporary) {
   struct polly_arena *arena = plan->scop->arena;
   struct users users = {0};
   for (int i = 0; i < plan->tree->leaf_count; i++)
-    if (uses(plan->paths[i].leaf->piece->work, temporary))
+    if (polly_work_uses(plan->paths[i].leaf->piece->work, temporary))
       POLLY_PUSH(arena, users.paths, &plan->paths[i]);
   struct polly_storage *storage = POLLY_NEW(arena, struct polly_storage, 1);
   storage->temporary = temporary;
   storage->index = POLLY_PUSH(arena, plan->storage, storage);
   storage->depth = scope_depth(&users, temporary);
   const struct polly_path *path = users.paths.at[0];
+  share_if_needed(storage, path);
   if (storage->depth)
     storage->first_leaf = path->first_leaves[storage->depth - 1];
 
@@ -172,7 +174,7 @@ static void allocate(struct polly_plan *plan,
     storage->by_copy |= counter && kind == POLLY_JAM;
     storage->by_lane |= counter && kind == POLLY_VECTOR;
   }
-  if (unfixed & ~in_registers)
+  if ((unfixed & ~in_registers) || storage->is_shared)
     lay_out(plan->scop, storage, &users, unfixed, levels);
 }
 

@@ -151,8 +151,16 @@ static const char *loop_text(const struct printer *p,
     body = TEXT("%*s// a tile, which ends at %s\n%s", indent + 2, "",
                 variable_text(p, ast->variable + 1), body);
   }
+  static const char *const notes[] = {
+      [POLLY_OWN] = "",
+      [POLLY_TOGETHER] = "/* all threads */ ",
+      [POLLY_ALONE] = "/* one thread */ ",
+      [POLLY_DEALT] = "/* cut up among threads */ ",
+      [POLLY_STAGES] = "/* stages of a pipeline */ ",
+      [POLLY_PROGRESS] = "/* behind the stage before */ "};
   return braced(p,
-                TEXT("for (int %s = %s; %s <= %s; %s += %s)", name,
+                TEXT("%sfor (int %s = %s; %s <= %s; %s += %s)",
+                     notes[ast->loop->sharing], name,
                      bound_text(p, ast->range, false), name,
                      bound_text(p, ast->range, true), name, step),
                 body, indent);
@@ -187,12 +195,20 @@ static const char *loop_name(const struct printer *p,
 
 static const char *path_summary(const struct printer *p,
                                 const struct polly_path *path) {
-  const char *order = "", *tiles = "", *registers = "";
+  const char *order = "", *tiles = "", *registers = "", *threads = "";
   bool is_skewed = false;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];
     const char *name = loop_name(p, path, l);
     is_skewed |= path->bindings[l]->row && !loop->origin && *name != '*';
+    if (loop->sharing == POLLY_DEALT || loop->sharing == POLLY_STAGES)
+      threads = TEXT("%s %s",
+                     *threads                       ? threads
+                     : loop->sharing == POLLY_DEALT ? ", threads share"
+                                                    : ", threads pipeline",
+                     name);
+    if (loop->sharing == POLLY_DEALT || loop->sharing == POLLY_ALONE)
+      continue;
     if (loop->kind == POLLY_TILE)
       tiles = joined(p, tiles, " ", name);
     else
@@ -209,9 +225,9 @@ static const char *path_summary(const struct printer *p,
     const struct polly_reference *read = polly_work_read(work, i);
     packs += read && read->temporary && read->temporary->is_pack;
   }
-  return TEXT("order %s%s%s%s%s%s", order, is_skewed ? ", skewed" : "",
+  return TEXT("order %s%s%s%s%s%s%s", order, is_skewed ? ", skewed" : "",
               *tiles ? ", tiled in " : "", tiles, registers,
-              packs ? TEXT(", %d packed", packs) : "");
+              packs ? TEXT(", %d packed", packs) : "", threads);
 }
 
 /* Is it in an innermost loop, and among the deepest of its neighbours? */
@@ -224,7 +240,7 @@ static bool is_notable(const struct polly_plan *plan,
         polly_shared_levels(path, &plan->paths[i]))
       return false;
   }
-  return piece->index != POLLY_NONE && path->depth;
+  return piece->index != POLLY_NONE && piece->statement->depth;
 }
 
 const char *polly_plan_summary(const struct polly_plan *plan) {

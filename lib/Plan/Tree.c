@@ -159,6 +159,13 @@ int polly_path_find(const struct polly_path *path, enum polly_node_kind kind) {
   return level;
 }
 
+int polly_path_phase(const struct polly_path *path) {
+  int level = 0;
+  while (level < path->depth && path->loops[level]->sharing == POLLY_TOGETHER)
+    level++;
+  return level;
+}
+
 int polly_next_child(const struct polly_path *paths, int count, int level) {
   int length = 1;
   while (length < count &&

@@ -1,0 +1,164 @@
+/* Borrows threads from an OpenMP runtime. They take on the caller's
+ * floating-point modes, and hand errno and the exception flags back. */
+#include "Team.h"
+
+/* An x86 environment in 64 bits: MXCSR, the x87 control word and its status
+ * word. The first and the last both begin with the six flags. */
+enum { STATUS_SHIFT = 48, FLAGS = 0x3f };
+
+static LLVMValueRef save_environment(const struct polly_emitter *e) {
+  LLVMValueRef slot = polly_stack_slot(e, e->i64);
+  polly_assembly(e, "stmxcsr ($0); fnstcw 4($0); fnstsw 6($0)", slot);
+  return LLVMBuildLoad2(e->builder, e->i64, slot, "");
+}
+
+static LLVMValueRef flags_in(const struct polly_emitter *e,
+                             LLVMValueRef environment) {
+  LLVMValueRef status =
+      LLVMBuildLShr(e->builder, environment, polly_i64(e, STATUS_SHIFT), "");
+  return LLVMBuildAnd(e->builder,
+                      LLVMBuildOr(e->builder, environment, status, ""),
+                      polly_i64(e, FLAGS), "");
+}
+
+/* The x87 flags move to MXCSR, where fetestexcept finds them as well. */
+static void load_environment(const struct polly_emitter *e,
+                             LLVMValueRef environment) {
+  LLVMValueRef slot = polly_stack_slot(e, e->i64);
+  LLVMBuildStore(
+      e->builder,
+      LLVMBuildOr(e->builder, environment, flags_in(e, environment), ""), slot);
+  polly_assembly(e, "ldmxcsr ($0); fnclex; fldcw 4($0)", slot);
+}
+
+static LLVMValueRef ask(const struct polly_emitter *e, const char *name) {
+  return LLVMBuildSExt(e->builder,
+                       polly_call_library(e->builder, name, e->i32, NULL, 0),
+                       e->i64, "");
+}
+
+LLVMValueRef polly_openmp_limit(const struct polly_emitter *e) {
+  if (e->plan->threads->count)
+    return polly_i64(e, e->plan->threads->count);
+  LLVMValueRef saved = polly_errno(e);
+  LLVMValueRef limit = ask(e, "omp_get_max_threads");
+  polly_set_errno(e, saved);
+  return limit;
+}
+
+/* All calls of a shared plan set errno to the same value, or on one thread. */
+static void hand_back(const struct polly_emitter *e, LLVMValueRef lines,
+                      enum polly_line line, LLVMAtomicRMWBinOp merge,
+                      LLVMValueRef value) {
+  LLVMBuildAtomicRMW(e->builder, merge,
+                     polly_line_word(e, lines, polly_i64(e, line), 0), value,
+                     LLVMAtomicOrderingMonotonic, false);
+}
+
+static LLVMValueRef handed_back(const struct polly_emitter *e,
+                                LLVMValueRef lines, enum polly_line line) {
+  return LLVMBuildLoad2(e->builder, e->i64,
+                        polly_line_word(e, lines, polly_i64(e, line), 0), "");
+}
+
+struct task {
+  LLVMValueRef body, frame, wanted, lines, environment;
+};
+
+/* The runtime may give fewer threads than it has. It is never asked for fewer,
+ * as changing the size of its team costs more than idle threads do. */
+static void emit_member(const struct polly_emitter *e,
+                        const struct task *task) {
+  LLVMValueRef thread = ask(e, "omp_get_thread_num");
+  LLVMValueRef size = polly_intrinsic(e, "llvm.smin", task->wanted,
+                                      ask(e, "omp_get_num_threads"));
+  struct polly_detour works = polly_detour_begin(
+      e, LLVMBuildICmp(e->builder, LLVMIntSLT, thread, size, ""));
+  LLVMValueRef own = save_environment(e), own_errno = polly_errno(e);
+  load_environment(e, task->environment);
+  polly_set_errno(e, LLVMConstNull(e->i32));
+  LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(task->body), task->body,
+                 (LLVMValueRef[]){thread, size, task->frame}, 3, "");
+  hand_back(e, task->lines, POLLY_LINE_ERRNO, LLVMAtomicRMWBinOpUMax,
+            LLVMBuildZExt(e->builder, polly_errno(e), e->i64, ""));
+  hand_back(e, task->lines, POLLY_LINE_RAISED, LLVMAtomicRMWBinOpOr,
+            flags_in(e, save_environment(e)));
+  load_environment(e, own);
+  polly_set_errno(e, own_errno);
+  polly_detour_end(e, works, NULL, NULL);
+}
+
+static LLVMValueRef i32(const struct polly_emitter *e, int value) {
+  return LLVMConstInt(e->i32, value, false);
+}
+
+static LLVMValueRef constant(const struct polly_emitter *e,
+                             LLVMValueRef value) {
+  LLVMValueRef global =
+      LLVMAddGlobal(e->module, LLVMTypeOf(value), "polly.location");
+  LLVMSetInitializer(global, value);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  return LLVMConstPointerCast(global, e->byte_pointer);
+}
+
+/* An ident_t that names no place in the source. */
+static LLVMValueRef location(const struct polly_emitter *e) {
+  enum { IDENT_KMPC = 2 };
+  static const char text[] = ";unknown;unknown;0;0;;";
+  LLVMValueRef fields[] = {
+      i32(e, 0), i32(e, IDENT_KMPC), i32(e, 0), i32(e, sizeof text - 1),
+      constant(e, LLVMConstStringInContext(e->context, text, sizeof text - 1,
+                                           false))};
+  return constant(e, LLVMConstStructInContext(e->context, fields, 5, false));
+}
+
+static void fork_llvm(const struct polly_emitter *e, LLVMValueRef member,
+                      LLVMValueRef frame) {
+  LLVMTypeRef none = LLVMVoidTypeInContext(e->context);
+  LLVMValueRef where = location(e);
+  if (e->plan->threads->count) {
+    LLVMValueRef self = polly_call_library(
+        e->builder, "__kmpc_global_thread_num", e->i32, &where, 1);
+    polly_call_library(
+        e->builder, "__kmpc_push_num_threads", none,
+        (LLVMValueRef[]){where, self, i32(e, e->plan->threads->count)}, 3);
+  }
+  LLVMTypeRef type = LLVMFunctionType(
+      none, (LLVMTypeRef[]){e->byte_pointer, e->i32, e->byte_pointer}, 3, true);
+  LLVMBuildCall2(e->builder, type,
+                 polly_library_function(e->module, "__kmpc_fork_call", type),
+                 (LLVMValueRef[]){where, i32(e, 1), member, frame}, 4, "");
+}
+
+static void fork_gnu(const struct polly_emitter *e, LLVMValueRef member,
+                     LLVMValueRef frame) {
+  polly_call_library(
+      e->builder, "GOMP_parallel", LLVMVoidTypeInContext(e->context),
+      (LLVMValueRef[]){member, frame, i32(e, e->plan->threads->count),
+                       i32(e, 0)},
+      4);
+}
+
+void polly_openmp_run(const struct polly_emitter *e, LLVMValueRef body,
+                      LLVMValueRef frame, LLVMValueRef wanted,
+                      LLVMValueRef lines) {
+  bool is_llvm = e->plan->threads->calls_libomp;
+  LLVMValueRef saved = polly_errno(e);
+  struct task task = {body, frame, wanted, lines, save_environment(e)};
+  /* libomp first passes the addresses of two thread numbers. */
+  LLVMTypeRef pointers[] = {e->byte_pointer, e->byte_pointer, e->byte_pointer};
+  struct polly_emitter member =
+      polly_helper_begin(e, "_polly_thread", pointers, is_llvm ? 3 : 1);
+  emit_member(&member, &task);
+  (is_llvm ? fork_llvm : fork_gnu)(
+      e, LLVMConstPointerCast(member.function, e->byte_pointer),
+      polly_helper_end(e, &member));
+  load_environment(e,
+                   LLVMBuildOr(e->builder, task.environment,
+                               handed_back(e, lines, POLLY_LINE_RAISED), ""));
+  LLVMValueRef set = LLVMBuildTrunc(
+      e->builder, handed_back(e, lines, POLLY_LINE_ERRNO), e->i32, "");
+  polly_set_errno(
+      e, polly_select(e, LLVMBuildIsNull(e->builder, set, ""), saved, set));
+}
