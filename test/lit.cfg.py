@@ -1,5 +1,6 @@
 """Configures lit. Run the suite as `lit BUILD/test`."""
 
+import ctypes.util
 import os
 import shlex
 from pathlib import Path
@@ -60,6 +61,14 @@ config.substitutions += [
     ("%bench", shlex.join([str(root / "tools/bench"), *host])),
     ("%random-test", shlex.join([str(root / "tools/random-test"), *host])),
 ]
+
+config.substitutions.append(("%parallel", "-mllvm -polly-parallel"))
+for backend, runtime in (("GNU", "gomp"), ("LLVM", "omp")):
+    if library := ctypes.util.find_library(runtime):
+        config.available_features.add(f"lib{runtime}")
+        config.substitutions.append((
+            f"%{backend.lower()}",
+            f"-mllvm -polly-omp-backend={backend} -l:{library}"))
 
 config.available_features.add(f"llvm{config.llvm_major}")
 if config.host_has_polly:

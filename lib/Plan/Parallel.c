@@ -5,8 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The team that plans are priced for, and what it must gain. */
-static const double TEAM = 8, LEAST_GAIN = 1.5, PIPELINE_YIELD = 0.6;
+/* The team that plans are priced for, and what it must gain in all and in
+ * one phase. */
+static const double TEAM = 8, LEAST_GAIN = 1.5, PHASE_GAIN = 1.2,
+                    PIPELINE_YIELD = 0.6;
 /* Enough parts for a large machine to need no further axis. */
 static const double MANY_PARTS = 256;
 enum { MAX_AXES = 3, STAGE_ROWS = 64, STAGE_COLUMNS = 512 };
@@ -315,7 +317,7 @@ static struct polly_choice share(const struct sharer *sharer,
   double barriers = barrier_cycles(sharer, part);
   /* Nothing beats this by enough to pay for the search. */
   double ideal = (best.cost - barriers) / (TEAM * PIPELINE_YIELD) + barriers;
-  double limit = best.cost / (barriers ? 1.2 : 1.01);
+  double limit = best.cost / (barriers ? PHASE_GAIN : 1);
   for (size_t i = 0; i < sizeof ways / sizeof *ways && ideal < limit; i++) {
     if (ways[i] != in_phases && !may_be_shared(part))
       continue;
