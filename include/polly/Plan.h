@@ -20,7 +20,6 @@ struct polly_plan_settings {
   bool reschedule; /* false: keep the source's loop order and nesting */
   bool tile;       /* false: no cache tiles and no packing */
   bool vectorize;  /* false: no register tiles and no vectors */
-  bool parallel;   /* loops may be shared among threads */
   /* Cache tile sizes that the user asked for, outermost first; 0 or absent
    * means `default_tile_size`, and 0 there leaves the choice to us. */
   int tile_sizes[POLLY_MAX_DEPTH], default_tile_size;

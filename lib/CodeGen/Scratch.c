@@ -2,7 +2,7 @@
 #include "Emitter.h"
 #include <llvm-c/Target.h>
 
-enum { STACK_BYTES = 10 * 1024, ALIGNMENT = 64 };
+enum { STACK_BYTES = 8 * 1024, ALIGNMENT = 64 };
 /* The original code needs none, so it is the better choice beyond this. */
 static const long HEAP_LIMIT = 1L << 29;
 

@@ -66,7 +66,7 @@ isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
   const struct polly_piece *b = &pieces[dependence->sink];
   int depth = polly_shared_depth(a->statement, b->statement);
   /* Threads may not make such updates at the same time. */
-  if (a == b || planner->settings->parallel || !update_of(a) ||
+  if (a == b || planner->settings->threads.enabled || !update_of(a) ||
       update_of(a) != update_of(b) || a->work->write->varies >> depth ||
       !polly_references_coincide(a->work->write, b->work->write) ||
       peeks(a, b, depth) || peeks(b, a, depth))
