@@ -36,7 +36,6 @@ KERNEL void unsigned_extremes(short p, unsigned char q, unsigned a[N][N]) {
 KERNEL void flag_as_number(int n, _Bool skip, signed char start,
                            unsigned a[N][N]) {
   for (int j = skip; j < n - !skip; j += 2)
-    // NOLINTNEXTLINE(bugprone-too-small-loop-variable)
     for (short i = (unsigned char)start % 64; i < n; i += 3)
       if ((unsigned)start > (unsigned)i)
         a[i][j] = a[i][j] * 9 + 1;
