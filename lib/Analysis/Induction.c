@@ -157,7 +157,8 @@ struct search {
   LLVMValueRef phi;
   struct nest *nest;
   int *budget;
-  bool narrowed; /* on the way, the phi is cut to 32 bits and extended again */
+  /* If on the way the phi is cut short and extended again: what survives. */
+  int64_t limit;
 };
 
 static struct term distance(struct search *s, LLVMValueRef value,
@@ -166,7 +167,7 @@ static struct term distance(struct search *s, LLVMValueRef value,
 /* What `phi` has gained since its loop began. */
 static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
   struct nest *nest = polly_nest(m, polly_block_of(m->graph, phi)->loop);
-  struct search s = {m, phi, nest, budget, false};
+  struct search s = {m, phi, nest, budget, 0};
   int depth = polly_depth(m, nest->loop);
   struct term t = distance(&s, next_of(nest, phi), nest->loop->header);
   if (!t.number || involves_counter(m, t.number, depth))
@@ -176,10 +177,10 @@ static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
                             first.needs);
   t.number = polly_poly_multiply(
       t.number, polly_poly_subtract(polly_counter(m, depth), first.number));
-  if (s.narrowed) {
+  if (s.limit) {
     struct term start = polly_term(m, start_of(nest, phi), nest->loop->header);
-    struct need *fits = polly_need_range(
-        m, polly_poly_add(start.number, t.number), 0, INT32_MAX);
+    struct need *fits =
+        polly_need_range(m, polly_poly_add(start.number, t.number), 0, s.limit);
     t.needs =
         polly_need_both(m, t.needs, polly_need_at(m, fits, nest->loop->header));
   }
@@ -205,21 +206,34 @@ static struct term distance_of_phi(struct search *s, LLVMValueRef phi) {
   return t;
 }
 
-/* The 64-bit value whose low half `value` extends, or NULL. */
-static LLVMValueRef reextended(LLVMValueRef value) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-  int64_t amount;
-  if (!LLVMIsABinaryOperator(value) ||
-      !polly_is_number(LLVMGetOperand(value, 1), &amount))
-    return NULL;
-  LLVMValueRef source = LLVMGetOperand(value, 0);
-  if (opcode == LLVMAnd && amount == UINT32_MAX)
-    return source;
-  return opcode == LLVMAShr && amount == 32 && polly_width(value) == 64 &&
-                 polly_opcode_of(source) == LLVMShl &&
-                 LLVMGetOperand(source, 1) == LLVMGetOperand(value, 1)
-             ? LLVMGetOperand(source, 0)
-             : NULL;
+/* A sum that is cut short and extended again. Results from 0 to `limit` come
+ * through unchanged. */
+struct narrowing {
+  LLVMValueRef source; /* NULL if it is no such thing */
+  int64_t addend, limit;
+};
+
+static bool by_number(LLVMValueRef value, LLVMOpcode opcode, int64_t *number) {
+  return LLVMGetInstructionOpcode(value) == opcode &&
+         polly_is_number(LLVMGetOperand(value, 1), number);
+}
+
+static struct narrowing narrowing_of(LLVMValueRef value) {
+  int64_t mask, right, left, addend = 0;
+  if (by_number(value, LLVMAnd, &mask) &&
+      (mask == UINT32_MAX || mask == UINT16_MAX))
+    return (struct narrowing){LLVMGetOperand(value, 0), 0, mask};
+  if (!by_number(value, LLVMAShr, &right) || right <= 0 ||
+      right >= polly_width(value) - 1)
+    return (struct narrowing){0};
+  LLVMValueRef shifted = LLVMGetOperand(value, 0);
+  if (by_number(shifted, LLVMAdd, &addend))
+    shifted = LLVMGetOperand(shifted, 0);
+  if (!by_number(shifted, LLVMShl, &left) || left != right)
+    return (struct narrowing){0};
+  return (struct narrowing){LLVMGetOperand(shifted, 0), addend >> right,
+                            (INT64_C(1) << (polly_width(value) - right - 1)) -
+                                1};
 }
 
 static struct term distance_of(struct search *s, LLVMValueRef value,
@@ -228,10 +242,13 @@ static struct term distance_of(struct search *s, LLVMValueRef value,
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
   if (opcode == LLVMPHI)
     return distance_of_phi(s, value);
-  if (reextended(value) &&
-      (reextended(value) == s->phi || value == next_of(s->nest, s->phi))) {
-    s->narrowed = true;
-    return distance(s, reextended(value), block);
+  struct narrowing cut = narrowing_of(value);
+  if (cut.source && ((cut.source == s->phi && !cut.addend) ||
+                     value == next_of(s->nest, s->phi))) {
+    s->limit = s->limit && s->limit < cut.limit ? s->limit : cut.limit;
+    struct term t = distance(s, cut.source, block);
+    t.number = polly_poly_shift(t.number, cut.addend);
+    return t;
   }
   if (opcode == LLVMGetElementPtr)
     return polly_displace(m, distance(s, LLVMGetOperand(value, 0), block),

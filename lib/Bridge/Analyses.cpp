@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 using namespace llvm;
@@ -31,8 +32,8 @@ bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,
   return Host->dominators().dominates(unwrap(A), unwrap(B));
 }
 
-polly_flags polly_ir_flags(LLVMValueRef Ref) {
-  const auto *I = unwrap<Instruction>(Ref);
+polly_flags polly_ir_flags(LLVMValueRef InstructionRef) {
+  const auto *I = unwrap<Instruction>(InstructionRef);
   bool MayWrap = isa<OverflowingBinaryOperator>(I),
        IsFloat = isa<FPMathOperator>(I);
   return {MayWrap && I->hasNoSignedWrap(),
@@ -50,12 +51,12 @@ int polly_ir_alignment(LLVMValueRef Access, int Operand) {
   return static_cast<int>(std::min<uint64_t>(Known.value(), 4096));
 }
 
-bool polly_ir_is_speculatable(LLVMValueRef Ref) {
-  return isSafeToSpeculativelyExecute(unwrap<Instruction>(Ref));
+bool polly_ir_is_speculatable(LLVMValueRef InstructionRef) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(InstructionRef));
 }
 
-bool polly_ir_is_pure_call(LLVMValueRef Ref) {
-  const auto *Call = unwrap<CallBase>(Ref);
+bool polly_ir_is_pure_call(LLVMValueRef CallRef) {
+  const auto *Call = unwrap<CallBase>(CallRef);
   return Call->doesNotAccessMemory() && Call->doesNotThrow() &&
          Call->willReturn() && !Call->isConvergent() &&
          !Call->cannotDuplicate() && !Call->hasOperandBundles();
@@ -86,8 +87,8 @@ bool polly_ir_types_differ(polly_host *Host, LLVMValueRef Load,
   return Types.isNoAlias(TypeOf(Load), TypeOf(Store));
 }
 
-void polly_ir_range(LLVMValueRef Ref, int64_t *Low, int64_t *High) {
-  const auto *I = unwrap<Instruction>(Ref);
+void polly_ir_range(LLVMValueRef ValueRef, int64_t *Low, int64_t *High) {
+  const auto *I = unwrap<Instruction>(ValueRef);
   KnownBits Bits = computeKnownBits(I, I->getModule()->getDataLayout());
   ConstantRange Range = computeConstantRange(I, true).intersectWith(
       ConstantRange::fromKnownBits(Bits, true), ConstantRange::Signed);
@@ -109,8 +110,9 @@ void polly_ir_demangle(const char *Symbol, char *Name, size_t Size) {
   snprintf(Name, Size, "%s", demangle(Symbol).c_str());
 }
 
-LLVMValueRef polly_ir_fold(LLVMValueRef Ref, LLVMValueRef *Operands) {
-  auto *I = unwrap<Instruction>(Ref);
+LLVMValueRef polly_ir_fold(LLVMValueRef InstructionRef,
+                           LLVMValueRef *Operands) {
+  auto *I = unwrap<Instruction>(InstructionRef);
   ArrayRef<Constant *> Constants(
       unwrap<Constant>(Operands, I->getNumOperands()), I->getNumOperands());
   const DataLayout &Layout = I->getModule()->getDataLayout();
@@ -134,8 +136,8 @@ void polly_ir_delete_equality(void *Equality) {
   unwrap(static_cast<LLVMValueRef>(Equality))->deleteValue();
 }
 
-LLVMValueRef polly_ir_copy_bare(LLVMValueRef Ref) {
-  Instruction *Copy = unwrap<Instruction>(Ref)->clone();
+LLVMValueRef polly_ir_copy_bare(LLVMValueRef InstructionRef) {
+  Instruction *Copy = unwrap<Instruction>(InstructionRef)->clone();
   Copy->dropUnknownNonDebugMetadata();
   return wrap(Copy);
 }
@@ -163,10 +165,11 @@ LLVMBasicBlockRef polly_ir_split_edge(LLVMBasicBlockRef FromRef,
                                       LLVMBasicBlockRef ToRef,
                                       const char *Name) {
   BasicBlock *From = unwrap(FromRef), *To = unwrap(ToRef);
-  auto *Middle =
-      BasicBlock::Create(To->getContext(), Name, To->getParent(), To);
-  BranchInst::Create(To, Middle)
-      ->setDebugLoc(From->getTerminator()->getDebugLoc());
+  auto *Middle = unwrap(
+      LLVMInsertBasicBlockInContext(wrap(&To->getContext()), ToRef, Name));
+  IRBuilder<> Builder(Middle);
+  Builder.SetCurrentDebugLocation(From->getTerminator()->getDebugLoc());
+  Builder.CreateBr(To);
   From->getTerminator()->replaceSuccessorWith(To, Middle);
   for (PHINode &Phi : To->phis()) {
     Phi.addIncoming(Phi.getIncomingValueForBlock(From), Middle);
@@ -176,9 +179,9 @@ LLVMBasicBlockRef polly_ir_split_edge(LLVMBasicBlockRef FromRef,
   return wrap(Middle);
 }
 
-void polly_ir_merge_value(LLVMValueRef Ref, LLVMBasicBlockRef Block,
+void polly_ir_merge_value(LLVMValueRef ValueRef, LLVMBasicBlockRef Block,
                           LLVMValueRef Replacement) {
-  auto *I = unwrap<Instruction>(Ref);
+  auto *I = unwrap<Instruction>(ValueRef);
   SSAUpdater Updater;
   Updater.Initialize(I->getType(), I->getName());
   Updater.AddAvailableValue(I->getParent(), I);
@@ -187,9 +190,10 @@ void polly_ir_merge_value(LLVMValueRef Ref, LLVMBasicBlockRef Block,
     Updater.RewriteUseAfterInsertions(*U);
 }
 
-void polly_ir_adopt_locations(LLVMValueRef OutlinedRef, LLVMValueRef Ref) {
+void polly_ir_adopt_locations(LLVMValueRef OutlinedRef,
+                              LLVMValueRef FunctionRef) {
   Function *Outlined = unwrap<Function>(OutlinedRef);
-  DISubprogram *Old = unwrap<Function>(Ref)->getSubprogram();
+  DISubprogram *Old = unwrap<Function>(FunctionRef)->getSubprogram();
   if (!Old)
     return;
   DIBuilder Builder(*Outlined->getParent(), false, Old->getUnit());

@@ -10,7 +10,7 @@
 // RUN:   | FileCheck %s --check-prefix=QUOTA
 // QUOTA: the nest takes too long to analyse
 
-#define LOOP(i) for (int i = 0; i < n; i++)
+#define LOOP(i) for (int(i) = 0; (i) < n; (i)++)
 
 // CHECK: the nest is more than 10 loops deep
 void deep(int n, float *x) {

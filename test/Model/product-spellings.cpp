@@ -11,7 +11,7 @@
 #include <vector>
 
 #define EACH(type, counter, bound)                                             \
-  for (type counter = 0; counter < (bound); counter++)
+  for (type counter = 0; (counter) < (bound); (counter)++)
 #define IJ(type) EACH(type, i, n) EACH(type, j, m)
 
 KERNEL void product_flat(int n, int m, int p, const double *a, const double *b,

@@ -11,7 +11,7 @@
 #include <vector>
 
 #define INNER(type, counter, size)                                             \
-  for (type counter = 1; counter + 1 < (size); counter++)
+  for (type counter = 1; (counter) + 1 < (size); (counter)++)
 #define STEPS for (int t = 0; t < steps; t++)
 #define TIJ(type) STEPS INNER(type, i, n) INNER(type, j, m)
 #define RELAX(at)                                                              \

@@ -7,14 +7,16 @@
 // MODEL: Function: swapped
 #include "data.h"
 
-#define STEP(to, from)                                                         \
-  for (int i = 1; i < n - 1; i++)                                              \
-    for (int j = 1; j < n - 1; j++)                                            \
-  (to)[i * n + j] = 0.5 * ((from)[(i - 1) * n + j] + (from)[i * n + j + 1])
+static inline __attribute__((always_inline)) void step(int n, double *to,
+                                                       const double *from) {
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      to[i * n + j] = 0.5 * (from[(i - 1) * n + j] + from[i * n + j + 1]);
+}
 
 KERNEL void swapped(int steps, int n, double *a, double *b) {
   for (int t = 0; t < steps; t++) {
-    STEP(b, a);
+    step(n, b, a);
     double *old = a;
     a = b, b = old;
   }
@@ -33,13 +35,13 @@ KERNEL double *rotated(int steps, int n, double *a, double *b, double *c) {
 KERNEL void by_parity(int steps, int n, double *a, double *b) {
   for (int t = 0; t < steps; t++) {
     double *from = t & 1 ? b : a, *to = t & 1 ? a : b;
-    STEP(to, from);
+    step(n, to, from);
   }
 }
 
 KERNEL void two_planes(int steps, int n, double u[2][n * n]) {
   for (int t = 0; t < steps; t++)
-    STEP(u[(t + 1) % 2], u[t % 2]);
+    step(n, u[(t + 1) % 2], u[t % 2]);
 }
 
 KERNEL void three_planes(int steps, int n, double u[3][n][n]) {
@@ -51,7 +53,7 @@ KERNEL void three_planes(int steps, int n, double u[3][n][n]) {
 
 KERNEL void toggled(int steps, int n, double u[2][n * n]) {
   for (int t = 0, now = 0; t < steps; t++, now = 1 - now)
-    STEP(u[1 - now], u[now]);
+    step(n, u[1 - now], u[now]);
 }
 
 // CHECK: polly: swapped: new code

@@ -15,7 +15,7 @@ KERNEL int product(int n, int m, const float *a, float *c) {
   for (i = 0; i < n && i < m; i++)
     for (j = i; j >= 0; j--) {
       float sum = 0;
-      for (short k = 0; k < m; k++) {
+      for (short k = 0; k < (short)m; k++) {
         if (k == j)
           continue;
         sum += a[i * m + k] * a[j * m + k];
