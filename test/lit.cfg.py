@@ -23,6 +23,7 @@ config.environment["PATH"] = os.pathsep.join(
     [str(tools), str(tools.parent / "libexec" / "llvm"), os.environ["PATH"]]
 )
 config.environment["POLLY_PLUGIN"] = plugin_path
+config.environment["OMP_WAIT_POLICY"] = "passive"  # tests oversubscribe
 
 plugin = shlex.quote(plugin_path)
 load_into_opt = f"-load {plugin} -load-pass-plugin {plugin}"

@@ -170,27 +170,31 @@ static bool is_dynamic(const struct polly_emitter *e) {
  * next tile cuts those further. */
 static LLVMValueRef units_to_deal(struct polly_emitter *e,
                                   const struct polly_node *tile,
-                                  LLVMValueRef units) {
+                                  LLVMValueRef values, LLVMValueRef units) {
   struct polly_team *team = e->team;
-  LLVMValueRef one = polly_i64(e, 1), parts = team->parts;
+  bool is_first = tile == team->phase;
+  LLVMValueRef one = polly_i64(e, 1),
+               parts = is_first ? team->size : team->parts;
   long chunk = e->plan->threads->chunk;
   team->parts = one;
-  if (tile == team->phase && chunk)
+  if (is_first && chunk)
     return polly_select(e, has_company(e),
                         over(e, polly_i64(e, chunk), polly_i64(e, tile->unit)),
                         units);
-  if (tile == team->phase) {
-    long each = tile->is_uneven ? UNEVEN_PARTS : 1;
-    parts = polly_select(
-        e, has_company(e),
-        times(e, team->size, is_dynamic(e) ? DYNAMIC_PARTS : each), one);
-  }
+  long each = tile->is_uneven ? UNEVEN_PARTS : 1;
+  parts = polly_select(
+      e, compare(e, parts, LLVMIntSGT, one),
+      times(e, parts, is_first && is_dynamic(e) ? DYNAMIC_PARTS : each), one);
   LLVMValueRef share = over(e, units, parts);
   if (is_innermost(tile))
     return share;
+  LLVMValueRef room =
+      times(e, LLVMBuildMul(e->builder, share, parts, ""), tile->unit);
   LLVMValueRef is_even =
-      compare(e, times(e, LLVMBuildMul(e->builder, share, parts, ""), WASTE),
-              LLVMIntSLE, times(e, units, WASTE + 1));
+      LLVMBuildOr(e->builder, compare(e, parts, LLVMIntEQ, one),
+                  compare(e, times(e, room, WASTE), LLVMIntSLE,
+                          times(e, values, WASTE + 1)),
+                  "");
   team->parts =
       polly_select(e, is_even, one,
                    polly_intrinsic(e, "llvm.smin", team->size,
@@ -198,10 +202,12 @@ static LLVMValueRef units_to_deal(struct polly_emitter *e,
   return polly_select(e, is_even, share, one);
 }
 
-/* As many stages for one thread as for another. */
+/* Stages of equal size, and as many for one thread as for another. */
 static LLVMValueRef units_in_stage(const struct polly_emitter *e,
+                                   const struct polly_node *tile,
                                    LLVMValueRef units, LLVMValueRef most) {
-  LLVMValueRef each = over(e, units, e->team->size);
+  LLVMValueRef each =
+      tile == e->team->phase ? over(e, units, e->team->size) : units;
   return polly_select(e, has_company(e), over(e, each, over(e, each, most)),
                       most);
 }
@@ -217,14 +223,14 @@ LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
     if (!is_dynamic(e))
       set(e, e->team->ticket, polly_i64(e, 0));
   }
-  bool is_first_stage = tile->sharing == POLLY_STAGES && tile == e->team->phase;
-  if (tile->sharing != POLLY_DEALT && !is_first_stage)
+  if (tile->sharing != POLLY_DEALT && tile->sharing != POLLY_STAGES)
     return size;
   LLVMValueRef unit = polly_i64(e, tile->unit);
-  LLVMValueRef units =
-      over(e, plus(e, LLVMBuildSub(e->builder, last, first, ""), 1), unit);
-  units = is_first_stage ? units_in_stage(e, units, over(e, size, unit))
-                         : units_to_deal(e, tile, units);
+  LLVMValueRef values = plus(e, LLVMBuildSub(e->builder, last, first, ""), 1);
+  LLVMValueRef units = over(e, values, unit);
+  units = tile->sharing == POLLY_STAGES
+              ? units_in_stage(e, tile, units, over(e, size, unit))
+              : units_to_deal(e, tile, values, units);
   return polly_intrinsic(e, "llvm.smin", times(e, units, tile->unit), size);
 }
 

@@ -95,6 +95,8 @@ static bool reaches_all(struct part part, const struct polly_axis *axis,
 /* Whole register tiles, and whole cache lines of the result. */
 static int unit_of(const struct sharer *sharer, const struct polly_path *path,
                    int counter) {
+  if (counter == POLLY_NONE)
+    return 1;
   int width = 1;
   for (int l = 0; l < path->depth; l++)
     if (path->bindings[l]->counter == counter &&
@@ -171,14 +173,16 @@ static bool is_cache_tile(const struct polly_node *node) {
 }
 
 /* Of nested tiles, the innermost marks progress and the others make stages. */
-static struct polly_node *in_stages(struct polly_arena *arena,
+static struct polly_node *in_stages(const struct sharer *sharer,
+                                    const struct polly_path *path,
                                     const struct polly_node *tile) {
   const struct polly_node *body = tile->children.at[0];
   bool is_last = !is_cache_tile(body);
-  struct polly_node *stage =
-      polly_rewrap(arena, tile, is_last ? body : in_stages(arena, body));
+  struct polly_node *stage = polly_rewrap(
+      sharer->arena, tile, is_last ? body : in_stages(sharer, path, body));
   stage->sharing = is_last ? POLLY_PROGRESS : POLLY_STAGES;
-  stage->unit = stage->unit ? stage->unit : 1;
+  stage->unit = unit_of(
+      sharer, path, polly_axis_find(tile->axis, path->leaf->piece)->counter);
   return stage;
 }
 
@@ -197,11 +201,9 @@ static const struct polly_node *with_tiles(const struct sharer *sharer,
     int unit = unit_of(sharer, path, path->bindings[l]->counter);
     long size = l == part.level ? STAGE_ROWS : STAGE_COLUMNS;
     size = sharer->planner->settings->threads.force ? unit : size;
-    struct polly_node *tile = polly_tile(
+    tree = polly_tile(
         sharer->arena, path->loops[l]->axis,
         polly_constant(sharer->arena, (size + unit - 1) / unit * unit), tree);
-    tile->unit = unit;
-    tree = tile;
   }
   return tree;
 }
@@ -216,9 +218,10 @@ static struct polly_choice pipelined(const struct sharer *sharer,
           : with_tiles(sharer, part);
   if (!tiles || !is_legal(sharer, part, tiles))
     return (struct polly_choice){NULL, INFINITY};
-  const struct polly_node *tree = in_stages(sharer->arena, tiles);
-  const struct polly_piece *piece =
-      polly_busiest_path(part.paths, part.node->leaf_count)->leaf->piece;
+  const struct polly_path *path =
+      polly_busiest_path(part.paths, part.node->leaf_count);
+  const struct polly_piece *piece = path->leaf->piece;
+  const struct polly_node *tree = in_stages(sharer, path, tiles);
   double overlap = TEAM;
   for (const struct polly_node *tile = tree; tile->sharing;
        tile = tile->children.at[0]) {
