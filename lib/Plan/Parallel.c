@@ -325,7 +325,7 @@ static struct polly_choice share(const struct sharer *sharer,
     if (ways[i] != in_phases && !may_be_shared(part))
       continue;
     struct polly_choice choice = ways[i](sharer, part);
-    if (choice.cost < limit) {
+    if (choice.tree && choice.cost < limit) {
       best = choice;
       limit = choice.cost;
     }

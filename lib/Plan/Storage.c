@@ -142,10 +142,11 @@ static void share_if_needed(struct polly_storage *storage,
 }
 
 static void allocate(struct polly_plan *plan,
-                     const struct polly_temporary *temporary) {
+                     const struct polly_temporary *temporary, int first_user) {
   struct polly_arena *arena = plan->scop->arena;
   struct users users = {0};
-  for (int i = 0; i < plan->tree->leaf_count; i++)
+  POLLY_PUSH(arena, users.paths, &plan->paths[first_user]);
+  for (int i = first_user + 1; i < plan->tree->leaf_count; i++)
     if (polly_work_uses(plan->paths[i].leaf->piece->work, temporary))
       POLLY_PUSH(arena, users.paths, &plan->paths[i]);
   struct polly_storage *storage = POLLY_NEW(arena, struct polly_storage, 1);
@@ -194,7 +195,7 @@ void polly_plan_allocate(struct polly_plan *plan) {
       const struct polly_reference *reference = polly_work_reference(work, j);
       if (reference && reference->temporary &&
           !polly_plan_storage(plan, reference->temporary))
-        allocate(plan, reference->temporary);
+        allocate(plan, reference->temporary, i);
     }
   }
 }
