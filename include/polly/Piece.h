@@ -64,6 +64,8 @@ struct polly_piece {
    * a typical number. */
   double extents[POLLY_MAX_DEPTH];
   polly_counters known;
+  uint64_t
+      parameters[POLLY_MAX_DEPTH]; /* that bound each counter, a bit each */
   /* For each counter, those that its bounds depend on or that depend on it. */
   polly_counters coupled[POLLY_MAX_DEPTH];
   bool is_border; /* the thin part of a statement that was cut at a clamp */
@@ -73,7 +75,7 @@ struct polly_piece {
 /* One piece for each statement of `scop`. */
 struct polly_piece *polly_pieces_of(const struct polly_scop *scop);
 
-/* Fills in `extents`, `known`, `coupled` and `is_border` of those pieces. */
+/* Fills in what those pieces say of their extents and bounds. */
 void polly_pieces_estimate(const struct polly_scop *scop,
                            struct polly_piece *pieces);
 

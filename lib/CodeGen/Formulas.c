@@ -244,7 +244,9 @@ static LLVMValueRef amount_here(struct polly_emitter *e,
   right = amount_here(e, amount->right);
   switch (amount->kind) {
   case POLLY_AMOUNT_PRODUCT:
-    return saturated_product(e, left, right);
+    /* The profit test has to be quick, and either answer is safe. */
+    return e->plan ? saturated_product(e, left, right)
+                   : LLVMBuildMul(e->builder, left, right, "");
   case POLLY_AMOUNT_QUOTIENT:
     return add(e,
                LLVMBuildUDiv(e->builder,

@@ -39,7 +39,7 @@ LLVMValueRef polly_i64(const struct polly_emitter *e, long value) {
 
 LLVMValueRef polly_ramp(LLVMTypeRef type, long first, long step, int width) {
   unsigned bits = LLVMGetIntTypeWidth(type);
-  LLVMValueRef lanes[POLLY_MAX_LANES];
+  LLVMValueRef lanes[POLLY_MAX_LANES] = {0};
   for (int l = 0; l < width; l++) {
     unsigned long long value = (unsigned long long)(first + l * step);
     lanes[l] = bits < 64 ? LLVMConstInt(type, value % (1ULL << bits), false)

@@ -21,7 +21,30 @@ static void add_register_trips(struct polly_trips *trips,
   trips->runs *= wide + narrow * (is_plain ? 1 : share);
 }
 
-static void count_trips(struct polly_trips *trips, double scale) {
+/* A loop inside the borders of a window has the window's parameter too, but
+ * does not get shorter with it. */
+static bool shrinks_with(const struct polly_piece *piece, int counter,
+                         const struct polly_piece *other, int other_counter) {
+  uint64_t own = piece->parameters[counter],
+           theirs = other->parameters[other_counter];
+  return own == theirs ||
+         (theirs && !(theirs & ~own) &&
+          piece->extents[counter] <= other->extents[other_counter]);
+}
+
+double polly_scaled_extent(const struct polly_piece *piece, int counter,
+                           struct polly_scale scale) {
+  double limit = scale.other_limit;
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    if ((scale.counters & POLLY_BIT(c)) &&
+        shrinks_with(piece, counter, scale.piece, c))
+      limit = scale.limit;
+  return limit && !(piece->known & POLLY_BIT(counter))
+             ? fmin(limit, piece->extents[counter])
+             : piece->extents[counter];
+}
+
+static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
   const struct polly_path *path = trips->path;
   const struct polly_piece *piece = path->leaf->piece;
   double *spans = trips->spans[0];
@@ -31,19 +54,15 @@ static void count_trips(struct polly_trips *trips, double scale) {
   for (int l = 0; l < path->depth; l++) {
     int c = path->bindings[l]->counter;
     if (c != POLLY_NONE)
-      spans[c] = known & POLLY_BIT(c) ? piece->extents[c]
-                                      : fmin(scale, piece->extents[c]);
+      spans[c] = polly_scaled_extent(piece, c, scale);
   }
   trips->starts[0] = trips->iterations = trips->runs = 1;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];
     int c = path->bindings[l]->counter;
     double extent = c == POLLY_NONE ? 1 : spans[c];
-    if (loop->origin && c != POLLY_NONE) {
-      const struct polly_piece *whole = path->bindings[l]->piece;
-      extent = whole->known & POLLY_BIT(c) ? whole->extents[c]
-                                           : fmin(scale, whole->extents[c]);
-    }
+    if (loop->origin && c != POLLY_NONE)
+      extent = polly_scaled_extent(path->bindings[l]->piece, c, scale);
     double inside =
         fmin(extent, loop->kind == POLLY_TILE ? loop->size->typical
                                               : polly_node_width(loop));
@@ -64,7 +83,8 @@ static void count_trips(struct polly_trips *trips, double scale) {
 }
 
 double polly_tree_cost(const struct polly_planner *planner,
-                       const struct polly_node *tree, double scale) {
+                       const struct polly_node *tree,
+                       struct polly_scale scale) {
   struct polly_arena *arena = polly_arena_create();
   int count = tree->leaf_count;
   const struct polly_path *paths = polly_paths(arena, tree);
@@ -90,5 +110,6 @@ double polly_tree_cost(const struct polly_planner *planner,
 struct polly_choice polly_priced(const struct polly_planner *planner,
                                  const struct polly_node *tree) {
   return (struct polly_choice){
-      tree, tree ? polly_tree_cost(planner, tree, INFINITY) : INFINITY};
+      tree, tree ? polly_tree_cost(planner, tree, (struct polly_scale){0})
+                 : INFINITY};
 }

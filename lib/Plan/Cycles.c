@@ -271,7 +271,7 @@ static void add_write(struct block *block, const struct polly_path *path,
 
   const struct polly_node *loop =
       path->depth ? path->loops[path->depth - 1] : NULL;
-  if (path->depth > 1 && !stays && !write->temporary &&
+  if (path->depth > 1 && !stays && !is_in_registers(block, path, write) &&
       loop->kind == POLLY_VECTOR &&
       !(write->varies & POLLY_BIT(path->bindings[path->depth - 2]->counter)))
     block->outer_chain =
@@ -361,10 +361,10 @@ static double cycles_of(const struct polly_target *target,
 }
 
 /* Where a bound cuts through register tiles, they run masked and partly empty.
- * Returns the factor by which that lengthens the leaf's time. */
+ * Returns the part by which that adds to the leaf's instructions. */
 static double masking(const struct polly_trips *leaf) {
   const struct polly_path *path = leaf->path;
-  double factor = 1;
+  double factor = 0;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];
     int counter = path->bindings[l]->counter;
@@ -410,15 +410,15 @@ double polly_run_cycles(const struct polly_planner *planner,
       block.lanes = loop->lanes;
     }
   }
-  double runs = 0, stretch = 1;
+  double runs = 0, stretch = 1, waste = 0;
   for (int i = 0; i < count; i++) {
     bool is_border = leaves[i].path->leaf->piece->is_border;
     if (is_border && (runs || i + 1 < count))
       continue;
     add_leaf(&block, i);
     stretch = leaves[i].iterations / leaves[i].runs;
-    runs = fmax(runs, leaves[i].runs *
-                          (is_border ? BORDER_SHARE : masking(&leaves[i])));
+    waste = fmax(waste, masking(&leaves[i]));
+    runs = fmax(runs, leaves[i].runs * (is_border ? BORDER_SHARE : 1));
   }
   double spills = fmax(0, block.registers - planner->target->registers);
   block.each.loads += 2 * spills + fmax(0, block.pointers - POINTER_REGISTERS);
@@ -435,9 +435,10 @@ double polly_run_cycles(const struct polly_planner *planner,
       cycles_of(block.target, &block.each, chain) +
       (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
       (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
+  cycles += waste * instructions(&block.each) / 3;
   cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */
-  double versions = masking(leaves) > 1 ? 2 : 1;
+  double versions = waste ? 2 : 1;
   for (int i = 0; i < count; i++)
     versions += leaves[i].path->leaf->piece->is_border;
   return runs * cycles *

@@ -98,9 +98,22 @@ static void find_couplings(struct polly_arena *arena,
       for (int c = 0; c < piece->statement->depth; c++)
         if (polly_formula_involves(&domain->clauses.at[i].formulas.at[f], c))
           used |= POLLY_BIT(c);
-      for (int c = 0; c < piece->statement->depth; c++)
+      uint64_t parameters = 0;
+      for (int p = 0; p < 64; p++)
+        if (polly_formula_involves(&domain->clauses.at[i].formulas.at[f],
+                                   -1 - p))
+          parameters |= (uint64_t)1 << p;
+      for (int c = 0; c < piece->statement->depth; c++) {
         piece->coupled[c] |= used & POLLY_BIT(c) ? used & ~POLLY_BIT(c) : 0;
+        piece->parameters[c] |= used == POLLY_BIT(c) ? parameters : 0;
+      }
     }
+  /* A counter with no bounds of its own goes as far as those that bound it. */
+  for (int round = 0; round < piece->statement->depth; round++)
+    for (int c = 0; c < piece->statement->depth; c++)
+      for (int other = 0; other < piece->statement->depth; other++)
+        if (!piece->parameters[c] && (piece->coupled[c] & POLLY_BIT(other)))
+          piece->parameters[c] = piece->parameters[other];
 }
 
 static int motion(const struct polly_work *work) {

@@ -42,8 +42,7 @@ static bool is_legal(const struct sharer *sharer, struct part part,
 }
 
 static double serial_cycles(const struct sharer *sharer, struct part part) {
-  return polly_tree_cost(sharer->planner, in_place(sharer, part, part.node),
-                         INFINITY);
+  return polly_priced(sharer->planner, in_place(sharer, part, part.node)).cost;
 }
 
 static double starts_of(const struct polly_path *path, int level) {

@@ -80,9 +80,16 @@ struct polly_group {
   int level;
 };
 #define POLLY_MEMBER(piece) ((uint64_t)1 << (piece))
+/* The first member from `start` on, else POLLY_NONE. */
+static inline int polly_next_member(uint64_t members, int start) {
+  members = start < POLLY_MAX_PIECES ? members >> start : 0;
+  return members ? start + __builtin_ctzll(members) : POLLY_NONE;
+}
+// NOLINTBEGIN(bugprone-macro-parentheses): `piece` is being declared.
 #define POLLY_FOR_MEMBERS(piece, members)                                      \
-  for (int piece = 0; piece < POLLY_MAX_PIECES && (members) >> piece; piece++) \
-    if ((members) & POLLY_MEMBER(piece))
+  for (int piece = polly_next_member(members, 0); piece != POLLY_NONE;         \
+       piece = polly_next_member(members, piece + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Graph.c */
 struct polly_graph *polly_graph_of(const struct polly_planner *planner,
@@ -137,9 +144,20 @@ const struct polly_axis *polly_plain_axis(struct polly_group group,
 const struct polly_axis *polly_sloped_axis(struct polly_group group,
                                            int counter);
 
-/* Cost.c: cycles, if no unknown extent is above `scale`. */
+/* Smaller sizes than the typical ones. Unknown extents that have the
+ * parameters of one of the `counters` of `piece` are at most `limit`, and the
+ * rest at most `other_limit`. A limit of 0 is none. */
+struct polly_scale {
+  const struct polly_piece *piece;
+  polly_counters counters;
+  double limit, other_limit;
+};
+double polly_scaled_extent(const struct polly_piece *piece, int counter,
+                           struct polly_scale scale);
+
+/* Cost.c: in cycles. */
 double polly_tree_cost(const struct polly_planner *planner,
-                       const struct polly_node *tree, double scale);
+                       const struct polly_node *tree, struct polly_scale scale);
 struct polly_choice polly_priced(const struct polly_planner *planner,
                                  const struct polly_node *tree);
 

@@ -3,7 +3,9 @@
 #include <math.h>
 
 /* What the plan must gain at any size that it accepts: the model's error. */
-static const double LEAST_GAIN = 1.25;
+static const double LEAST_GAIN = 1.25, THIN_GAIN = 1.15;
+/* Beyond the first of these extents it is the caches that make a difference. */
+static const double IN_CACHE = 64, MEDIUM = 200, LARGEST = 65536;
 /* The call and the run-time check. */
 static const double ENTRY_CYCLES = 120;
 
@@ -12,18 +14,19 @@ struct comparison {
   const struct polly_node *tree, *source;
 };
 
-static double gain(const struct comparison *c, double scale) {
+static double gain(const struct comparison *c, struct polly_scale scale) {
   return polly_tree_cost(c->planner, c->source, scale) /
          (polly_tree_cost(c->planner, c->tree, scale) + ENTRY_CYCLES);
 }
 
+static const struct polly_scale TYPICAL = {0};
+
 static double instances(const struct polly_piece *piece,
-                        polly_counters counters, double scale) {
+                        polly_counters counters, struct polly_scale scale) {
   double count = 1;
   for (int c = 0; c < piece->statement->depth; c++)
     if (counters & POLLY_BIT(c))
-      count *= piece->known & POLLY_BIT(c) ? piece->extents[c]
-                                           : fmin(scale, piece->extents[c]);
+      count *= polly_scaled_extent(piece, c, scale);
   return count;
 }
 
@@ -33,7 +36,7 @@ const struct polly_path *polly_busiest_path(const struct polly_path *paths,
   double most = 0;
   for (int i = 0; i < count; i++) {
     const struct polly_piece *piece = paths[i].leaf->piece;
-    double own = instances(piece, ~0U, INFINITY);
+    double own = instances(piece, ~0U, TYPICAL);
     if (piece->index != POLLY_NONE && !piece->is_border && own > most) {
       best = &paths[i];
       most = own;
@@ -63,48 +66,79 @@ static polly_counters largest_array(const struct polly_piece *piece) {
   for (int i = 0; i <= piece->work->op_count; i++) {
     const struct polly_reference *r = polly_work_reference(piece->work, i);
     if (r && !r->temporary &&
-        instances(piece, r->varies, INFINITY) >
-            instances(piece, best, INFINITY))
+        instances(piece, r->varies, TYPICAL) > instances(piece, best, TYPICAL))
       best = r->varies;
   }
   return best;
 }
 
+/* How far all extents can shrink before the gain is gone. */
+static struct polly_scale smallest(const struct comparison *comparison) {
+  struct polly_scale scale = {.other_limit = LARGEST}, next = scale;
+  do {
+    scale = next;
+    next.other_limit = round(scale.other_limit / M_SQRT2);
+  } while (scale.other_limit > 1 && gain(comparison, next) >= LEAST_GAIN);
+  return scale;
+}
+
+/* The same for some of them, with the others typical or in the cache. */
+static void require_enough(const struct comparison *comparison,
+                           struct polly_plan *plan,
+                           const struct polly_piece *piece,
+                           polly_counters counters) {
+  struct polly_scale scale = {piece, counters, IN_CACHE, 0};
+  while (scale.limit > 1) {
+    struct polly_scale next = {piece, counters, round(scale.limit / M_SQRT2),
+                               0};
+    struct polly_scale cached = {piece, counters, next.limit, MEDIUM};
+    if (gain(comparison, next) < THIN_GAIN ||
+        gain(comparison, cached) < THIN_GAIN)
+      break;
+    scale = next;
+  }
+  require(plan, piece, counters, instances(piece, counters, scale));
+}
+
 static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
-  /* Beyond this size it is the caches that make the difference. */
-  enum { LARGEST = 1 << 16, IN_CACHE = 64 };
   const struct polly_path *path =
       polly_busiest_path(plan->paths, plan->tree->leaf_count);
   const struct polly_piece *whole = path->leaf->piece;
   while (whole->parent)
     whole = whole->parent;
-  double scale = LARGEST;
-  while (scale > 2 && gain(comparison, round(scale / M_SQRT2)) >= LEAST_GAIN)
-    scale = round(scale / M_SQRT2);
-
-  polly_counters counters = scale > IN_CACHE ? largest_array(whole) : ~0U;
+  struct polly_scale scale = smallest(comparison);
+  polly_counters counters =
+      scale.other_limit > IN_CACHE ? largest_array(whole) : ~0U;
   require(plan, whole, counters, instances(whole, counters, scale));
+
+  /* However much work there is, one short loop or a small output can leave
+   * lanes empty or a pack unused. */
+  if (scale.other_limit <= IN_CACHE) {
+    for (int c = 0; c < whole->statement->depth; c++)
+      require_enough(comparison, plan, whole, POLLY_BIT(c));
+    polly_counters output = whole->work->write->varies;
+    if (__builtin_popcount(output) > 1 &&
+        __builtin_popcount(output) < whole->statement->depth)
+      require_enough(comparison, plan, whole, output);
+  }
   /* Until there are whole blocks, there is only the slow work near their own.
    */
   for (int l = 0; l < path->depth; l++)
     if (path->loops[l]->origin)
       require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
               2 * path->loops[l]->size->typical);
-  /* However much work there is, it must reach across the lanes. */
   int vector = polly_path_find(path, POLLY_VECTOR);
-  if (vector != POLLY_NONE) {
-    const struct polly_node *loop = path->loops[vector];
+  if (vector != POLLY_NONE && scale.other_limit > IN_CACHE)
     require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
-            loop->edge_lanes > 1 ? loop->lanes / 2 : polly_node_width(loop));
-  }
+            polly_node_width(path->loops[vector]));
 }
 
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
   struct comparison comparison = {planner, tree, source};
-  if (gain(&comparison, INFINITY) < LEAST_GAIN)
+  if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;
   add_thresholds(&comparison, plan);
   return true;

@@ -144,10 +144,13 @@ with_pieces(struct polly_arena *arena, const struct polly_node *node,
     return leaf;
   }
   const struct polly_node *body = NULL;
+  if (node->axis)
+    return polly_rewrap(arena, node,
+                        with_pieces(arena, node->children.at[0], pieces));
   for (int i = 0; i < node->children.count; i++)
     body = polly_then(arena, body,
                       with_pieces(arena, node->children.at[i], pieces));
-  return node->axis ? polly_rewrap(arena, node, body) : body;
+  return body;
 }
 
 static const struct polly_node *copy_leaf(const struct promotion *promotion,

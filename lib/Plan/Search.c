@@ -65,8 +65,7 @@ static struct polly_choice plain_loop(struct polly_group group,
 }
 
 static struct polly_group inside(struct polly_group group) {
-  group.level++;
-  return group;
+  return (struct polly_group){group.graph, group.members, group.level + 1};
 }
 
 const struct polly_node *polly_source_order(struct polly_group group) {
@@ -172,7 +171,7 @@ static int source_parts(struct polly_group group, uint64_t *parts) {
 struct polly_choice polly_search(struct polly_group group) {
   const struct polly_planner *planner = group.graph->planner;
   bool reschedule = planner->settings->reschedule;
-  uint64_t parts[POLLY_MAX_PIECES];
+  uint64_t parts[POLLY_MAX_PIECES] = {0};
   int count = reschedule ? polly_group_distribute(group, parts)
                          : source_parts(group, parts);
   const struct polly_node *done = NULL;

@@ -25,7 +25,7 @@ struct time_tiles {
 
 static void find_space(struct time_tiles *tiles) {
   const struct polly_reference *largest = tiles->main->work->write;
-  polly_counters free = ~(POLLY_BIT(tiles->group.level + 1) - 1);
+  polly_counters free = ~(2 * POLLY_BIT(tiles->group.level) - 1);
   for (int i = 0; i < tiles->main->work->op_count; i++) {
     const struct polly_reference *read = polly_work_read(tiles->main->work, i);
     if (read && !read->temporary &&
