@@ -3,6 +3,7 @@
 #ifndef POLLY_PIECE_H
 #define POLLY_PIECE_H
 #include "polly/Scop.h"
+
 #include <limits.h>
 
 /* A set of a statement's counters, one bit each. */
@@ -49,6 +50,8 @@ struct polly_work {
   POLLY_LIST(const struct polly_reference *) reads;
   const struct polly_reference *write;
   int value, guard;
+  /* The narrowest access that depends on data, here and in the source, or 0. */
+  int mask_bits, source_mask_bits;
 };
 
 /* Some instances of a statement, in the statement's own counters. */
@@ -108,6 +111,9 @@ const struct polly_piece *
 polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
                      const struct polly_reference *from,
                      const struct polly_reference *to);
+
+/* Guards.c: keeps the guards that matter, on the operations that need them. */
+void polly_work_settle_guards(struct polly_work *work);
 
 /* The reference that a live operation reads, else NULL. */
 const struct polly_reference *polly_work_read(const struct polly_work *work,

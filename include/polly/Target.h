@@ -19,8 +19,9 @@ struct polly_target {
   bool may_fork;     /* we can pass the caller's state to other threads */
 };
 
+/* For 0 bits, there is nothing to mask. */
 static inline bool polly_can_mask(const struct polly_target *target, int bits) {
-  return target->maskable_bits && bits >= target->maskable_bits;
+  return !bits || (target->maskable_bits && bits >= target->maskable_bits);
 }
 
 #endif

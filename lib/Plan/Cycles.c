@@ -102,12 +102,14 @@ static void add_transfer(const struct block *block, const struct roles *roles,
   if (apart == 1) {
     *transfers += count * each;
     usage->shuffles += reference->steps[roles->vector] < 0 ? count : 0;
-  } else if (square > 1 && !(square & (square - 1)) && apart >= square &&
+  } else if (square > 1 && !(square & (square - 1)) &&
+             block->copies % square == 0 && apart >= square &&
              labs(reference->steps[roles->jam]) == bytes) {
     *transfers += count * (square < lanes ? (double)lanes / square : each) *
                   (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));
-  } else if (apart <= 4 && block->target->maskable_bits) {
+  } else if (apart <= 4 &&
+             polly_can_mask(block->target, reference->type.bits)) {
     *transfers += count * each * apart;
     usage->shuffles += count * apart;
   } else {
@@ -336,6 +338,9 @@ static void add_leaf(struct block *block, int leaf) {
     if (part)
       hold_shared(block, &roles, i);
   }
+  /* Without masks, each lane branches. */
+  if (block->lanes > 1 && !polly_can_mask(block->target, work->mask_bits))
+    block->each.divider += 2.0 * block->copies * block->vectors * block->lanes;
   add_write(block, path, &roles);
 }
 

@@ -130,37 +130,23 @@ reference_for(const struct polly_scop *scop, const struct polly_access *access,
   return temporaries[access->array];
 }
 
-/* A value with no vector type is recomputed by each use, so a use must not run
- * where the value is not wanted. */
-static struct polly_op *
-with_inherited_guards(struct polly_arena *arena,
-                      const struct polly_statement *statement) {
-  struct polly_op *ops =
-      POLLY_NEW(arena, struct polly_op, statement->ops.count);
-  for (int i = 0; i < statement->ops.count; i++) {
-    struct polly_op *op = &ops[i];
-    *op = statement->ops.at[i];
-    for (int j = 0; op->opcode == POLLY_OP_SCALAR && j < op->operand_count; j++)
-      if (op->guard == POLLY_NONE &&
-          ops[op->operands[j]].type.kind == POLLY_TYPE_OTHER)
-        op->guard = ops[op->operands[j]].guard;
-  }
-  return ops;
-}
-
 static const struct polly_work *
 work_for(const struct polly_scop *scop, const struct polly_statement *statement,
          struct polly_reference **temporaries) {
   struct polly_work *work = POLLY_NEW(scop->arena, struct polly_work, 1);
   work->name = statement->name;
   work->op_count = statement->ops.count;
-  work->ops = with_inherited_guards(scop->arena, statement);
+  work->ops = POLLY_NEW(scop->arena, struct polly_op, work->op_count);
+  memcpy(work->ops, statement->ops.at,
+         sizeof *work->ops * (size_t)work->op_count);
   work->value = statement->value;
   work->guard = statement->guard;
   for (int i = 0; i < statement->reads.count; i++)
     POLLY_PUSH(scop->arena, work->reads,
                reference_for(scop, &statement->reads.at[i], temporaries));
   work->write = reference_for(scop, &statement->write, temporaries);
+  analyse(scop->arena, work);
+  polly_work_settle_guards(work);
   analyse(scop->arena, work);
   return work;
 }

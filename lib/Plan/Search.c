@@ -25,7 +25,9 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
     if (piece->statement->depth != group.level + 1 ||
-        !polly_work_has_vector_form(piece->work))
+        !polly_work_has_vector_form(piece->work) ||
+        !polly_can_mask(group.graph->planner->target,
+                        piece->work->source_mask_bits))
       return false;
     for (int i = 0; i < piece->work->op_count; i++)
       if (piece->work->live[i] &&

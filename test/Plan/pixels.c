@@ -35,11 +35,24 @@ KERNEL void smooth(int m, int n, int radius, const float *in, float *out) {
     }
 }
 
+// The centre is read only at times, but lies between two cells that always are,
+// so no mask is needed where the target has none for bytes.
+// RUN: %pollycc -march=haswell -I%S/../Model/Inputs -c %s -o %t.o -Rpass=polly \
+// RUN:   2>&1 | FileCheck %s --check-prefix=AVX2
+// AVX2: pixels.c:[[@LINE+2]]:{{.*}} x 16 lanes
+KERNEL void survive(int m, int n, const uint8_t *in, uint8_t *out) {
+  for (int i = 0; i < m; i++)
+    for (int j = 1; j < n - 1; j++) {
+      int near = (in[i * n + j - 1] >> 7) + (in[i * n + j + 1] >> 7);
+      out[i * n + j] = near == 2 || (near == 1 && in[i * n + j] > 99);
+    }
+}
+
 int main(void) {
   static const int sizes[][2] = {{3, 3}, {18, 66}, {41, 803}};
   for (int s = 0; s < 3; s++) {
     int m = sizes[s][0], n = sizes[s][1];
     TRY(gradient(m, n, B[0], B[1]), energy(m, n, B[0], B[2]),
-        smooth(m, n, 4, F[0], F[1]));
+        smooth(m, n, 4, F[0], F[1]), survive(m, n, B[0], B[3]));
   }
 }
