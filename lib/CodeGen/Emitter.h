@@ -57,6 +57,7 @@ struct polly_emitter {
   LLVMValueRef setup;
   POLLY_LIST(struct polly_computed) amounts;
   LLVMValueRef *scratch;  /* by storage */
+  LLVMValueRef all_ones;  /* which LLVM cannot see */
   LLVMValueRef nowhere;   /* an address for accesses with no lane on */
   LLVMValueRef heap;      /* to be freed */
   LLVMValueRef *scopes;   /* alias scopes, by array and then by storage */

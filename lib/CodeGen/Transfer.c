@@ -136,10 +136,32 @@ static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
   return polly_detour_end(e, detour, in_scope(e, cell, value), NULL);
 }
 
-static void store(const struct polly_emitter *e, const struct polly_cell *cell,
+/* LLVM 22 for x86 turns a truncating store under a constant mask of one lane
+ * into a store of the wider element. So it never gets to know such a mask. */
+static LLVMValueRef obscured(struct polly_emitter *e, LLVMValueRef mask) {
+  LLVMTypeRef type = LLVMIntTypeInContext(e->context, polly_lane_count(mask));
+  LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
+  LLVMPositionBuilderBefore(e->builder, e->setup);
+  if (!e->all_ones) {
+    LLVMValueRef slot = polly_stack_slot(e, e->i64);
+    LLVMBuildStore(e->builder, LLVMConstAllOnes(e->i64), slot);
+    e->all_ones = LLVMBuildLoad2(e->builder, e->i64, slot, "");
+    LLVMSetVolatile(e->all_ones, true);
+  }
+  LLVMValueRef all = LLVMBuildBitCast(
+      e->builder, LLVMBuildIntCast2(e->builder, e->all_ones, type, true, ""),
+      LLVMTypeOf(mask), "");
+  LLVMPositionBuilderAtEnd(e->builder, current);
+  return LLVMBuildAnd(e->builder, mask, all, "");
+}
+
+static void store(struct polly_emitter *e, const struct polly_cell *cell,
                   LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask) {
   address = pointer_to(e, address, LLVMTypeOf(value));
   if (polly_lane_count(mask) > 1) {
+    if (cell->reference->type.kind == POLLY_TYPE_INTEGER &&
+        cell->reference->type.bits < 64)
+      mask = obscured(e, mask);
     in_scope(e, cell,
              polly_build_masked_store(e->builder, value, address,
                                       alignment_of(cell), mask));

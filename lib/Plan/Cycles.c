@@ -57,15 +57,6 @@ static int lanes_of(const struct block *block, const struct roles *roles,
                                                                 : 1;
 }
 
-static bool uses(const struct polly_path *path,
-                 const struct polly_reference *temporary) {
-  const struct polly_work *work = path->leaf->piece->work;
-  for (int i = 0; i <= work->op_count; i++)
-    if (polly_work_reference(work, i) == temporary)
-      return true;
-  return false;
-}
-
 /* A temporary stays in registers if its users share the loops over it. */
 static bool is_in_registers(const struct block *block,
                             const struct polly_path *path,
@@ -75,7 +66,8 @@ static bool is_in_registers(const struct block *block,
   int shared = path->depth;
   for (int i = 0; i < block->all_count; i++) {
     int own = polly_shared_levels(path, block->all[i].path);
-    if (own < shared && uses(block->all[i].path, reference))
+    if (own < shared && polly_work_uses(block->all[i].path->leaf->piece->work,
+                                        reference->temporary))
       shared = own;
   }
   for (int l = shared; l < path->depth; l++)
@@ -448,26 +440,4 @@ double polly_run_cycles(const struct polly_planner *planner,
     versions += leaves[i].path->leaf->piece->is_border;
   return runs * cycles *
          (1 + versions * instructions(&block.each) * SIZE_PENALTY);
-}
-
-int polly_group_lanes(struct polly_group group, int bits, int counter) {
-  const struct polly_piece *main = polly_member(group, polly_group_main(group));
-  int widest = 8;
-  POLLY_FOR_MEMBERS(p, group.members) {
-    const struct polly_piece *piece = polly_member(group, p);
-    const struct polly_work *work = piece->work;
-    if (piece->statement->depth < main->statement->depth)
-      continue;
-    for (int i = 0; i < work->op_count; i++)
-      if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
-          polly_work_lane_bits(work, i) > widest)
-        widest = polly_work_lane_bits(work, i);
-    if (work->write->type.bits > widest)
-      widest = work->write->type.bits;
-  }
-  int lanes = 1;
-  while (2 * lanes * widest <= bits && lanes < 64 &&
-         (lanes < main->extents[counter] || lanes == 1))
-    lanes *= 2;
-  return lanes;
 }

@@ -24,6 +24,28 @@ static const struct polly_piece *main_of(const struct polly_kernel *kernel) {
   return polly_member(kernel->group, kernel->main);
 }
 
+int polly_group_lanes(struct polly_group group, int bits, int counter) {
+  const struct polly_piece *main = polly_member(group, polly_group_main(group));
+  int widest = 8;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    const struct polly_work *work = piece->work;
+    if (piece->statement->depth < main->statement->depth)
+      continue;
+    for (int i = 0; i < work->op_count; i++)
+      if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
+          polly_work_lane_bits(work, i) > widest)
+        widest = polly_work_lane_bits(work, i);
+    if (work->write->type.bits > widest)
+      widest = work->write->type.bits;
+  }
+  int lanes = 1;
+  while (2 * lanes * widest <= bits && lanes < 64 &&
+         (lanes < main->extents[counter] || lanes == 1))
+    lanes *= 2;
+  return lanes;
+}
+
 static int op_count(struct polly_group group) {
   int count = 0;
   POLLY_FOR_MEMBERS(p, group.members) {

@@ -242,10 +242,12 @@ static struct polly_amount *even_size(struct polly_arena *arena,
       arena, polly_combine(arena, POLLY_AMOUNT_QUOTIENT, extent, parts), unit);
 }
 
-/* A slice of the jammed rows fills half of L1, and the panel half of L2. */
+/* A slice of the jammed rows fills half of L1, and the panel half of L2. Rows
+ * in slivers are packed again for each panel, so then panels are wider. */
 static const struct polly_node *
 with_panels(const struct nest *nest, const struct polly_pack_request *streamed,
-            const struct polly_axis *slices, const struct polly_node *body) {
+            const struct polly_axis *slices, bool has_row_slivers,
+            const struct polly_node *body) {
   struct polly_arena *arena = nest->arena;
   const struct polly_kernel *kernel = nest->kernel;
   const struct polly_target *target = nest->planner->target;
@@ -258,7 +260,9 @@ with_panels(const struct nest *nest, const struct polly_pack_request *streamed,
   if (slices) {
     struct polly_amount *most = polly_combine(
         arena, POLLY_AMOUNT_QUOTIENT,
-        polly_constant(arena, target->l1_bytes / 2 / kernel->copies), column);
+        polly_constant(arena, target->l1_bytes / (has_row_slivers ? 6 : 2) /
+                                  kernel->copies),
+        column);
     struct polly_amount *size =
         even_size(arena, extent_of(nest, sliced), most, 1);
     body = polly_tile(nest->arena, slices, size, body);
@@ -297,7 +301,7 @@ register_loops(struct nest *nest, const struct polly_node *row_fill,
   if (!row_fill)
     return loop;
   /* Several slivers at a time, so that the fill reads whole cache lines. */
-  enum { SLIVERS = 8 };
+  enum { SLIVERS = 16 };
   loop->start = has_slivers ? POLLY_START_TILE : POLLY_START_FIRST;
   struct polly_amount *rows =
       polly_combine(nest->arena, POLLY_AMOUNT_MINIMUM,
@@ -366,7 +370,7 @@ const struct polly_node *polly_kernel_nest(const struct polly_kernel *kernel) {
   const struct polly_node *tree =
       looped(&nest, kernel->outer & ~streamed.outer,
              register_loops(&nest, row_fill, row.has_slivers));
-  tree = with_panels(&nest, &streamed, slices,
+  tree = with_panels(&nest, &streamed, slices, row.has_slivers,
                      polly_then(nest.arena, panel_fill, tree));
   return looped(&nest, streamed.outer, tree);
 }

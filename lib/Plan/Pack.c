@@ -146,6 +146,14 @@ static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
   tree = polly_vector_loop(planner, own_axis(arena, copy, lane), vectors, lanes,
                            tree);
   tree->start = pack->sliver ? POLLY_START_TILE : POLLY_START_FIRST;
+  /* One vector is too little work for finding its place in a sliver. */
+  if (pack->sliver && vectors == 1 && !transposes && loops) {
+    int row = 31 - __builtin_clz(loops);
+    tree = polly_wrap(arena, POLLY_JAM, own_axis(arena, copy, row), tree);
+    tree->factor = 4;
+    tree->is_independent = true;
+    loops &= ~POLLY_BIT(row);
+  }
   return loops_over(arena, copy, loops, tree);
 }
 
@@ -190,7 +198,8 @@ static const struct polly_node *pack_one(struct polly_pack_request *request,
                                  .contiguous = request->along};
   if (request->along == kernel->vector) {
     pack.sliver = kernel->vectors * kernel->lanes;
-  } else if (adjacent == request->along && kernel->copies % 2 == 0) {
+  } else if (adjacent == request->along &&
+             !(kernel->copies & (kernel->copies - 1))) {
     pack.sliver = kernel->copies;
   } else {
     /* Scalars are read one by one, so rows will do as they are. */

@@ -179,8 +179,6 @@ double polly_run_cycles(const struct polly_planner *planner,
 /* Traffic.c: the time that they all spend on cache misses. */
 double polly_traffic_cycles(const struct polly_planner *planner,
                             const struct polly_trips *leaves, int count);
-/* How many lanes of a vector of `bits` the group's widest values fill. */
-int polly_group_lanes(struct polly_group group, int bits, int counter);
 
 /* Search.c */
 struct polly_choice polly_search(struct polly_group group);
@@ -192,6 +190,9 @@ const struct polly_node *polly_source_order(struct polly_group group);
 /* Kernel.c: the best register tile for the group, if it beats `rival`. */
 struct polly_choice polly_search_kernel(struct polly_group group,
                                         struct polly_choice rival);
+
+/* How many lanes of a vector of `bits` the group's widest values fill. */
+int polly_group_lanes(struct polly_group group, int bits, int counter);
 
 /* One way to run a group through a register tile. */
 struct polly_kernel {

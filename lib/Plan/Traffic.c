@@ -50,7 +50,9 @@ static struct region touched(const struct polly_trips *leaf, int level,
         (is_near || is_whole) &&
         span >= subscript_span(subscript, leaf->path->leaf->piece->extents);
   }
+  /* A diagonal spans many rows and columns, but touches few of their cells. */
   region.rows = fmin(region.rows, cells);
+  region.run = fmin(region.run, cells / region.rows * line);
   return region;
 }
 

@@ -39,7 +39,7 @@ KERNEL void smooth(int m, int n, int radius, const float *in, float *out) {
 // so no mask is needed where the target has none for bytes.
 // RUN: %pollycc -march=haswell -I%S/../Model/Inputs -c %s -o %t.o -Rpass=polly \
 // RUN:   2>&1 | FileCheck %s --check-prefix=AVX2
-// AVX2: pixels.c:[[@LINE+2]]:{{.*}} x 16 lanes
+// AVX2: pixels.c:[[@LINE+2]]:{{.*}} x 32 lanes
 KERNEL void survive(int m, int n, const uint8_t *in, uint8_t *out) {
   for (int i = 0; i < m; i++)
     for (int j = 1; j < n - 1; j++) {

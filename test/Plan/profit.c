@@ -23,9 +23,9 @@ int main(void) {
   TRY(scale(100, 100, D[0], D[1]));
   // CHECK: polly: multiply: original code
   TRY(multiply(2, 2, 2, D[0], D[1], D[2]));
-  // One column fills no vector.
+  // One output fills no vector.
   // CHECK-NEXT: polly: multiply: original code
-  TRY(multiply(150, 1, 150, D[0], D[1], D[2]));
+  TRY(multiply(1, 1, 9000, D[0], D[1], D[2]));
   // CHECK-NEXT: polly: multiply: new code
   TRY(multiply(40, 40, 40, D[0], D[1], D[2]));
 }
