@@ -184,7 +184,12 @@ static LLVMValueRef lane_by_lane(const struct operation *operation, int index,
     polly_expect(e, any.branch, false);
   LLVMValueRef results = NULL;
   if (has_result) {
-    results = polly_stack_slot(e, LLVMVectorType(element, width));
+    /* One slot serves the whole block, which keeps the frame small. */
+    LLVMTypeRef all = LLVMVectorType(element, width);
+    struct polly_key key = {{POLLY_WORD(all)}};
+    results = polly_recall(e, key);
+    if (!results)
+      results = polly_remember(e, key, polly_stack_slot(e, all));
     LLVMBuildStore(e->builder,
                    rest ? rest : LLVMConstNull(LLVMGetAllocatedType(results)),
                    results);

@@ -63,7 +63,12 @@ static void leave_to_llvm(const struct nest *nest, struct polly_node *loop,
   const struct polly_binding *first = loop->axis->bindings.at;
   struct polly_group innermost = {nest->kernel->group.graph, members,
                                   first->counter};
-  if (polly_llvm_can_vectorize(innermost))
+  bool has_sum = false;
+  POLLY_FOR_MEMBERS(p, members) {
+    has_sum |=
+        !(nest->pieces[p]->work->write->varies & POLLY_BIT(first->counter));
+  }
+  if (has_sum && polly_llvm_can_vectorize(innermost))
     loop->lanes = polly_group_lanes(
         innermost, nest->planner->target->preferred_bits, first->counter);
 }

@@ -31,19 +31,33 @@ static bool is_fed(struct polly_group group, int reader,
   return fed.answer;
 }
 
-/* Can the operation run ahead of the kernel, and more than once? */
-static bool is_movable(struct polly_group group, int piece, int index) {
+/* What an operation, with all that leads to it, means for packing. */
+struct source {
+  bool is_movable; /* it can run ahead of the kernel, and more than once */
+  /* The load whose layout decides how it is best copied, if any. */
+  const struct polly_reference *read;
+};
+
+static const struct source *sources_of(struct polly_group group, int piece) {
   const struct polly_work *work = polly_member(group, piece)->work;
-  const struct polly_op *op = &work->ops[index];
-  const struct polly_reference *read = polly_work_read(work, index);
-  if (op->guard != POLLY_NONE || op->sets_errno ||
-      op->type.kind == POLLY_TYPE_OTHER ||
-      (read && (read->temporary || is_fed(group, piece, read))))
-    return false;
-  for (int i = 0; i < op->operand_count; i++)
-    if (!is_movable(group, piece, op->operands[i]))
-      return false;
-  return true;
+  struct source *sources =
+      POLLY_NEW(group.graph->planner->arena, struct source, work->op_count);
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_op *op = &work->ops[i];
+    const struct polly_reference *read = polly_work_read(work, i);
+    struct source *source = &sources[i];
+    source->read = read;
+    source->is_movable =
+        work->live[i] && op->guard == POLLY_NONE && !op->sets_errno &&
+        op->type.kind != POLLY_TYPE_OTHER &&
+        !(read && (read->temporary || is_fed(group, piece, read)));
+    for (int j = 0; j < op->operand_count; j++) {
+      source->is_movable &= sources[op->operands[j]].is_movable;
+      if (!source->read && work->varies[op->operands[j]])
+        source->read = sources[op->operands[j]].read;
+    }
+  }
+  return sources;
 }
 
 /* Members in all the main piece's loops have its counters. */
@@ -83,16 +97,6 @@ void polly_pack_survey(struct polly_pack_request *request) {
       last = read;
     }
   }
-}
-
-/* The load whose layout decides how the operation is best copied. */
-static const struct polly_reference *first_read(const struct polly_work *work,
-                                                int index) {
-  const struct polly_reference *read = polly_work_read(work, index);
-  for (int i = 0; !read && i < work->ops[index].operand_count; i++)
-    if (work->varies[work->ops[index].operands[i]])
-      read = first_read(work, work->ops[index].operands[i]);
-  return read;
 }
 
 static int adjacent_counter(const struct polly_reference *read,
@@ -168,11 +172,11 @@ static void share(struct polly_pack_request *request, int packer,
                                request->pieces[packer]->domain) !=
             isl_bool_true)
       continue;
+    const struct source *sources = sources_of(group, p);
     for (int i = 0; i < request->pieces[p]->work->op_count; i++) {
       const struct polly_reference *own =
           polly_work_read(request->pieces[p]->work, i);
-      if (own && polly_references_coincide(own, read) &&
-          is_movable(group, p, i))
+      if (own && polly_references_coincide(own, read) && sources[i].is_movable)
         request->pieces[p] = polly_piece_reload(group.graph->planner->arena,
                                                 request->pieces[p], i, pack);
     }
@@ -181,7 +185,8 @@ static void share(struct polly_pack_request *request, int packer,
 
 /* Packs operation `index` of member `p`, and returns the loops that do it. */
 static const struct polly_node *pack_one(struct polly_pack_request *request,
-                                         int p, int index) {
+                                         int p, int index,
+                                         const struct polly_reference *read) {
   const struct polly_kernel *kernel = request->kernel;
   struct polly_arena *arena = kernel->group.graph->planner->arena;
   const struct polly_piece *piece = request->pieces[p];
@@ -190,7 +195,7 @@ static const struct polly_node *pack_one(struct polly_pack_request *request,
       work->varies[index] & (request->summed | POLLY_BIT(request->along));
   polly_counters kept =
       loops | request->outer | (POLLY_BIT(kernel->group.level) - 1);
-  int adjacent = adjacent_counter(first_read(work, index), loops);
+  int adjacent = adjacent_counter(read, loops);
   struct polly_temporary pack = {.counters = kept,
                                  .type = work->ops[index].type,
                                  .is_local = true,
@@ -219,6 +224,12 @@ static const struct polly_node *pack_one(struct polly_pack_request *request,
   return fill_loops(kernel, copy, loops, adjacent);
 }
 
+/* Is it already read from a pack? */
+static bool is_packed(const struct polly_work *work, int index) {
+  const struct polly_reference *read = polly_work_read(work, index);
+  return read && read->temporary;
+}
+
 const struct polly_node *polly_pack(struct polly_pack_request *request) {
   const struct polly_kernel *kernel = request->kernel;
   struct polly_arena *arena = kernel->group.graph->planner->arena;
@@ -227,13 +238,15 @@ const struct polly_node *polly_pack(struct polly_pack_request *request) {
   POLLY_FOR_MEMBERS(p, kernel->group.members) {
     if (!is_beside_main(kernel, p))
       continue;
+    const struct source *sources = sources_of(kernel->group, p);
     /* From the result backwards, so that the largest expressions come first. */
     for (int i = request->pieces[p]->work->op_count - 1; i >= 0; i--) {
       const struct polly_work *work = request->pieces[p]->work;
       if (work->live[i] && is_operand(request, work->varies[i]) &&
-          !(work->varies[i] & inner) && first_read(work, i) &&
-          !first_read(work, i)->temporary && is_movable(kernel->group, p, i))
-        fill = polly_then(arena, fill, pack_one(request, p, i));
+          !(work->varies[i] & inner) && sources[i].read &&
+          sources[i].is_movable && !is_packed(work, i))
+        fill =
+            polly_then(arena, fill, pack_one(request, p, i, sources[i].read));
     }
   }
   return fill;

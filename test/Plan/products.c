@@ -71,6 +71,20 @@ KERNEL void padded(int outputs, int inputs, int width, int taps,
     }
 }
 
+// An operand with 2^64 paths through it is packed, and in no time.
+// CHECK: packed
+#define SQUARE x = x * x - 0.25;
+#define FOUR_TIMES(step) step step step step
+KERNEL void deep_operand(int n, const double *a, const double *b, double *c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++) {
+        double x = b[k * n + j];
+        FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(SQUARE)))
+        c[i * n + j] += a[i * n + k] * x;
+      }
+}
+
 int main(void) {
   static const int sizes[][3] = {{2, 2, 2}, {24, 64, 16}, {37, 131, 97}};
   for (int s = 0; s < 3; s++) {
@@ -80,5 +94,6 @@ int main(void) {
         requantized(m, n, p, B[0], B[1], N[0], B[2]));
     TRY(lower_triangle(n, p, D[0], D[1]), in_place(m, n, D[2], D[3]),
         padded(m, 5, n, 5, F[0], F[1], F[2]));
+    TRY(deep_operand(m, D[0], D[1], D[2]));
   }
 }
