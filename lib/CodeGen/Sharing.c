@@ -2,7 +2,7 @@
 #include "Team.h"
 
 /* A thread that has waited this many pauses gives its core away. */
-enum { SPINS = 256 };
+enum { SPINS = 64 };
 /* Parts for each thread, where they differ in work or are taken on demand. */
 enum { UNEVEN_PARTS = 4, DYNAMIC_PARTS = 8 };
 /* Equal shares may waste one part in this many. */
