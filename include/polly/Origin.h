@@ -30,6 +30,8 @@ struct polly_recipe {
   polly_poly divisor;
 };
 
+typedef POLLY_LIST(const struct polly_hazard *) polly_hazard_list;
+
 /* Pushed in the order in which the original would come to them. */
 struct polly_premise {
   enum polly_premise_kind {
@@ -59,7 +61,9 @@ struct polly_premise {
   int address, length;
   isl_set *set, *first_pass;
   isl_set *when; /* RANGE: as in a box */
-
+  /* RUNS and LENGTH: what might keep the original from doing so in `set`, and
+   * in `first_pass`. */
+  polly_hazard_list hazards, first_pass_hazards;
   POLLY_LIST(struct polly_product) sum;
   int64_t low, high;
 };
@@ -108,6 +112,21 @@ struct polly_rivals {
   int first, second;
 };
 
+/* What one store writes, or all the stores to the rows of one table. */
+struct polly_stored {
+  struct polly_footprint footprint;
+  int position; /* of the last store */
+};
+
+/* A store that might change the cell of the invariant `load`. In a list, those
+ * with the same `stored` are adjacent. */
+struct polly_hazard {
+  const struct polly_stored *stored;
+  int store; /* its number in the model */
+  LLVMValueRef load;
+  struct polly_footprint cell;
+};
+
 /* A value that is used after the region. */
 struct polly_result {
   LLVMValueRef value;
@@ -136,6 +155,9 @@ struct polly_origin {
   POLLY_LIST(struct polly_premise) premises;
   POLLY_LIST(struct polly_footprint) footprints;
   POLLY_LIST(struct polly_rivals) rivals;
+  POLLY_LIST(struct polly_hazard) hazards;
+  /* Those that might change which entries of tables the original reads. */
+  polly_hazard_list table_hazards;
 
   LLVMBasicBlockRef header; /* of the first loop */
   /* `exit` is set only if the block after the region is the header of a loop.

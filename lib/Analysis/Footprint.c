@@ -67,6 +67,31 @@ static void add_table(struct model *m, const struct polly_footprint *rows) {
   POLLY_PUSH(m->arena, m->origin->footprints, table);
 }
 
+static void add_stores(struct model *m, const struct group *group,
+                       const struct polly_footprint *whole) {
+  struct polly_stored *stored = NULL;
+  for (int i = 0; i < group->references.count; i++) {
+    const struct reference *r = &group->references.at[i];
+    if (!r->access->is_write)
+      continue;
+    if (!stored || !whole->has_rows) {
+      stored = POLLY_NEW(m->arena, struct polly_stored, 1);
+      stored->footprint = (struct polly_footprint){.base = whole->base,
+                                                   .has_rows = whole->has_rows,
+                                                   .rank = whole->rank};
+      for (int k = 0; k < whole->rank; k++)
+        stored->footprint.strides[k] = whole->strides[k];
+    }
+    int position = polly_fact(m, r->access->instruction)->position;
+    stored->position =
+        position > stored->position ? position : stored->position;
+    POLLY_PUSH(m->arena, stored->footprint.boxes, whole->boxes.at[i]);
+    POLLY_PUSH(m->arena, m->written,
+               (struct store){r->access, stored,
+                              whole->has_rows ? r->subscripts[0] : NULL});
+  }
+}
+
 bool polly_add_footprint(struct model *m, const struct group *group, int base) {
   struct polly_footprint footprint = {.base = base,
                                       .written = group->written,
@@ -92,22 +117,34 @@ bool polly_add_footprint(struct model *m, const struct group *group, int base) {
   }
   if (footprint.has_rows)
     add_table(m, &footprint);
+  add_stores(m, group, &footprint);
   POLLY_PUSH(m->arena, m->origin->footprints, footprint);
   return !group->written || cells_are_whole(m, group, &footprint);
 }
 
-static void add_bytes(struct model *m, int base, int64_t first, int64_t end) {
+static struct polly_footprint bytes_at(struct model *m, int base, int64_t first,
+                                       int64_t end) {
   struct polly_footprint footprint = {.base = base};
   POLLY_PUSH(m->arena, footprint.boxes,
              (struct polly_box){.first_byte = first, .end_byte = end});
-  POLLY_PUSH(m->arena, m->origin->footprints, footprint);
+  return footprint;
+}
+
+static void add_bytes(struct model *m, int base, int64_t first, int64_t end) {
+  POLLY_PUSH(m->arena, m->origin->footprints, bytes_at(m, base, first, end));
+}
+
+struct polly_footprint polly_cell_footprint(struct model *m,
+                                            LLVMValueRef load) {
+  struct polly_footprint cell =
+      bytes_at(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
+               (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
+  cell.holds_pointers = polly_is_pointer(load);
+  return cell;
 }
 
 void polly_protect_cell(struct model *m, LLVMValueRef load) {
-  add_bytes(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
-            (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
-  m->origin->footprints.at[m->origin->footprints.count - 1].holds_pointers =
-      polly_is_pointer(load);
+  POLLY_PUSH(m->arena, m->origin->footprints, polly_cell_footprint(m, load));
 }
 
 /* Bounds on how far `pointer` lies from its root, from the indices' types. */
@@ -179,10 +216,8 @@ static bool clear_lookup(struct model *m, const struct access *lookup) {
   return true;
 }
 
-static bool may_overlap(struct model *m, const struct polly_footprint *a,
-                        const struct polly_footprint *b) {
-  if (!a->written && !b->written)
-    return false;
+bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
+                       const struct polly_footprint *b) {
   if ((a->has_rows || b->has_rows) && !m->settings->ignore_aliasing)
     return true;
   return !bases_differ(m, m->origin->values.at[a->base],
@@ -219,7 +254,8 @@ bool polly_find_rivals(struct model *m) {
   for (int i = 0; i < origin->footprints.count; i++)
     for (int j = 0; j < i; j++)
       if (!(safe && (is_only_pointers(&all[i]) || is_only_pointers(&all[j]))) &&
-          may_overlap(m, &all[i], &all[j]))
+          (all[i].written || all[j].written) &&
+          polly_may_overlap(m, &all[i], &all[j]))
         POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});
   return origin->rivals.count <= MAX_RIVALS ||
          polly_refuse(m, polly_terminator(m->start->header), "Alias",

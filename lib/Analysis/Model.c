@@ -151,7 +151,8 @@ bool polly_model_build(struct model *m) {
   m->dimensions = count_dimensions(m);
   polly_affine_begin(m);
   if (!polly_find_domains(m) || !polly_find_accesses(m) ||
-      !polly_find_statements(m) || !polly_find_rivals(m))
+      !polly_find_statements(m) || !polly_find_rivals(m) ||
+      !polly_find_hazards(m))
     return false;
   polly_rank_temporaries(m);
   polly_unroll_periods(m);

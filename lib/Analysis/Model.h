@@ -135,6 +135,13 @@ struct access {
   POLLY_LIST(struct piece) pieces;
 };
 
+/* A write, or one of the choices of its address. */
+struct store {
+  const struct access *access;
+  const struct polly_stored *stored;
+  polly_poly row; /* its subscript in a table of rows, or NULL */
+};
+
 struct atom {
   isl_pw_aff *function;
   int divisions;
@@ -199,7 +206,8 @@ struct model {
 
   isl_set *context;
   POLLY_LIST(struct access *) accesses;
-  POLLY_LIST(struct access *) unbounded;   /* look-ups of unknown extent */
+  POLLY_LIST(struct access *) unbounded; /* look-ups of unknown extent */
+  POLLY_LIST(struct store) written;
   struct polly_table occasions;            /* from a domain to its parameters */
   POLLY_LIST(struct variable *) variables; /* those that are read */
   POLLY_LIST(struct placed) statements;
@@ -377,7 +385,13 @@ bool polly_find_accesses(struct model *m);
 isl_set *polly_occasion(struct model *m, isl_set *domain);
 /* Adds a read-only footprint for the cell that the check loads from. */
 void polly_protect_cell(struct model *m, LLVMValueRef load);
+struct polly_footprint polly_cell_footprint(struct model *m, LLVMValueRef load);
+bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
+                       const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);
+
+/* Hazard.c. */
+bool polly_find_hazards(struct model *m);
 
 /* Statement.c. */
 bool polly_find_statements(struct model *m);

@@ -68,7 +68,7 @@ bool polly_meet_length(struct model *m, const struct need *need) {
                                   .address = polly_leaf(m, need->other),
                                   .length = (int)need->low,
                                   .set = domain,
-
+                                  .value = need->value,
                                   .low = field,
                                   .high = field + need->high};
   if (!entry.interval.offset)

@@ -104,24 +104,28 @@ static bool loads(const struct polly_premise *premise) {
 }
 
 /* Before which positions the premises that are still untested change nothing:
- * in the first pass through the loops, and in any. */
+ * in the first pass through the loops, and in any; and where the first one is.
+ */
 struct certainty {
-  int first_pass, always;
+  int first_pass, always, untested;
 };
 
+static int earlier(int a, int b) { return a < b ? a : b; }
+
 static struct certainty test_all_ready(struct checker *c, bool *done) {
-  struct certainty sure = {INT32_MAX, INT32_MAX};
+  struct certainty sure = {INT32_MAX, INT32_MAX, INT32_MAX};
   for (int i = 0; i < c->origin->premises.count; i++) {
     const struct polly_premise *premise = &c->origin->premises.at[i];
     if (done[i] || loads(premise))
       continue;
     if ((done[i] = is_ready(c, premise))) {
       test(c, premise);
-    } else if (premise->steers_from < INT32_MAX) {
-      sure.first_pass = premise->position < sure.first_pass ? premise->position
-                                                            : sure.first_pass;
-      sure.always = premise->steers_from < sure.always ? premise->steers_from
-                                                       : sure.always;
+      continue;
+    }
+    sure.untested = earlier(sure.untested, premise->position);
+    if (premise->steers_from < INT32_MAX) {
+      sure.first_pass = earlier(sure.first_pass, premise->position);
+      sure.always = earlier(sure.always, premise->steers_from);
     }
   }
   return sure;
@@ -143,9 +147,13 @@ static const struct polly_premise *take_first_load(struct checker *c,
 
 static bool release(struct checker *c, const struct polly_premise *load,
                     struct certainty sure) {
-  bool whole = load->position < sure.always && is_ready(c, load);
+  int settled = earlier(sure.untested, sure.always);
+  bool whole = load->position < sure.always && is_ready(c, load) &&
+               polly_check_hazards(c, load->hazards, settled, settled);
   isl_set *when = whole ? load->set : load->first_pass;
-  if (!when || sure.first_pass < load->position || !polly_set_is_ready(c, when))
+  if (!when || sure.first_pass < load->position ||
+      !polly_set_is_ready(c, when) ||
+      !polly_check_hazards(c, load->first_pass_hazards, sure.untested, settled))
     return false;
   polly_require(c, polly_check_condition(c, when));
   polly_check_branch(c);
@@ -177,6 +185,8 @@ bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
     polly_require(c, polly_emit_profit_test(&site, plan));
   }
   polly_require(c, polly_check_condition(c, c->region->scop->context));
+  if (!polly_check_hazards(c, c->origin->table_hazards, INT32_MAX, INT32_MAX))
+    return false;
   polly_check_branch(c);
   polly_check_footprints(c);
   return !c->failed;

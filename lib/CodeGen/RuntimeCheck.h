@@ -22,6 +22,7 @@ struct checker {
   bool *limited;            /* by origin: known to fit a parameter */
   struct polly_table copies, conditions;
   struct polly_table pending; /* invariants that may not be computed yet */
+  struct polly_table cleared; /* hazards that have been tested */
   POLLY_LIST(struct extreme) extremes;
   bool failed; /* isl did */
 };
@@ -106,13 +107,26 @@ struct extent {
 };
 
 /* RuntimeCheckOverlap.c. */
+struct extent polly_check_extent(struct checker *c,
+                                 const struct polly_footprint *f);
+void polly_require_apart(struct checker *c, const struct extent *a,
+                         const struct extent *b);
 void polly_check_footprints(struct checker *c);
 
 /* RuntimeCheckRows.c. If `a` is `b`, its rows must be apart from each other. */
 void polly_check_rows(struct checker *c, struct extent *a, struct extent *b);
-
+/* Reads no entry of the table after one whose row touches one of `cells`. */
+void polly_check_rows_in_turn(struct checker *c, const struct extent *rows,
+                              const struct extent *cells, int count);
 void polly_check_lengths(struct checker *c,
                          const struct polly_premise *premise);
+
+/* RuntimeCheckHazards.c. Keeps the stores off the cells loaded so far, or emits
+ * nothing and returns false. The footprints of stores before the position
+ * `settled` can be trusted; tables can be read for those before
+ * `tables_settled`. */
+bool polly_check_hazards(struct checker *c, polly_hazard_list list, int settled,
+                         int tables_settled);
 
 /* RuntimeCheck.c. Emits all of it, with the profit test of `plan` unless that
  * is NULL. False if it cannot be done. */

@@ -117,8 +117,8 @@ static void require_addressable(struct checker *c,
                      polly_check_constant(c, first ? -first : size), true);
 }
 
-static struct extent extent_of(struct checker *c,
-                               const struct polly_footprint *f) {
+struct extent polly_check_extent(struct checker *c,
+                                 const struct polly_footprint *f) {
   struct extent extent = cell_of(c, f);
   int64_t cell = LLVMConstIntGetSExtValue(extent.bytes.high.value) -
                  LLVMConstIntGetSExtValue(extent.bytes.low.value);
@@ -183,8 +183,8 @@ static LLVMValueRef side_by_side(struct checker *c, const struct extent *a,
 }
 
 /* The second test divides, so it is made only when the first has failed. */
-static void require_apart(struct checker *c, const struct extent *a,
-                          const struct extent *b) {
+void polly_require_apart(struct checker *c, const struct extent *a,
+                         const struct extent *b) {
   LLVMValueRef apart = LLVMBuildOr(
       c->builder, less_or_equal(c, a->bytes.high.value, b->bytes.low.value),
       less_or_equal(c, b->bytes.high.value, a->bytes.low.value), "");
@@ -217,14 +217,14 @@ void polly_check_footprints(struct checker *c) {
         contested[origin->rivals.at[i].second] = true;
   for (int i = 0; i < origin->footprints.count; i++)
     if (contested[i] || origin->footprints.at[i].written)
-      extents[i] = extent_of(c, &origin->footprints.at[i]);
+      extents[i] = polly_check_extent(c, &origin->footprints.at[i]);
   for (int i = 0; i < origin->rivals.count; i++) {
     struct extent *a = &extents[origin->rivals.at[i].first];
     struct extent *b = &extents[origin->rivals.at[i].second];
     if (a->footprint->has_rows || b->footprint->has_rows)
       polly_check_rows(c, a, b);
     else
-      require_apart(c, a, b);
+      polly_require_apart(c, a, b);
   }
   for (int i = 0; i < origin->footprints.count; i++)
     if (origin->footprints.at[i].has_rows && origin->footprints.at[i].written)

@@ -144,6 +144,24 @@ void polly_check_rows(struct checker *c, struct extent *a, struct extent *b) {
            LLVMBuildSelect(c->builder, ascending, inner.row, first, ""), NULL);
 }
 
+void polly_check_rows_in_turn(struct checker *c, const struct extent *rows,
+                              const struct extent *cells, int count) {
+  polly_check_origin(c, rows->footprint->base);
+  polly_check_branch(c);
+  LLVMValueRef first = rows->rows.low.value;
+  struct scan scan = begin_scan(c, first, end_of_rows(c, rows), first);
+  LLVMValueRef low = address_in(c, rows, scan.row, rows->bytes.low);
+  LLVMValueRef high = address_in(c, rows, scan.row, rows->bytes.high);
+  for (int i = 0; i < count; i++)
+    polly_require(
+        c, LLVMBuildOr(c->builder,
+                       compare(c, LLVMIntSLE, high, cells[i].bytes.low.value),
+                       compare(c, LLVMIntSLE, cells[i].bytes.high.value, low),
+                       ""));
+  polly_check_branch(c);
+  end_scan(c, &scan, first, NULL);
+}
+
 static LLVMValueRef length_of(struct checker *c,
                               const struct polly_premise *premise,
                               LLVMValueRef row) {
