@@ -45,14 +45,22 @@ LLVMModuleRef polly_host_extract(polly_host *Host) {
   return wrap(CloneModule(*Host->F.getParent(), Copies, Keep).release());
 }
 
+// Both libstdc++ and libc++ keep their headers in such a directory.
+static DebugLoc outsideLibrary(DebugLoc Line) {
+  while (Line && Line.getInlinedAt() &&
+         Line->getFilename().contains("include/c++/"))
+    Line = Line.getInlinedAt();
+  return Line;
+}
+
 // Code that was inlined from a header is reported where the loop's file calls
 // it.
 static DebugLoc usersLine(DebugLoc Line, const Loop *Around) {
-  DebugLoc Start = Around ? Around->getStartLoc() : DebugLoc();
+  DebugLoc Start = outsideLibrary(Around ? Around->getStartLoc() : DebugLoc());
   while (Start && Line && Line.getInlinedAt() &&
          Line->getFile() != Start->getFile())
     Line = Line.getInlinedAt();
-  return Line && Line.getLine() ? Line : Start;
+  return Line && Line.getLine() ? outsideLibrary(Line) : Start;
 }
 
 template <typename Kind>
