@@ -35,7 +35,7 @@ KERNEL void size(int n, int *x, int *y, struct outer *s) {
 KERNEL void indexed(int n, int k, int *x, int *y, int *sizes, struct outer *s) {
   for (int i = 0; i < n; i++) {
     x[i] = 0;
-    for (int j = 0; j < sizes[k]; j++)
+    for (int j = 0, m = sizes[k]; j < m; j++)
       y[i] += s->p->q[j];
   }
 }
