@@ -42,11 +42,14 @@ inline const DILocalVariable *variableOf(Value *V) {
   SmallVector<DbgValueInst *> Bindings;
   findDbgValues(Bindings, V);
 #endif
+  // After `int j = i` a value has two names, and the first is its own.
+  const DILocalVariable *First = nullptr;
   for (const auto *Binding : Bindings)
     if (!Binding->getDebugLoc().getInlinedAt() &&
-        !Binding->getExpression()->isComplex())
-      return Binding->getVariable();
-  return nullptr;
+        !Binding->getExpression()->isComplex() &&
+        (!First || Binding->getVariable()->getLine() < First->getLine()))
+      First = Binding->getVariable();
+  return First;
 }
 } // namespace compat
 

@@ -76,6 +76,22 @@ static bool is_in_registers(const struct block *block,
   return true;
 }
 
+/* Stores cannot wait to be transposed if another read might need them. */
+static bool is_entangled(const struct roles *roles,
+                         const struct polly_reference *reference) {
+  const struct polly_work *work = roles->piece->work;
+  if (!polly_same_array(reference, work->write) ||
+      !(work->write->varies & POLLY_BIT(roles->jam)))
+    return false;
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_reference *read = polly_work_read(work, i);
+    if (read && polly_same_array(read, work->write) &&
+        read->varies != work->write->varies)
+      return true;
+  }
+  return false;
+}
+
 /* Adds `count` loads or stores to `*transfers`, with the shuffles they need. */
 static void add_transfer(const struct block *block, const struct roles *roles,
                          const struct polly_reference *reference, double count,
@@ -95,8 +111,8 @@ static void add_transfer(const struct block *block, const struct roles *roles,
     *transfers += count * each;
     usage->shuffles += reference->steps[roles->vector] < 0 ? count : 0;
   } else if (square > 1 && !(square & (square - 1)) &&
-             block->copies % square == 0 && apart >= square &&
-             labs(reference->steps[roles->jam]) == bytes) {
+             block->copies % square == 0 && !is_entangled(roles, reference) &&
+             apart >= square && labs(reference->steps[roles->jam]) == bytes) {
     *transfers += count * (square < lanes ? (double)lanes / square : each) *
                   (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));

@@ -3,8 +3,8 @@
 #include "polly/Amount.h"
 #include <math.h>
 
-static const double TYPICAL_CELLS = 2e6, LONGEST = 65536, SHORTEST = 16;
-static const double REPETITIONS = 100;
+static const double TYPICAL_CELLS = 2e6, LONGEST = 1 << 18, SHORTEST = 16;
+static const double REPETITIONS = 100, MOST_INSTANCES = 4e9;
 static const double WINDOW_CELLS = 25;
 
 /* The most values in any interval whose two ends move together, else 0. */
@@ -80,6 +80,10 @@ static void guess(struct polly_piece *piece) {
     if (free)
       typical = fmin(typical, fmax(SHORTEST, round(pow(cells, 1.0 / free))));
   }
+  int loops = __builtin_popcount(moving & ~piece->known & ~window);
+  if (loops)
+    typical =
+        fmin(typical, fmax(SHORTEST, round(pow(MOST_INSTANCES, 1.0 / loops))));
   for (int c = 0; c < piece->statement->depth; c++)
     if (window & POLLY_BIT(c))
       piece->extents[c] =

@@ -157,13 +157,14 @@ bool polly_piece_carries(struct polly_group group, int piece, int counter) {
   return false;
 }
 
-/* Parting the users of a temporary costs memory: a row is acceptable, a matrix
- * is not. */
+/* Parting the users of a temporary costs memory: a row is acceptable, or the
+ * rows of one block, but a matrix is not. */
 static bool is_glue(struct polly_group group, const struct polly_edge *edge) {
   const struct polly_planner *planner = group.graph->planner;
   const struct polly_array *array = &planner->scop->arrays.at[edge->array];
   return array->kind == POLLY_ARRAY_TEMPORARY &&
-         array->rank - group.level > (planner->target->may_allocate ? 1 : 0);
+         array->rank - group.level >
+             (planner->target->may_allocate ? 1 + group.graph->is_split : 0);
 }
 
 int polly_group_distribute(struct polly_group group, uint64_t *parts) {

@@ -41,7 +41,7 @@ int polly_group_lanes(struct polly_group group, int bits, int counter) {
   }
   int lanes = 1;
   while (2 * lanes * widest <= bits && lanes < 64 &&
-         (lanes < main->extents[counter] || lanes == 1))
+         lanes < main->extents[counter])
     lanes *= 2;
   return lanes;
 }
@@ -117,10 +117,18 @@ static void consider(struct candidates *candidates,
   if (kernel.lanes > MAX_ROWS && !kernel.packs &&
       (kernel.skew || has_far_lanes(&kernel, false)))
     kernel.lanes = MAX_ROWS;
-  for (int vectors = 1; vectors <= (kernel.lanes > 1 ? 4 : 1); vectors++) {
+  /* With nothing jammed, the vectors alone must hide the latency of a sum. */
+  const struct polly_piece *main = main_of(&kernel);
+  bool is_bare_sum =
+      kernel.jam == POLLY_NONE && !kernel.unrolls &&
+      !(main->work->write->varies & POLLY_BIT(main->statement->depth - 1));
+  int most = is_bare_sum ? 8 : 4;
+  for (int vectors = 1; vectors <= (kernel.lanes > 1 ? most : 1);
+       vectors += vectors < 4 ? 1 : 4) {
     kernel.vectors = vectors;
     struct polly_choice choice = best_copies(kernel);
-    best = choice.cost < best.cost ? choice : best;
+    if (choice.cost < best.cost * (vectors > 4 ? SCALAR_MARGIN : 1))
+      best = choice;
     /* More vectors gain a few times at the very most. */
     if (best.cost > 5 * candidates->limit)
       break;

@@ -5,7 +5,7 @@
 /* What the plan must gain at any size that it accepts: the model's error. */
 static const double LEAST_GAIN = 1.25, THIN_GAIN = 1.15;
 /* Beyond the first of these extents it is the caches that make a difference. */
-static const double IN_CACHE = 64, MEDIUM = 200, LARGEST = 65536;
+static const double IN_CACHE = 64, MEDIUM = 200, LARGEST = 1 << 18;
 /* The call and the run-time check. */
 static const double ENTRY_CYCLES = 120;
 

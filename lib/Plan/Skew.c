@@ -116,7 +116,9 @@ static long unit_along(const struct time_tiles *tiles, int counter) {
 static struct polly_amount *width_for(const struct time_tiles *tiles, int d,
                                       double rows) {
   struct polly_arena *arena = tiles->arena;
-  long budget = tiles->group.graph->planner->target->l2_bytes * TILE_IN_L2S;
+  /* With one axis to cut, every step goes over the whole tile. */
+  long l2_bytes = tiles->group.graph->planner->target->l2_bytes;
+  long budget = rows > 1 ? l2_bytes * TILE_IN_L2S : l2_bytes / 3;
   struct polly_amount *bytes =
       polly_constant(arena, bytes_per_point(tiles) * (long)rows);
   for (int other = 0; other < tiles->dimensions; other++)

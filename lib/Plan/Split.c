@@ -52,7 +52,7 @@ static struct polly_choice solve_parts(struct polly_group group,
 struct blocking {
   struct parts parts;
   const struct polly_axis *axes[POLLY_MAX_DEPTH];
-  polly_counters coupled; /* axes along which results flow */
+  polly_counters coupled; /* axes that dependences go along */
   isl_id *origin;
 };
 
@@ -135,7 +135,6 @@ static bool feeds_itself(const struct polly_piece *piece) {
 static struct polly_choice in_blocks(struct polly_group group) {
   const struct polly_planner *planner = group.graph->planner;
   const struct polly_piece *main = polly_member(group, polly_group_main(group));
-  const struct polly_reference *write = main->work->write;
   polly_counters free =
       POLLY_BIT(main->statement->depth) - POLLY_BIT(group.level);
   polly_counters sums = sums_of(main, group.level);
@@ -147,7 +146,7 @@ static struct polly_choice in_blocks(struct polly_group group) {
   for (int c = group.level; c < main->statement->depth; c++) {
     blocking.axes[c] = c == blocked ? sum_axis(group) : output_axis(group, c);
     if (c != blocked && blocking.axes[c] &&
-        polly_group_signs(group, blocking.axes[c], write->array))
+        polly_group_signs(group, blocking.axes[c], POLLY_NONE))
       blocking.coupled |= POLLY_BIT(c);
   }
   if (!blocking.coupled || !blocking.axes[blocked])

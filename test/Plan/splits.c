@@ -4,7 +4,7 @@
 // RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s
 #include "data.h"
 
-// CHECK: jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[12]}} packed
+// CHECK: order i j k, {{.*}} i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[12]}} packed
 KERNEL void factorize(int n, double *a) {
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++) {
@@ -16,6 +16,18 @@ KERNEL void factorize(int n, double *a) {
       for (int k = 0; k < i; k++)
         a[i * n + j] -= a[i * n + k] * a[k * n + j];
   }
+}
+
+// The same from the other side, with a scalar that has to last for a block.
+// CHECK: order i j k, {{.*}} jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, 1 packed
+KERNEL void eliminate(int n, double *a) {
+  for (int k = 0; k < n - 1; k++)
+    for (int i = k + 1; i < n; i++) {
+      double factor = a[i * n + k] / a[k * n + k];
+      for (int j = k + 1; j < n; j++)
+        a[i * n + j] -= factor * a[k * n + j];
+      a[i * n + k] = factor;
+    }
 }
 
 // CHECK: order i j, tiled in i, i in {{[1-4]}} x 8 lanes, j jammed
@@ -62,6 +74,7 @@ int main(void) {
   for (int s = 0; s < 4; s++) {
     int n = sizes[s];
     TRY(make_dominant(n, D[0]), factorize(n, D[0]), solve(n, D[0], D[1]),
-        shortest_paths(n, F[0]), intervals(n, N[0]));
+        shortest_paths(n, F[0]), intervals(n, N[0]), make_dominant(n, D[2]),
+        eliminate(n, D[2]));
   }
 }

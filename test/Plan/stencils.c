@@ -54,11 +54,22 @@ KERNEL void sweeps(int steps, int n, double *a) {
     }
 }
 
+// CHECK: order t i, skewed, tiled in t i
+KERNEL void rod(int steps, int n, double *u, double *v) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++)
+      v[i] = u[i] + 0.2 * (u[i - 1] - 2 * u[i] + u[i + 1]);
+    for (int i = 1; i < n - 1; i++)
+      u[i] = v[i];
+  }
+}
+
 int main(void) {
   static const int sizes[][3] = {{1, 3, 3}, {5, 34, 66}, {70, 83, 301}};
   for (int s = 0; s < 3; s++) {
     int steps = sizes[s][0], m = sizes[s][1], n = sizes[s][2];
     TRY(with_boundary(steps, m, n, D[0], D[1]), in_place(steps, m, n, F[0]),
         edit_distance(m, n, B[0], B[1], N[0]), sweeps(3, m, D[2]));
+    TRY(rod(steps, m * n, D[0], D[1]));
   }
 }
