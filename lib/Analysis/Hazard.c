@@ -24,9 +24,31 @@ static void mark_sources(struct model *m, struct polly_table *marked,
   }
 }
 
+static bool has_type_tag(struct model *m, LLVMValueRef load) {
+  return LLVMGetMetadata(
+      load, LLVMGetMDKindIDInContext(m->llvm, "tbaa", sizeof "tbaa" - 1));
+}
+
+/* LLVM drops the tag of a load that it moves ahead of a branch. Against a store
+ * of a number, any pointer load that has kept its tag can stand in. */
+static LLVMValueRef tagged_like(struct model *m, LLVMValueRef load,
+                                const struct store *store) {
+  if (has_type_tag(m, load) || !polly_is_pointer(load) ||
+      !polly_is_harmless(load) ||
+      LLVMGetTypeKind(store->access->type) == LLVMPointerTypeKind)
+    return load;
+  for (int i = 0; i < m->accesses.count; i++) {
+    LLVMValueRef other = m->accesses.at[i]->instruction;
+    if (LLVMIsALoadInst(other) && polly_is_pointer(other) &&
+        has_type_tag(m, other))
+      return other;
+  }
+  return load;
+}
+
 static bool types_allow(struct model *m, LLVMValueRef load,
                         const struct store *store) {
-  return !polly_ir_types_differ(m->graph->host, load,
+  return !polly_ir_types_differ(m->graph->host, tagged_like(m, load, store),
                                 store->access->instruction);
 }
 

@@ -27,7 +27,17 @@ KERNEL void own_lengths(Table &c, const Table &a, const Table &b) {
         c[i][j] += a[i][k] * b[k][j];
 }
 
-// CHECK: polly: common: new code
+// LLVM loads the tables' pointers ahead of the test, without their types.
+// CHECK: lower_part: new code
+KERNEL void lower_part(Table &c, const Table &a, long n, long m) {
+  for (long i = 0; i < n; i++)
+    for (long k = 0; k < m; k++)
+      for (long p = 0; p < n; p++)
+        if (p < i)
+          c[p][i] += a[p][k];
+}
+
+// CHECK-NEXT: polly: common: new code
 KERNEL void common(const std::string &a, const std::string &b, Table &t) {
   for (size_t i = 1; i <= a.size(); i++)
     for (size_t j = 1; j <= b.size(); j++)
@@ -100,6 +110,8 @@ int main() {
   Table ragged = a;
   ragged[13].pop_back();
   own_lengths(c, ragged, b);
+  show(c);
+  lower_part(c, a, 22, 20);
   show(c);
   common("a polyhedron", "a hollow head", a);
   show(a);
