@@ -37,8 +37,10 @@ static void with_library(int m, int n, int p, const REAL *a, const REAL *b,
 
 static double percentage(int n) {
   size_t cells = (size_t)n * n;
-  REAL *a = allocate(cells, sizeof *a), *b = allocate(cells, sizeof *b);
+  REAL *a = calloc(cells, sizeof *a), *b = calloc(cells, sizeof *b);
   REAL *c = allocate(cells, sizeof *c);
+  if (!a || !b)
+    abort();
   for (size_t i = 0; i < cells; i++) {
     a[i] = (REAL)random_unit();
     b[i] = (REAL)random_unit();

@@ -143,14 +143,15 @@ with_pieces(struct polly_arena *arena, const struct polly_node *node,
     leaf->is_serial = node->is_serial;
     return leaf;
   }
-  const struct polly_node *body = NULL;
-  if (node->axis)
-    return polly_rewrap(arena, node,
-                        with_pieces(arena, node->children.at[0], pieces));
-  for (int i = 0; i < node->children.count; i++)
-    body = polly_then(arena, body,
-                      with_pieces(arena, node->children.at[i], pieces));
-  return body;
+  struct polly_node *copy = POLLY_NEW(arena, struct polly_node, 1);
+  *copy = *node;
+  copy->children.count = 0;
+  for (int i = 0; i < node->children.count; i++) {
+    const struct polly_node *child =
+        with_pieces(arena, node->children.at[i], pieces);
+    POLLY_PUSH(arena, copy->children, child);
+  }
+  return copy;
 }
 
 static const struct polly_node *copy_leaf(const struct promotion *promotion,
@@ -245,8 +246,8 @@ static const struct polly_node *promote(struct polly_arena *arena,
   if (node->kind == POLLY_LEAF)
     return node;
   if (node->kind == POLLY_SEQUENCE) {
-    const struct polly_node *all = NULL;
-    for (int i = 0; i < node->children.count; i++)
+    const struct polly_node *all = promote(arena, around, node->children.at[0]);
+    for (int i = 1; i < node->children.count; i++)
       all =
           polly_then(arena, all, promote(arena, around, node->children.at[i]));
     return all;

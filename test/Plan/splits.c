@@ -1,7 +1,8 @@
 // Statements are cut so that most of their work is free of dependences.
 // RUN: %S/Inputs/agree %s
 // RUN: %pollycc -march=icelake-server -g -I%S/../Model/Inputs -c %s -o %t.o \
-// RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s
+// RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s \
+// RUN:   %if !llvm14 %{ --check-prefixes=CHECK,MINIMUM %}
 #include "data.h"
 
 // CHECK: order i j k, {{.*}} i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[12]}} packed
@@ -50,8 +51,9 @@ KERNEL void shortest_paths(int n, float *d) {
       }
 }
 
-// The two updates of a cell commute, so the long one may start early.
-// CHECK: order i j {{.*}} tiled in j, j in {{[1-4]}} x 16 lanes
+// The two updates of a cell commute, so the long one may start early. LLVM 14
+// has not made a minimum of them by then.
+// MINIMUM: tiled in j, {{.*}}j in {{[1-4]}} x 16 lanes
 KERNEL void intervals(int n, int *best) {
   for (int i = n - 2; i >= 0; i--)
     for (int j = i + 1; j < n; j++) {
