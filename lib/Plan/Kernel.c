@@ -123,6 +123,10 @@ static void consider(struct candidates *candidates,
       kernel.jam == POLLY_NONE && !kernel.unrolls &&
       !(main->work->write->varies & POLLY_BIT(main->statement->depth - 1));
   int most = is_bare_sum ? 8 : 4;
+  /* Each lane is then a stream of its own, and prefetchers follow only so many.
+   */
+  if (kernel.unrolls && !kernel.skew)
+    most = 2;
   for (int vectors = 1; vectors <= (kernel.lanes > 1 ? most : 1);
        vectors += vectors < 4 ? 1 : 4) {
     kernel.vectors = vectors;
