@@ -99,6 +99,8 @@ LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
 void polly_assembly(const struct polly_emitter *e, const char *code,
                     LLVMValueRef address);
 LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type);
+/* An integer with every bit set, which LLVM cannot fold. */
+LLVMValueRef polly_hidden_ones(struct polly_emitter *e, LLVMTypeRef type);
 LLVMBasicBlockRef polly_new_block(const struct polly_emitter *e,
                                   const char *name);
 void polly_expect(const struct polly_emitter *e, LLVMValueRef branch,

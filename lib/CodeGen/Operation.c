@@ -14,12 +14,20 @@ static LLVMValueRef origin_of(const struct polly_emitter *e,
   return e->site->originals[op->origin];
 }
 
-static LLVMValueRef clone(const struct polly_emitter *e,
-                          const struct polly_op *op,
+static LLVMValueRef clone(struct polly_emitter *e, const struct polly_op *op,
                           const LLVMValueRef *operands) {
   LLVMValueRef copy = LLVMInstructionClone(origin_of(e, op));
   for (int i = 0; i < op->operand_count; i++)
     LLVMSetOperand(copy, i, operands[i]);
+  /* LLVM 22's SLP vectorizer, given copies of an unsigned conversion, drops a
+   * sign extension before them. So it must not see one. */
+  if (LLVMGetInstructionOpcode(copy) == LLVMUIToFP &&
+      op->type.kind == POLLY_TYPE_FLOAT &&
+      e->block->shape.copies * e->block->shape.lanes > 1)
+    LLVMSetOperand(copy, 0,
+                   LLVMBuildAnd(e->builder, operands[0],
+                                polly_hidden_ones(e, LLVMTypeOf(operands[0])),
+                                ""));
   LLVMInsertIntoBuilder(e->builder, copy);
   return copy;
 }
@@ -120,7 +128,7 @@ static LLVMValueRef build_narrow(const struct polly_emitter *e,
 
 static LLVMValueRef build(const struct operation *operation, int index,
                           LLVMValueRef *operands, int width) {
-  const struct polly_emitter *e = operation->e;
+  struct polly_emitter *e = operation->e;
   const struct polly_op *op = operation->op;
   for (int i = op->opcode == POLLY_OP_SELECT; i < op->operand_count; i++)
     operands[i] = polly_spread(e, operands[i], width);
@@ -139,7 +147,7 @@ static LLVMValueRef build(const struct operation *operation, int index,
 /* Values with no vector type are not kept: each use computes its own. */
 static LLVMValueRef in_lane(const struct operation *operation, int index,
                             LLVMValueRef lane, bool is_root) {
-  const struct polly_emitter *e = operation->e;
+  struct polly_emitter *e = operation->e;
   const struct polly_op *op = &operation->work->ops[index];
   LLVMValueRef value = operation->values[index];
   if (!is_root && value)

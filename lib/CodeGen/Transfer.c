@@ -140,18 +140,8 @@ static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
  * into a store of the wider element. So it never gets to know such a mask. */
 static LLVMValueRef obscured(struct polly_emitter *e, LLVMValueRef mask) {
   LLVMTypeRef type = LLVMIntTypeInContext(e->context, polly_lane_count(mask));
-  LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
-  LLVMPositionBuilderBefore(e->builder, e->setup);
-  if (!e->all_ones) {
-    LLVMValueRef slot = polly_stack_slot(e, e->i64);
-    LLVMBuildStore(e->builder, LLVMConstAllOnes(e->i64), slot);
-    e->all_ones = LLVMBuildLoad2(e->builder, e->i64, slot, "");
-    LLVMSetVolatile(e->all_ones, true);
-  }
-  LLVMValueRef all = LLVMBuildBitCast(
-      e->builder, LLVMBuildIntCast2(e->builder, e->all_ones, type, true, ""),
-      LLVMTypeOf(mask), "");
-  LLVMPositionBuilderAtEnd(e->builder, current);
+  LLVMValueRef all = LLVMBuildBitCast(e->builder, polly_hidden_ones(e, type),
+                                      LLVMTypeOf(mask), "");
   return LLVMBuildAnd(e->builder, mask, all, "");
 }
 

@@ -153,6 +153,19 @@ LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type) {
   return slot;
 }
 
+LLVMValueRef polly_hidden_ones(struct polly_emitter *e, LLVMTypeRef type) {
+  if (!e->all_ones) {
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
+    LLVMPositionBuilderBefore(e->builder, e->setup);
+    LLVMValueRef slot = polly_stack_slot(e, e->i64);
+    LLVMBuildStore(e->builder, LLVMConstAllOnes(e->i64), slot);
+    e->all_ones = LLVMBuildLoad2(e->builder, e->i64, slot, "");
+    LLVMSetVolatile(e->all_ones, true);
+    LLVMPositionBuilderAtEnd(e->builder, current);
+  }
+  return LLVMBuildIntCast2(e->builder, e->all_ones, type, true, "");
+}
+
 LLVMBasicBlockRef polly_new_block(const struct polly_emitter *e,
                                   const char *name) {
   return LLVMAppendBasicBlockInContext(e->context, e->function, name);
