@@ -154,7 +154,7 @@ static LLVMValueRef in_lane(const struct operation *operation, int index,
     return op->type.kind == POLLY_TYPE_OTHER || polly_lane_count(value) == 1
                ? value
                : LLVMBuildExtractElement(e->builder, value, lane, "");
-  LLVMValueRef operands[POLLY_MAX_OPERANDS];
+  LLVMValueRef operands[POLLY_MAX_OPERANDS] = {0};
   for (int i = 0; i < op->operand_count; i++)
     operands[i] = in_lane(operation, op->operands[i], lane, false);
   return clone(e, op, operands);
