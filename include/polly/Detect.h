@@ -23,9 +23,11 @@ struct polly_region {
 };
 
 struct polly_refusal {
-  LLVMValueRef location; /* an instruction */
-  const char *name;      /* Polly's name for the remark: "NonAffineAccess" */
-  const char *reason;    /* a clause, with no capital and no full stop */
+  LLVMValueRef location;  /* an instruction */
+  const char *name;       /* Polly's name for the remark: "NonAffineAccess" */
+  const char *reason;     /* a clause, with no capital and no full stop */
+  const char *hint;       /* likewise: the change that would help, or NULL */
+  LLVMBasicBlockRef nest; /* the header of the loop that was tried */
 };
 
 struct polly_detection {

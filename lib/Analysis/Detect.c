@@ -99,6 +99,8 @@ static void report(struct detector *d, struct polly_refusal refusal) {
     if (d->found.refusals.at[i].location == refusal.location)
       return;
   refusal.reason = polly_arena_printf(d->arena, "%s", refusal.reason);
+  if (refusal.hint)
+    refusal.hint = polly_arena_printf(d->arena, "%s", refusal.hint);
   POLLY_PUSH(d->arena, d->found.refusals, refusal);
 }
 
@@ -153,7 +155,8 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
     if (is_strict(function)) {
       report(&d, (struct polly_refusal){
                      polly_terminator(block), "UnknownInst",
-                     "the function asks for strict floating point"});
+                     "the function asks for strict floating point",
+                     .nest = block->ref});
       break;
     }
     try_from(&d, block->loop);

@@ -16,7 +16,8 @@ bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
   va_start(arguments, format);
   vsnprintf(reason, MAX_REASON_BYTES, format, arguments);
   va_end(arguments);
-  m->refusal = (struct polly_refusal){location, name, reason};
+  m->refusal = (struct polly_refusal){location, name, reason,
+                                      .nest = m->start->header->ref};
   return false;
 }
 

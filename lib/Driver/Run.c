@@ -90,7 +90,8 @@ static void select_regions(struct polly_arena *arena,
           arena, detection->refusals,
           (struct polly_refusal){
               region.first, "Alias",
-              "its arrays may overlap, and run-time checks are switched off"});
+              "its arrays may overlap, and run-time checks are switched off",
+              .nest = region.entry});
     else if (is_selected(&region))
       detection->regions.at[kept++] = region;
   }
