@@ -2,15 +2,16 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .host import C, Host, Outcome, ToolError, language_of, run
 from .nests.generate import Program
 
 RUNTIME = Path(__file__).resolve().parent / "runtime"
-# The driver limits each kernel by itself; this only catches a stuck driver.
-DRIVER_TIMEOUT = 3600
+# Limits are on processor time; this only catches a command that is stuck.
+WALL_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,11 @@ class Verdict:
     ran_new_code: bool = False
 
 
-def source_of(programs: list[Program]) -> str:
-    return "\n".join(['#include "prelude.h"',
-                      *(program.source for program in programs)])
-
-
 def read_program(path: Path) -> Program:
     """Reads back a reproducer, which may have been edited."""
     source = path.read_text(encoding="utf-8", errors="replace")
+    if '#include "csmith.h"' in source:
+        return Program(path.stem, "csmith", path.suffix, source)
     names = re.findall(r"^DESCRIBE\((\w+),", source, re.MULTILINE)
     if len(names) != 1:
         raise ToolError(f"{path}: needs exactly one DESCRIBE line")
@@ -41,17 +39,21 @@ def first_error(outcome: Outcome) -> str:
     return lines[0] if lines else str(outcome.failure)
 
 
-class Comparer:
+def run_within(command: list[str], cpu_seconds: int) -> Outcome:
+    """Unlike a clock, processor time suits a loaded machine."""
+    outcome = run(["prlimit", f"--cpu={cpu_seconds}", "--core=0", *command],
+                  WALL_SECONDS)
+    stopped = outcome.failure and outcome.cpu_seconds > 0.9 * cpu_seconds
+    return replace(outcome, status=None) if stopped else outcome
+
+
+class Comparer(ABC):
     def __init__(self, host: Host, folder: Path, timeout: int) -> None:
         self.host, self.folder, self.timeout = host, folder, timeout
-        self.driver = folder / "driver"
-        self.require([host.driver(C), "-O2", "-rdynamic",
-                      str(RUNTIME / "driver.c"), "-o", str(self.driver)],
-                     timeout)
 
     @staticmethod
-    def require(command: list[str], timeout: int) -> Outcome:
-        outcome = run(command, timeout)
+    def require(command: list[str]) -> Outcome:
+        outcome = run(command, WALL_SECONDS)
         if outcome.failure:
             raise ToolError(f"{shlex.join(command)}: {outcome.failure}\n"
                             f"{outcome.stderr}")
@@ -61,16 +63,43 @@ class Comparer:
         return [self.host.driver(language_of(source)), "-O3", "-w", "-fPIC",
                 f"-I{RUNTIME}", *flags, str(source)]
 
+    def write(self, programs: list[Program]) -> Path:
+        source = self.folder / f"programs{programs[0].suffix}"
+        source.write_text(self.source_of(programs), encoding="utf-8")
+        return source
+
+    @abstractmethod
+    def source_of(self, programs: list[Program]) -> str:
+        """A file that holds them all."""
+
+    @abstractmethod
     def compare(self, programs: list[Program], common: list[str],
                 own: list[str]) -> list[Verdict]:
         """`own` are the flags that only the second build gets."""
-        source = self.folder / f"kernels{programs[0].suffix}"
-        source.write_text(source_of(programs), encoding="utf-8")
+
+
+class KernelComparer(Comparer):
+    def driver(self, common: list[str]) -> Path:
+        driver = self.folder / "driver"
+        if not driver.exists():
+            self.require([self.host.driver(C), "-O2", "-rdynamic",
+                          *({"-m32"} & set(common)),
+                          str(RUNTIME / "driver.c"), "-o", str(driver)])
+        return driver
+
+    def source_of(self, programs: list[Program]) -> str:
+        return "\n".join(['#include "prelude.h"',
+                          *(program.source for program in programs)])
+
+    def compare(self, programs: list[Program], common: list[str],
+                own: list[str]) -> list[Verdict]:
+        source = self.write(programs)
         reference, subject = (str(self.folder / name)
                               for name in ("reference.so", "subject.so"))
         link = ["-shared", "-lm", "-o"]
-        built = run([*self.compiler(source, common + own), *link, subject],
-                    self.timeout)
+        built = run_within(
+            [*self.compiler(source, common + own), *link, subject],
+            self.timeout)
         if built.failure and len(programs) > 1:
             half = len(programs) // 2
             verdicts = (self.compare(programs[:half], common, own)
@@ -80,14 +109,12 @@ class Comparer:
             raise ToolError(
                 f"{programs[0].name} to {programs[-1].name} compile apart, "
                 f"but not together:\n{built.stderr}")
-        self.require([*self.compiler(source, common), *link, reference],
-                     self.timeout)
+        self.require([*self.compiler(source, common), *link, reference])
         if built.failure:
             return [Verdict(programs[0],
                             f"does not compile: {first_error(built)}")]
-        ran = self.require(
-            [str(self.driver), reference, subject,
-             *(program.name for program in programs)], DRIVER_TIMEOUT)
+        ran = self.require([str(self.driver(common)), reference, subject,
+                            *(program.name for program in programs)])
         results = dict(line.split(": ", 1) for line in ran.stdout.splitlines())
         trace = set(ran.stderr.splitlines())
         return [judge(program, results[program.name], trace)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import count, cycle, islice, product
 from pathlib import Path
 
-from .differential import Comparer, Verdict, read_program, source_of
+from .csmith import CsmithComparer
+from .differential import Comparer, KernelComparer, Verdict, read_program
 from .host import (add_host_arguments, host_from, mllvm, positive, progress,
                    some_of)
 from .nests.generate import FAMILIES, Program, generate
@@ -45,6 +46,9 @@ def parse_arguments() -> argparse.Namespace:
         "--families", type=some_of(families), default=families,
         metavar="LIST", help=f"some of {', '.join(families)}")
     parser.add_argument(
+        "--csmith", action="store_true",
+        help="test whole programs from Csmith instead of kernels")
+    parser.add_argument(
         "--modes", type=some_of(list(MODES)), default=["forced"],
         metavar="LIST", help=f"some of {', '.join(MODES)} (default: forced)")
     parser.add_argument(
@@ -57,7 +61,7 @@ def parse_arguments() -> argparse.Namespace:
         help="fail if fewer kernels run new code (default: %(default)s)")
     parser.add_argument(
         "--timeout", type=positive, default=60, metavar="SECONDS",
-        help="limit of each compilation (default: %(default)s)")
+        help="processor time of each compilation (default: %(default)s)")
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("random-failures"),
         metavar="FOLDER", help="for reproducers (default: %(default)s)")
@@ -75,20 +79,25 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def programs_of(options: argparse.Namespace) -> Iterator[Program]:
+def programs_of(options: argparse.Namespace,
+                comparer: Comparer) -> Iterator[Program]:
+    if isinstance(comparer, CsmithComparer):
+        return islice(comparer.programs(options.seed), options.count)
     return islice(filter(None, (generate(seed, options.families)
                                 for seed in count(options.seed))),
                   options.count)
 
 
-def files_of(options: argparse.Namespace) -> Iterator[list[Program]]:
+def files_of(options: argparse.Namespace,
+             comparer: Comparer) -> Iterator[list[Program]]:
     if options.reproducers:
         yield from ([read_program(path)] for path in options.reproducers)
         return
+    per_file = 1 if options.csmith else KERNELS_PER_FILE
     pending: dict[str, list[Program]] = defaultdict(list)
-    for program in programs_of(options):
+    for program in programs_of(options, comparer):
         pending[program.suffix].append(program)
-        if len(pending[program.suffix]) == KERNELS_PER_FILE:
+        if len(pending[program.suffix]) == per_file:
             yield pending.pop(program.suffix)
     yield from pending.values()
 
@@ -98,7 +107,8 @@ def flags_of(options: argparse.Namespace, mode: str,
     """Those of both builds, and those of the build under test."""
     own = UNDEFINED_BEHAVIOUR if options.sanitize else (
         host_from(options).plugin_flags() + MODES[mode]
-        + mllvm("-polly-codegen-emit-rtc-print") + options.plugin_flags)
+        + mllvm("-polly-codegen-emit-rtc-print", "-polly-codegen-verify")
+        + options.plugin_flags)
     return [f"-march={march}", *options.flags], own
 
 
@@ -107,7 +117,7 @@ def save_reproducer(comparer: Comparer, program: Program,
                     march: str) -> None:
     path = options.output / f"{program.name}{program.suffix}"
     options.output.mkdir(parents=True, exist_ok=True)
-    path.write_text(source_of([program]), encoding="utf-8")
+    path.write_text(comparer.source_of([program]), encoding="utf-8")
     common, own = flags_of(options, mode, march)
     replay = ["tools/random-test", str(path), f"--modes={mode}",
               f"--march={march}", f"--llvm={options.llvm}",
@@ -115,17 +125,17 @@ def save_reproducer(comparer: Comparer, program: Program,
     replay += [f"--{name}={shlex.join(words)}" for name, words in (
         ("flags", options.flags), ("plugin-flags", options.plugin_flags))
         if words]
-    replay += ["--sanitize"] * options.sanitize
+    replay += ["--sanitize"] * options.sanitize + ["--csmith"] * options.csmith
     build = [*comparer.compiler(path, common + own), "-c"]
     print(f"  replay:  {shlex.join(replay)}\n  compile: {shlex.join(build)}",
           flush=True)
 
 
-def campaign(options: argparse.Namespace, folder: Path) -> list[Verdict]:
-    comparer = Comparer(host_from(options), folder, options.timeout)
+def campaign(options: argparse.Namespace, comparer: Comparer) -> list[Verdict]:
     verdicts: list[Verdict] = []
     for programs, (mode, march) in zip(
-            files_of(options), cycle(product(options.modes, options.march))):
+            files_of(options, comparer),
+            cycle(product(options.modes, options.march))):
         for verdict in comparer.compare(programs,
                                         *flags_of(options, mode, march)):
             verdicts.append(verdict)
@@ -165,11 +175,14 @@ def print_summary(verdicts: list[Verdict]) -> None:
 
 def main() -> bool:
     options = parse_arguments()
-    if options.print:
-        print(source_of(list(programs_of(options))), end="")
-        return True
     with tempfile.TemporaryDirectory() as folder:
-        verdicts = campaign(options, Path(folder))
+        comparer = (CsmithComparer if options.csmith else KernelComparer)(
+            host_from(options), Path(folder), options.timeout)
+        if options.print:
+            print(comparer.source_of(list(programs_of(options, comparer))),
+                  end="")
+            return True
+        verdicts = campaign(options, comparer)
     print_summary(verdicts)
     total, _, ran_new_code, failed = tally(verdicts)
     if (100 * ran_new_code < options.min_new_code * total

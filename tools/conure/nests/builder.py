@@ -99,6 +99,11 @@ class Builder:
         return self.ranged(
             f"{cast}clamp((int)({index}), (int)({size - 1}))", 0, size - 1)
 
+    def wrapped(self, index: Poly, size: Poly) -> Poly:
+        """For an index at most four cells before the first."""
+        self.kernel.requirements.append(size - 4)
+        return self.ranged(f"(({index + size}) % {size})", 0, size - 1)
+
     def modulo(self, index: Poly, period: int) -> Poly:
         text = index.factor_text
         if index.lower() != index.lower().positive_part:
@@ -311,6 +316,11 @@ class Builder:
         self.loops.append(Loop(counter, lower, upper, step,
                                self.header(counter, lower, upper, step)))
         self.kernel.body.append(self.loops[-1])
+        if self.mutate(0.3):
+            self.line(f"if ({self.condition(self.counter_value())}) continue;")
+        if self.mutate(0.3):
+            self.line(f"if ({self.compare(counter, '>', upper.upper())}) "
+                      "abort();")
         yield counter
         if len(self.loops) == 1 and self.mutate(0.5):
             self.line(f"if ({self.array(1)[counter].signed} > 0 && "

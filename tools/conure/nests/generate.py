@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from . import dense, free, stencils
+from . import dense, free, idioms, stencils
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -31,6 +31,12 @@ FAMILIES: dict[Family, int] = {
     stencils.relaxation: 5,
     stencils.wavefront: 4,
     stencils.line_sweeps: 4,
+    idioms.pixels: 6,
+    idioms.search: 3,
+    idioms.blocked: 3,
+    idioms.strided: 3,
+    idioms.collapsed: 2,
+    idioms.streaming: 3,
     free.free_form: 16,
 }
 STYLES = {

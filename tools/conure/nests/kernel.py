@@ -47,6 +47,8 @@ class Loop:
     step: int
     # The `for` statement, up to its closing parenthesis.
     header: str
+    # False if the header covers one block of the range at a time.
+    is_whole: bool = True
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,8 @@ class Spelling:
             lines.append(f"{layout.element} *{pointer} = {access.array.name}"
                          f" + ({layout.offset([*row, Poly()])});")
             if (self.pointers == Pointers.WALKING and column == loop.counter
-                    and loop.lower == Poly() and loop.step == 1):
+                    and loop.lower == Poly() and loop.step == 1
+                    and loop.is_whole):
                 header += f", {pointer}++"
                 column = Poly()
             cells[number] = f"{pointer}[{column}]"

@@ -17,8 +17,8 @@ class Grid:
         self.b = b
         self.sizes = b.sizes(rank)
         radius = b.rng.choice([1, 1, 1, 2, 4])
-        self.clamps = b.chance(0.1)
-        margin = 0 if self.clamps else radius
+        self.border = b.rng.choice([None] * 10 + [b.clamped, b.wrapped])
+        margin = 0 if self.border else radius
         self.ranges: list[Range] = [(margin, n - margin) for n in self.sizes]
         if b.chance(0.5):
             self.offsets = [[0] * rank] + [
@@ -30,7 +30,7 @@ class Grid:
                 for _ in range(b.rng.randint(2, 7))]
 
     def neighbours(self, point: Point) -> list[Point]:
-        return [[self.b.clamped(x + d, size) if self.clamps and d else x + d
+        return [[self.border(x + d, size) if self.border and d else x + d
                  for x, d, size in zip(point, offset, self.sizes)]
                 for offset in self.offsets]
 
@@ -51,7 +51,7 @@ def time_stepping(b: Builder) -> None:
     rank = random_rank(b)
     grid, old = Grid(b, rank), b.array(rank)
     new = b.twin(old)
-    style = b.rng.choice(["back", "back", "copy", "swap", "rotate"])
+    style = b.rng.choice(["back", "back", "copy", "copy", "swap", "rotate"])
     with b.loop(b.size(SizeKind.TIME)):
         grid.sweep(old, new)
         if style == "back":

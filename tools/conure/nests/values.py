@@ -123,14 +123,17 @@ def random_unary(rng: Random, x: Value) -> Value:
         return rng.choice([
             relu, x.like(f"(~{x.text})"), x.like(f"({x.text} >> 3)"),
             x.like(f"({x.text} << 1)"), x.like(f"({x.text} % 251)"),
-            x.like(f"({x.type.name})({x.signed} / 7)")])
+            x.like(f"({x.type.name})({x.signed} / 7)"),
+            x.like(f"({x.text} & 7 ? 1000 / ({x.text} & 7) : {x.text})"),
+            x.like(f"({x.type.name})__builtin_popcountll({x.text})")])
     hundred = literal(100, x.type)
     return rng.choice([
         relu, x.like(f"(-{x.text})"), x.call("fabs"),
         (x * hundred).call("floor") * literal(0.01, x.type),
         (x * x).call("sqrt"), x.call("tanh"),
         x.call("exp") - literal(1, x.type),
-        # These two set errno now and then.
+        # These set errno now and then.
+        (x + literal(0.0624, x.type)).call("log").extreme("MAX", x),
         (x + literal(0.0624, x.type)).call("sqrt"),
         (x * literal(12000, x.type)).call("exp").extreme("MIN", x)])
 

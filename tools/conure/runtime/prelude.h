@@ -3,6 +3,7 @@
 #define CONURE_PRELUDE_H
 #include "kernel.h"
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define KERNEL EXPORTED __attribute__((noinline))
