@@ -12,6 +12,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CONURE_WERROR}>:-Werror>)
 # GCC's guesses at this one come and go with its version and level.
@@ -41,5 +42,7 @@ target_link_options(conure PRIVATE LINKER:--exclude-libs,ALL)
 target_link_options(conure PRIVATE LINKER:-z,nodelete)
 set_target_properties(conure PROPERTIES
   OUTPUT_NAME LLVMPolly PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
+
+add_subdirectory(tools/polly-cc)
 
 configure_file(test/lit.site.cfg.py.in test/lit.site.cfg.py @ONLY)

@@ -20,7 +20,12 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 tools = Path(config.llvm_tools)
 plugin_path = os.path.join(config.build_root, "lib", "LLVMPolly.so")
 config.environment["PATH"] = os.pathsep.join(
-    [str(tools), str(tools.parent / "libexec" / "llvm"), os.environ["PATH"]]
+    [
+        os.path.join(config.build_root, "bin"),
+        str(tools),
+        str(tools.parent / "libexec" / "llvm"),
+        os.environ["PATH"],
+    ]
 )
 config.environment["POLLY_PLUGIN"] = plugin_path
 config.environment["OMP_WAIT_POLICY"] = "passive"  # tests oversubscribe
