@@ -8,28 +8,11 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .bench_report import BASELINE, OURS, Result, Row, print_report
-from .host import (LANGUAGES, ROOT, Outcome, ToolError, add_host_arguments,
-                   host_from, language_of, mllvm, positive, progress, run,
-                   some_of)
-
-BENCHMARKS = ROOT / "benchmarks"
-GRAPHITE = "graphite"
-PEER_FLAGS = {
-    "polly": mllvm("-polly"),
-    "polly-tuned": mllvm("-polly", "-polly-vectorizer=stripmine",
-                         "-polly-invariant-load-hoisting"),
-    "polly-early": mllvm("-polly", "-polly-position=early"),
-    GRAPHITE: ["-floop-nest-optimize"],
-}
-BUILDS = [BASELINE, *PEER_FLAGS, OURS]
-
-
-@dataclass
-class Executable:
-    path: Path
-    compile_seconds: float = 0.0
-    failure: str | None = None
+from .bench_build import BENCHMARKS, BUILDS, Executable, make
+from .bench_report import (BASELINE, OURS, Result, Row, Table, print_report,
+                           save_tables)
+from .host import (LANGUAGES, Outcome, ToolError, add_host_arguments,
+                   positive, progress, run, some_of)
 
 
 @dataclass
@@ -39,6 +22,13 @@ class Runs:
     seconds: list[float] = field(default_factory=list)
     outputs: set[tuple[str, str]] = field(default_factory=set)
     failure: str | None = None
+    stopped: bool = False
+
+
+def factor(text: str) -> float:
+    if not 1 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("must be more than 1")
+    return float(text)
 
 
 def time_pattern(text: str) -> re.Pattern[str]:
@@ -87,53 +77,33 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--timeout", type=positive, default=300, metavar="SECONDS",
         help="limit of each compilation and run (default: %(default)s)")
+    parser.add_argument(
+        "--patience", type=factor, metavar="FACTOR",
+        help=f"stop a peer that has run FACTOR times as long as {BASELINE}")
+    parser.add_argument(
+        "--cache", type=Path, metavar="FOLDER",
+        help="keep the builds there, and use those that it has")
+    parser.add_argument(
+        "--build-only", action="store_true",
+        help="fill the cache, and time nothing")
+    parser.add_argument(
+        "--json", type=Path, metavar="FILE", help="save the results there")
     add_host_arguments(parser)
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.build_only and not options.cache:
+        parser.error("--build-only needs --cache")
+    return options
 
 
 def find_programs(name: str) -> list[Path]:
     if Path(name).is_file():
         return [Path(name).absolute()]
-    found = [path for path in sorted(BENCHMARKS.iterdir())
-             if path.name.startswith(name) and path.suffix in LANGUAGES]
+    paths = sorted(BENCHMARKS.glob("*")) + sorted(BENCHMARKS.glob("apps/*"))
+    found = [path for path in paths if path.suffix in LANGUAGES
+             and str(path.relative_to(BENCHMARKS)).startswith(name)]
     if not found:
         raise ToolError(f"{name}: no such file or benchmark")
     return found
-
-
-def compiler(build: str, source: Path,
-             options: argparse.Namespace) -> list[str | Path]:
-    host, language = host_from(options), language_of(source)
-    driver = (language.gnu_driver if build == GRAPHITE
-              else host.driver(language))
-    own = (host.plugin_flags() + options.plugin_flags if build == OURS
-           else PEER_FLAGS.get(build, []))
-    return [driver, "-O3", "-march=native", f"-I{BENCHMARKS}",
-            *options.flags, *own]
-
-
-def make(build: str, program: Path, folder: Path,
-         options: argparse.Namespace) -> Executable:
-    executable = Executable(folder / build)
-
-    def step(command: list[str | Path]) -> float:
-        if executable.failure:
-            return 0.0
-        outcome = run(command, options.timeout)
-        if outcome.failure:
-            executable.failure = f"does not build ({outcome.failure})"
-            progress(f"{shlex.join(map(str, command))}\n{outcome.stderr}")
-        return outcome.cpu_seconds
-
-    objects: list[Path] = []
-    for source in [*options.source, program]:
-        objects.append(folder / f"{build}.{len(objects)}.o")
-        executable.compile_seconds += step(
-            [*compiler(build, source, options), "-c", source.absolute(),
-             "-o", objects[-1]])
-    step([*compiler(build, program, options), *objects, *options.libs,
-          "-o", executable.path])
-    return executable
 
 
 def seconds_of(outcome: Outcome, pattern: re.Pattern[str]) -> float:
@@ -151,20 +121,28 @@ def seconds_of(outcome: Outcome, pattern: re.Pattern[str]) -> float:
 
 def run_interleaved(executables: dict[str, Executable], arguments: list[str],
                     options: argparse.Namespace) -> dict[str, Runs]:
-    runs = {build: Runs(failure=executable.failure)
-            for build, executable in executables.items()}
-    pattern = options.time_pattern
+    """Builds that are the same file share their runs."""
+    files = {made.path: Runs() for made in executables.values() if made.path}
+    essential = {made.path for build, made in executables.items()
+                 if build in (BASELINE, OURS)}
+    pattern, peer_limit = options.time_pattern, options.timeout
     for _ in range(options.repetitions):
-        for build, record in runs.items():
-            if record.failure:
+        for path, record in files.items():
+            if record.failure or record.stopped:
                 continue
-            outcome = run([executables[build].path, *arguments],
-                          options.timeout)
+            limit = options.timeout if path in essential else peer_limit
+            outcome = run([options.cache / path, *arguments], limit)
+            if outcome.status is None and limit < options.timeout:
+                record.stopped = True
+                continue
+            if path == executables[BASELINE].path and options.patience:
+                peer_limit = options.patience * outcome.wall_seconds
             record.failure = outcome.failure
             record.seconds.append(seconds_of(outcome, pattern))
             record.outputs.add((pattern.sub("", outcome.stdout),
                                 pattern.sub("", outcome.stderr)))
-    return runs
+    return {build: files.get(made.path, Runs(failure=made.failure))
+            for build, made in executables.items()}
 
 
 def measure(name: str, executables: dict[str, Executable],
@@ -173,33 +151,43 @@ def measure(name: str, executables: dict[str, Executable],
     baseline = runs[BASELINE]
     if len(baseline.outputs) > 1:
         baseline.failure = "prints something else on each run"
+    at_least = min(baseline.seconds, default=0.0) * (options.patience or 0.0)
     return Row(name, {
         build: Result(
-            seconds=min(record.seconds, default=math.inf),
+            seconds=min(record.seconds, default=at_least),
+            stopped=record.stopped and not record.seconds,
             compile_seconds=executables[build].compile_seconds,
             same_output=record.outputs == baseline.outputs,
             failure=record.failure)
         for build, record in runs.items()})
 
 
-def main() -> bool:
-    options = parse_arguments()
+def compare(options: argparse.Namespace) -> bool:
     builds = [build for build in BUILDS
               if build == BASELINE or build in options.builds]
     programs = [program for name in options.programs or [""]
                 for program in find_programs(name)]
-    inputs: list[list[str]] = options.args or [[]]
-    tables: list[list[Row]] = [[] for _ in inputs]
-    for number, program in enumerate(programs, start=1):
-        with tempfile.TemporaryDirectory() as folder:
-            prefix = f"[{number}/{len(programs)}] {program.stem}"
-            progress(f"{prefix}: building")
-            executables = {build: make(build, program, Path(folder), options)
-                           for build in builds}
-            for arguments, rows in zip(inputs, tables):
-                rows.append(
-                    measure(program.stem, executables, arguments, options))
-                progress(f"{' '.join([prefix, *arguments])}: "
-                         f"{rows[-1].summary()}")
-    print_report(builds, list(zip(inputs, tables)))
-    return all(row.passed for rows in tables for row in rows)
+    made = [{build: make(build, program, options.cache, options)
+             for build in builds} for program in programs]
+    if options.build_only:
+        return not any(executables[build].failure for executables in made
+                       for build in builds if build in (BASELINE, OURS))
+    tables = [Table(arguments, []) for arguments in options.args or [[]]]
+    for number, (program, executables) in enumerate(zip(programs, made), 1):
+        for table in tables:
+            row = measure(program.stem, executables, table.arguments, options)
+            table.rows.append(row)
+            label = " ".join([program.stem, *table.arguments])
+            progress(f"[{number}/{len(programs)}] {label}: {row.summary()}")
+    print_report(builds, tables)
+    if options.json:
+        save_tables(tables, options.json)
+    return all(row.passed for table in tables for row in table.rows)
+
+
+def main() -> bool:
+    options = parse_arguments()
+    with tempfile.TemporaryDirectory() as folder:
+        options.cache = Path(options.cache or folder).absolute()
+        options.cache.mkdir(parents=True, exist_ok=True)
+        return compare(options)

@@ -1,8 +1,10 @@
 """The benchmark runner's results, and the tables that show them."""
 
+import json
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from statistics import geometric_mean
 
 from .table import print_table
@@ -13,7 +15,10 @@ OURS = "conure"
 
 @dataclass(frozen=True)
 class Result:
+    """A peer that was `stopped` takes more than `seconds`."""
+
     seconds: float
+    stopped: bool
     compile_seconds: float
     same_output: bool
     failure: str | None
@@ -62,7 +67,8 @@ class Row:
         if build == OURS and not result.failure and not result.same_output:
             return "WRONG"
         differs = self.usable(build) and not result.same_output
-        return "~" * differs + ratio_cell(self.speedup(build))
+        mark = "<" if result.stopped else "~" * differs
+        return mark + ratio_cell(self.speedup(build))
 
     def summary(self) -> str:
         if self.results[BASELINE].failure:
@@ -71,6 +77,18 @@ class Row:
             f"{build} {result.seconds:.3g} s" if build == BASELINE
             else f"{build} {self.speedup_cell(build)}"
             for build, result in self.results.items())
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every program on one input."""
+
+    arguments: list[str]
+    rows: list[Row]
+
+
+def save_tables(tables: list[Table], path: Path) -> None:
+    path.write_text(json.dumps(list(map(asdict, tables)), indent=1) + "\n")
 
 
 def ratio_cell(ratio: float | None) -> str:
@@ -82,8 +100,8 @@ def mean_cell(rows: list[Row], ratio: Callable[[Row], float | None]) -> str:
     return ratio_cell(geometric_mean(known) if known else None)
 
 
-def print_speed(others: list[str], arguments: list[str],
-                rows: list[Row]) -> None:
+def print_speed(others: list[str], table: Table) -> None:
+    rows, arguments = table.rows, table.arguments
     lines = [["program", f"{BASELINE}, s", *others]]
     for row in rows:
         seconds = row.results[BASELINE].seconds
@@ -91,7 +109,9 @@ def print_speed(others: list[str], arguments: list[str],
                       f"{seconds:.3g}" if row.usable(BASELINE) else "-",
                       *map(row.speedup_cell, others)])
     lines.append(["geometric mean", "", *(
-        mean_cell(rows, lambda row: row.speedup(build)) for build in others)])
+        "<" * any(row.results[build].stopped for row in rows)
+        + mean_cell(rows, lambda row: row.speedup(build))
+        for build in others)])
     if OURS in others and len(others) > 1:
         lines[0] += ["best peer", "over best peer"]
         for line, row in zip(lines[1:], rows):
@@ -120,13 +140,12 @@ def print_compile_time(others: list[str], rows: list[Row]) -> None:
     print_table("Compile time as a multiple of -O3's", lines)
 
 
-def print_report(builds: list[str],
-                 tables: list[tuple[list[str], list[Row]]]) -> None:
+def print_report(builds: list[str], tables: list[Table]) -> None:
     others = [build for build in builds if build != BASELINE]
-    for arguments, rows in tables:
-        print_speed(others, arguments, rows)
-    print_compile_time(others, tables[0][1])
+    for table in tables:
+        print_speed(others, table)
+    print_compile_time(others, tables[0].rows)
     if OURS in builds:
-        verdicts = [row.passed for _, rows in tables for row in rows]
+        verdicts = [row.passed for table in tables for row in table.rows]
         print(f"\nConure's output is exactly -O3's in {sum(verdicts)} of "
               f"{len(verdicts)} cases.")

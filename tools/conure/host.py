@@ -24,11 +24,12 @@ class ToolError(Exception):
 class Language:
     llvm_driver: str
     gnu_driver: str
+    writes_modules: bool = False
 
 
 C = Language("clang", "gcc")
 CXX = Language("clang++", "g++")
-FORTRAN = Language("flang", "gfortran")
+FORTRAN = Language("flang", "gfortran", writes_modules=True)
 LANGUAGES = {
     ".c": C,
     ".cc": CXX,
