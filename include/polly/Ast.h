@@ -127,7 +127,7 @@ struct polly_plan {
   isl_schedule *given; /* the order that it was asked to follow, if any */
 
   const struct polly_thread_settings *threads; /* NULL if it uses none */
-  bool needs_threads;                          /* it gains nothing on one */
+  const struct polly_plan *serial; /* for one thread, if that gains too */
   POLLY_LIST(struct polly_estimate) shared_cycles, barriers; /* to be summed */
 };
 

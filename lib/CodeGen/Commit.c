@@ -183,7 +183,9 @@ LLVMValueRef polly_commit(const struct polly_region *region,
   if (fill_draft(&commit, draft, target)) {
     LLVMValueRef body = polly_team_body(draft);
     if (guards_calls(region->scop))
-      polly_pin_libm_calls(commit.arena, body ? body : draft);
+      polly_pin_libm_calls(commit.arena, draft);
+    if (body && guards_calls(region->scop))
+      polly_pin_libm_calls(commit.arena, body);
     if (body)
       polly_ir_adopt_locations(body, commit.caller);
     outlined = polly_outline(commit.arena, draft, commit.caller);

@@ -59,6 +59,7 @@ struct polly_emitter {
   LLVMValueRef *scratch;  /* by storage */
   LLVMValueRef all_ones;  /* which LLVM cannot see */
   LLVMValueRef nowhere;   /* an address for accesses with no lane on */
+  LLVMValueRef stack;     /* the buffer for small scratch */
   LLVMValueRef heap;      /* to be freed */
   LLVMValueRef *scopes;   /* alias scopes, by array and then by storage */
   LLVMValueRef *unscopes; /* and all the others */

@@ -161,6 +161,14 @@ void polly_emit_loops(struct polly_emitter *e) {
   emit(e, e->plan->ast);
 }
 
+void polly_emit_serial(struct polly_emitter *e, LLVMBasicBlockRef give_up) {
+  polly_emit_setup(e);
+  struct polly_scratch scratch = polly_scratch_acquire(e, NULL, NULL, give_up);
+  polly_scratch_assign(e, &scratch, NULL);
+  polly_emit_loops(e);
+  polly_scratch_release(e);
+}
+
 bool polly_emit_plan(const struct polly_site *site,
                      const struct polly_plan *plan,
                      const struct polly_target *target,
@@ -169,15 +177,7 @@ bool polly_emit_plan(const struct polly_site *site,
   e.plan = plan;
   e.target = target;
   allow_wide_vectors(&e);
-  polly_emit_setup(&e);
-  if (plan->threads) {
-    polly_emit_with_threads(&e, give_up);
-    return true;
-  }
-  struct polly_scratch scratch = polly_scratch_acquire(&e, NULL, NULL, give_up);
-  polly_scratch_assign(&e, &scratch, NULL);
-  polly_emit_loops(&e);
-  polly_scratch_release(&e);
+  (plan->threads ? polly_emit_with_threads : polly_emit_serial)(&e, give_up);
   return true;
 }
 

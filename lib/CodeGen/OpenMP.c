@@ -31,19 +31,20 @@ static void load_environment(const struct polly_emitter *e,
   polly_assembly(e, "ldmxcsr ($0); fnclex; fldcw 4($0)", slot);
 }
 
-static LLVMValueRef ask(const struct polly_emitter *e, const char *name) {
-  return LLVMBuildSExt(e->builder,
-                       polly_call_library(e->builder, name, e->i32, NULL, 0),
-                       e->i64, "");
+static LLVMValueRef ask_keeping_errno(const struct polly_emitter *e,
+                                      const char *name) {
+  LLVMValueRef saved = polly_errno(e), answer = polly_ask(e, name);
+  polly_set_errno(e, saved);
+  return answer;
 }
 
 LLVMValueRef polly_openmp_limit(const struct polly_emitter *e) {
-  if (e->plan->threads->count)
-    return polly_i64(e, e->plan->threads->count);
-  LLVMValueRef saved = polly_errno(e);
-  LLVMValueRef limit = ask(e, "omp_get_max_threads");
-  polly_set_errno(e, saved);
-  return limit;
+  return e->plan->threads->count ? polly_i64(e, e->plan->threads->count)
+                                 : ask_keeping_errno(e, "omp_get_max_threads");
+}
+
+LLVMValueRef polly_openmp_cores(const struct polly_emitter *e) {
+  return ask_keeping_errno(e, "omp_get_num_procs");
 }
 
 /* All calls of a shared plan set errno to the same value, or on one thread. */
@@ -61,21 +62,24 @@ static LLVMValueRef handed_back(const struct polly_emitter *e,
                         polly_line_word(e, lines, polly_i64(e, line), 0), "");
 }
 
-struct task {
-  LLVMValueRef body, frame, wanted, lines, environment;
-};
-
 /* The runtime may give fewer threads than it has. It is never asked for fewer,
  * as changing the size of its team costs more than idle threads do. */
-static void emit_member(const struct polly_emitter *e,
-                        const struct task *task) {
-  LLVMValueRef thread = ask(e, "omp_get_thread_num");
+static void emit_member(struct polly_emitter *e, const struct polly_task *task,
+                        LLVMValueRef environment) {
+  LLVMValueRef thread = polly_ask(e, "omp_get_thread_num");
   LLVMValueRef size = polly_intrinsic(e, "llvm.smin", task->wanted,
-                                      ask(e, "omp_get_num_threads"));
+                                      polly_ask(e, "omp_get_num_threads"));
   struct polly_detour works = polly_detour_begin(
       e, LLVMBuildICmp(e->builder, LLVMIntSLT, thread, size, ""));
   LLVMValueRef own = save_environment(e), own_errno = polly_errno(e);
-  load_environment(e, task->environment);
+  e->team = POLLY_NEW(e->arena, struct polly_team, 1);
+  *e->team =
+      (struct polly_team){.thread = thread, .size = size, .lines = task->lines};
+  polly_team_prepare(e);
+  struct polly_detour is_new = polly_detour_begin(e, task->is_first);
+  polly_startup_spread(e);
+  polly_detour_end(e, is_new, NULL, NULL);
+  load_environment(e, environment);
   polly_set_errno(e, LLVMConstNull(e->i32));
   LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(task->body), task->body,
                  (LLVMValueRef[]){thread, size, task->frame}, 3, "");
@@ -132,33 +136,37 @@ static void fork_llvm(const struct polly_emitter *e, LLVMValueRef member,
 }
 
 static void fork_gnu(const struct polly_emitter *e, LLVMValueRef member,
-                     LLVMValueRef frame) {
+                     LLVMValueRef frame, LLVMValueRef is_first) {
+  LLVMValueRef count =
+      polly_startup_crowd(e, is_first, polly_i64(e, e->plan->threads->count));
   polly_call_library(
       e->builder, "GOMP_parallel", LLVMVoidTypeInContext(e->context),
-      (LLVMValueRef[]){member, frame, i32(e, e->plan->threads->count),
+      (LLVMValueRef[]){member, frame,
+                       LLVMBuildTrunc(e->builder, count, e->i32, ""),
                        i32(e, 0)},
       4);
 }
 
-void polly_openmp_run(const struct polly_emitter *e, LLVMValueRef body,
-                      LLVMValueRef frame, LLVMValueRef wanted,
-                      LLVMValueRef lines) {
+void polly_openmp_run(const struct polly_emitter *e, struct polly_task task) {
   bool is_llvm = e->plan->threads->calls_libomp;
   LLVMValueRef saved = polly_errno(e);
-  struct task task = {body, frame, wanted, lines, save_environment(e)};
+  LLVMValueRef environment = save_environment(e);
   /* libomp first passes the addresses of two thread numbers. */
   LLVMTypeRef pointers[] = {e->byte_pointer, e->byte_pointer, e->byte_pointer};
   struct polly_emitter member =
       polly_helper_begin(e, "_polly_thread", pointers, is_llvm ? 3 : 1);
-  emit_member(&member, &task);
-  (is_llvm ? fork_llvm : fork_gnu)(
-      e, LLVMConstPointerCast(member.function, e->byte_pointer),
-      polly_helper_end(e, &member));
-  load_environment(e,
-                   LLVMBuildOr(e->builder, task.environment,
-                               handed_back(e, lines, POLLY_LINE_RAISED), ""));
+  emit_member(&member, &task, environment);
+  LLVMValueRef frame = polly_helper_end(e, &member);
+  LLVMValueRef entry = LLVMConstPointerCast(member.function, e->byte_pointer);
+  if (is_llvm)
+    fork_llvm(e, entry, frame);
+  else
+    fork_gnu(e, entry, frame, task.is_first);
+  load_environment(e, LLVMBuildOr(e->builder, environment,
+                                  handed_back(e, task.lines, POLLY_LINE_RAISED),
+                                  ""));
   LLVMValueRef set = LLVMBuildTrunc(
-      e->builder, handed_back(e, lines, POLLY_LINE_ERRNO), e->i32, "");
+      e->builder, handed_back(e, task.lines, POLLY_LINE_ERRNO), e->i32, "");
   polly_set_errno(
       e, polly_select(e, LLVMBuildIsNull(e->builder, set, ""), saved, set));
 }

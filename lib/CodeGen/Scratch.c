@@ -53,9 +53,11 @@ static LLVMValueRef is_at_most(const struct polly_emitter *e,
 
 static LLVMValueRef obtain(struct polly_emitter *e, LLVMValueRef bytes,
                            LLVMBasicBlockRef give_up) {
-  LLVMValueRef stack = polly_stack_slot(e, LLVMArrayType(e->i8, STACK_BYTES));
-  LLVMSetAlignment(stack, ALIGNMENT);
-  stack = LLVMBuildPointerCast(e->builder, stack, e->byte_pointer, "");
+  if (!e->stack)
+    e->stack = polly_stack_slot(e, LLVMArrayType(e->i8, STACK_BYTES));
+  LLVMSetAlignment(e->stack, ALIGNMENT);
+  LLVMValueRef stack =
+      LLVMBuildPointerCast(e->builder, e->stack, e->byte_pointer, "");
   LLVMValueRef fits = is_at_most(e, bytes, STACK_BYTES);
   if (!e->target->may_allocate) {
     polly_give_up_unless(e, fits, give_up);

@@ -1,8 +1,6 @@
-/* Deals tiles out to threads, and makes threads wait for each other. */
+/* Deals tiles out to threads, and says where they wait for each other. */
 #include "Team.h"
 
-/* A thread that has waited this many pauses gives its core away. */
-enum { SPINS = 64 };
 /* Parts for each thread, where they differ in work or are taken on demand. */
 enum { UNEVEN_PARTS = 4, DYNAMIC_PARTS = 8 };
 /* Equal shares may waste one part in this many. */
@@ -11,28 +9,14 @@ enum { WASTE = 8 };
 static const long STAGE_END = 1L << 62;
 enum { STAGE_WORD, DISTANCE_WORD };
 
-static LLVMValueRef plus(const struct polly_emitter *e, LLVMValueRef value,
-                         long constant) {
-  return LLVMBuildAdd(e->builder, value, polly_i64(e, constant), "");
-}
-
-static LLVMValueRef times(const struct polly_emitter *e, LLVMValueRef value,
-                          long constant) {
-  return LLVMBuildMul(e->builder, value, polly_i64(e, constant), "");
-}
-
 static LLVMValueRef over(const struct polly_emitter *e, LLVMValueRef value,
                          LLVMValueRef divisor) {
-  return plus(e, LLVMBuildUDiv(e->builder, plus(e, value, -1), divisor, ""), 1);
-}
-
-static LLVMValueRef compare(const struct polly_emitter *e, LLVMValueRef left,
-                            LLVMIntPredicate test, LLVMValueRef right) {
-  return LLVMBuildICmp(e->builder, test, left, right, "");
+  return polly_plus(
+      e, LLVMBuildUDiv(e->builder, polly_plus(e, value, -1), divisor, ""), 1);
 }
 
 static LLVMValueRef has_company(const struct polly_emitter *e) {
-  return compare(e, e->team->size, LLVMIntSGT, polly_i64(e, 1));
+  return polly_compare(e, e->team->size, LLVMIntSGT, polly_i64(e, 1));
 }
 
 static LLVMValueRef get(const struct polly_emitter *e, LLVMValueRef slot) {
@@ -56,106 +40,53 @@ void polly_team_prepare(struct polly_emitter *e) {
   e->team->arrivals = new_slot(e, polly_i64(e, 0));
   e->team->ticket = new_slot(e, polly_i64(e, 0));
   e->team->own_ticket = new_slot(e, e->team->thread);
+  e->team->sleeps = new_slot(e, polly_i64(e, 0));
   e->team->stage = new_slot(e, polly_i64(e, 0));
 }
 
-LLVMValueRef polly_line_word(const struct polly_emitter *e, LLVMValueRef lines,
-                             LLVMValueRef line, int word) {
-  LLVMValueRef offset = plus(e, times(e, line, POLLY_LINE_BYTES), 8L * word);
-  return LLVMBuildPointerCast(
-      e->builder, LLVMBuildGEP2(e->builder, e->i8, lines, &offset, 1, ""),
-      LLVMPointerType(e->i64, 0), "");
-}
-
-static LLVMValueRef word_of(const struct polly_emitter *e,
-                            enum polly_line line) {
-  return polly_line_word(e, e->team->lines, polly_i64(e, line), 0);
-}
-
-static LLVMValueRef acquire(const struct polly_emitter *e, LLVMValueRef word) {
-  LLVMValueRef value = get(e, word);
-  LLVMSetAlignment(value, 8);
-  LLVMSetOrdering(value, LLVMAtomicOrderingAcquire);
-  return value;
-}
-
-static void release(const struct polly_emitter *e, LLVMValueRef word,
-                    LLVMValueRef value) {
-  LLVMValueRef store = LLVMBuildStore(e->builder, value, word);
-  LLVMSetAlignment(store, 8);
-  LLVMSetOrdering(store, LLVMAtomicOrderingRelease);
-}
-
-static LLVMValueRef count_up(const struct polly_emitter *e,
-                             enum polly_line line) {
-  return LLVMBuildAtomicRMW(e->builder, LLVMAtomicRMWBinOpAdd, word_of(e, line),
-                            polly_i64(e, 1), LLVMAtomicOrderingAcquireRelease,
-                            false);
-}
-
-/* Goes back to the block of `spins`, a counter, until `is_over`. The thread
- * that it waits for may have no core, so spinning alone could take for ever. */
-static void wait_until(const struct polly_emitter *e, LLVMValueRef spins,
-                       LLVMValueRef is_over) {
-  LLVMBasicBlockRef again = polly_new_block(e, "polly.wait");
-  LLVMBasicBlockRef done = polly_new_block(e, "polly.go_on");
-  LLVMBuildCondBr(e->builder, is_over, done, again);
-  LLVMPositionBuilderAtEnd(e->builder, again);
-  polly_assembly(e, "pause", NULL);
-  struct polly_detour is_late =
-      polly_detour_begin(e, compare(e, spins, LLVMIntSGE, polly_i64(e, SPINS)));
-  polly_call_library(e->builder, "sched_yield", e->i32, NULL, 0);
-  polly_detour_end(e, is_late, NULL, NULL);
-  LLVMValueRef next = plus(e, spins, 1);
-  LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder);
-  LLVMAddIncoming(spins, &next, &latch, 1);
-  LLVMBuildBr(e->builder, LLVMGetInstructionParent(spins));
-  LLVMPositionBuilderAtEnd(e->builder, done);
-}
-
-/* The runtime's barrier would also wait for threads that were given no work. */
 static void barrier(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
-  struct polly_detour detour = polly_detour_begin(e, has_company(e));
-  LLVMValueRef all =
+  polly_team_meet(
+      e, POLLY_LINE_ARRIVALS,
       set(e, team->arrivals,
-          LLVMBuildAdd(e->builder, get(e, team->arrivals), team->size, ""));
-  count_up(e, POLLY_LINE_ARRIVALS);
-  LLVMValueRef spins = polly_count_begin(e, polly_i64(e, 0));
-  wait_until(
-      e, spins,
-      compare(e, acquire(e, word_of(e, POLLY_LINE_ARRIVALS)), LLVMIntSGE, all));
-  polly_detour_end(e, detour, NULL, NULL);
+          LLVMBuildAdd(e->builder, get(e, team->arrivals), team->size, "")));
 }
 
 static LLVMValueRef progress_of(const struct polly_emitter *e,
                                 LLVMValueRef thread, int word) {
   return polly_line_word(e, e->team->lines,
-                         plus(e, thread, POLLY_LINE_PROGRESS), word);
+                         polly_plus(e, thread, POLLY_LINE_PROGRESS), word);
 }
 
 /* Waits until the stage before is at most `distance` from its end. As it did
  * the same, so are all earlier ones. */
 static void follow(const struct polly_emitter *e, LLVMValueRef distance) {
   const struct polly_team *team = e->team;
-  LLVMValueRef before = plus(e, get(e, team->stage), -1);
+  LLVMValueRef before = polly_plus(e, get(e, team->stage), -1);
   LLVMValueRef leader =
-      plus(e,
-           polly_select(e, LLVMBuildIsNull(e->builder, team->thread, ""),
-                        team->size, team->thread),
-           -1);
-  LLVMValueRef spins = polly_count_begin(e, polly_i64(e, 0));
-  LLVMValueRef stage = acquire(e, progress_of(e, leader, STAGE_WORD));
-  LLVMValueRef left = acquire(e, progress_of(e, leader, DISTANCE_WORD));
-  wait_until(e, spins,
-             polly_select(e, compare(e, stage, LLVMIntEQ, before),
-                          compare(e, left, LLVMIntSLE, distance),
-                          compare(e, stage, LLVMIntSGT, before)));
+      polly_plus(e,
+                 polly_select(e, LLVMBuildIsNull(e->builder, team->thread, ""),
+                              team->size, team->thread),
+                 -1);
+  struct polly_wait wait = polly_wait_begin(e);
+  LLVMValueRef stage =
+      polly_word_acquire(e, progress_of(e, leader, STAGE_WORD));
+  LLVMValueRef left =
+      polly_word_acquire(e, progress_of(e, leader, DISTANCE_WORD));
+  polly_wait_until(e, wait, polly_plus(e, leader, POLLY_LINE_PROGRESS),
+                   polly_select(e, polly_compare(e, stage, LLVMIntEQ, before),
+                                polly_compare(e, left, LLVMIntSLE, distance),
+                                polly_compare(e, stage, LLVMIntSGT, before)));
 }
 
 static void report(const struct polly_emitter *e, int word,
                    LLVMValueRef value) {
-  release(e, progress_of(e, e->team->thread, word), value);
+  polly_word_release(e, progress_of(e, e->team->thread, word), value);
+}
+
+static void advance_to(const struct polly_emitter *e, LLVMValueRef distance) {
+  report(e, DISTANCE_WORD, distance);
+  polly_line_ring(e, polly_plus(e, e->team->thread, POLLY_LINE_PROGRESS));
 }
 
 static bool is_innermost(const struct polly_node *tile) {
@@ -183,22 +114,23 @@ static LLVMValueRef units_to_deal(struct polly_emitter *e,
                         units);
   long each = tile->is_uneven ? UNEVEN_PARTS : 1;
   parts = polly_select(
-      e, compare(e, parts, LLVMIntSGT, one),
-      times(e, parts, is_first && is_dynamic(e) ? DYNAMIC_PARTS : each), one);
+      e, polly_compare(e, parts, LLVMIntSGT, one),
+      polly_times(e, parts, is_first && is_dynamic(e) ? DYNAMIC_PARTS : each),
+      one);
   LLVMValueRef share = over(e, units, parts);
   if (is_innermost(tile))
     return share;
   LLVMValueRef room =
-      times(e, LLVMBuildMul(e->builder, share, parts, ""), tile->unit);
+      polly_times(e, LLVMBuildMul(e->builder, share, parts, ""), tile->unit);
   LLVMValueRef is_even =
-      LLVMBuildOr(e->builder, compare(e, parts, LLVMIntEQ, one),
-                  compare(e, times(e, room, WASTE), LLVMIntSLE,
-                          times(e, values, WASTE + 1)),
+      LLVMBuildOr(e->builder, polly_compare(e, parts, LLVMIntEQ, one),
+                  polly_compare(e, polly_times(e, room, WASTE), LLVMIntSLE,
+                                polly_times(e, values, WASTE + 1)),
                   "");
-  team->parts =
-      polly_select(e, is_even, one,
-                   polly_intrinsic(e, "llvm.smin", team->size,
-                                   over(e, times(e, parts, WASTE), units)));
+  team->parts = polly_select(
+      e, is_even, one,
+      polly_intrinsic(e, "llvm.smin", team->size,
+                      over(e, polly_times(e, parts, WASTE), units)));
   return polly_select(e, is_even, share, one);
 }
 
@@ -226,12 +158,14 @@ LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
   if (tile->sharing != POLLY_DEALT && tile->sharing != POLLY_STAGES)
     return size;
   LLVMValueRef unit = polly_i64(e, tile->unit);
-  LLVMValueRef values = plus(e, LLVMBuildSub(e->builder, last, first, ""), 1);
+  LLVMValueRef values =
+      polly_plus(e, LLVMBuildSub(e->builder, last, first, ""), 1);
   LLVMValueRef units = over(e, values, unit);
   units = tile->sharing == POLLY_STAGES
               ? units_in_stage(e, tile, units, over(e, size, unit))
               : units_to_deal(e, tile, values, units);
-  return polly_intrinsic(e, "llvm.smin", times(e, units, tile->unit), size);
+  return polly_intrinsic(e, "llvm.smin", polly_times(e, units, tile->unit),
+                         size);
 }
 
 void polly_sharing_end(struct polly_emitter *e, const struct polly_node *tile) {
@@ -247,24 +181,25 @@ void polly_sharing_end(struct polly_emitter *e, const struct polly_node *tile) {
 static LLVMValueRef is_own_tile(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
   LLVMValueRef ticket = get(e, team->ticket);
-  set(e, team->ticket, plus(e, ticket, 1));
+  set(e, team->ticket, polly_plus(e, ticket, 1));
   if (is_dynamic(e))
-    return compare(e, ticket, LLVMIntEQ, get(e, team->own_ticket));
-  LLVMValueRef round = times(e, team->size, 2);
+    return polly_compare(e, ticket, LLVMIntEQ, get(e, team->own_ticket));
+  LLVMValueRef round = polly_times(e, team->size, 2);
   LLVMValueRef place = LLVMBuildURem(e->builder, ticket, round, "");
-  LLVMValueRef back = LLVMBuildSub(e->builder, plus(e, round, -1), place, "");
-  return compare(e, polly_intrinsic(e, "llvm.smin", place, back), LLVMIntEQ,
-                 team->thread);
+  LLVMValueRef back =
+      LLVMBuildSub(e->builder, polly_plus(e, round, -1), place, "");
+  return polly_compare(e, polly_intrinsic(e, "llvm.smin", place, back),
+                       LLVMIntEQ, team->thread);
 }
 
 /* Stages count from 1, so that lines of zeros say that stage 0 is over. */
 static struct polly_detour begin_stage(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
   LLVMValueRef before = get(e, team->stage);
-  LLVMValueRef stage = set(e, team->stage, plus(e, before, 1));
+  LLVMValueRef stage = set(e, team->stage, polly_plus(e, before, 1));
   struct polly_detour turn = polly_detour_begin(
-      e, compare(e, LLVMBuildURem(e->builder, before, team->size, ""),
-                 LLVMIntEQ, team->thread));
+      e, polly_compare(e, LLVMBuildURem(e->builder, before, team->size, ""),
+                       LLVMIntEQ, team->thread));
   report(e, DISTANCE_WORD, polly_i64(e, LONG_MAX));
   report(e, STAGE_WORD, stage);
   return turn;
@@ -293,14 +228,16 @@ struct polly_detour polly_turn_begin(struct polly_emitter *e,
 void polly_turn_end(struct polly_emitter *e, const struct polly_node *tile,
                     LLVMValueRef end, struct polly_detour turn) {
   if (tile->sharing == POLLY_PROGRESS)
-    report(e, DISTANCE_WORD, distance_from(e, end));
+    advance_to(e, distance_from(e, end));
   if (tile->sharing == POLLY_STAGES && is_innermost(tile)) {
     follow(e, polly_i64(e, 0));
-    report(e, DISTANCE_WORD, polly_i64(e, 0));
+    advance_to(e, polly_i64(e, 0));
   }
   if (tile->sharing == POLLY_DEALT && is_innermost(tile) && is_dynamic(e))
     set(e, e->team->own_ticket,
-        LLVMBuildAdd(e->builder, count_up(e, POLLY_LINE_TICKETS), e->team->size,
-                     ""));
+        LLVMBuildAdd(e->builder,
+                     polly_word_add(e, polly_team_word(e, POLLY_LINE_TICKETS),
+                                    polly_i64(e, 1)),
+                     e->team->size, ""));
   polly_detour_end(e, turn, NULL, NULL);
 }

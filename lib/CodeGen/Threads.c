@@ -5,7 +5,7 @@
 
 enum { MAX_THREADS = 4096 };
 
-static const char *const BODY_MARK = "polly.team";
+static const char *const HELPER_MARK = "polly.team";
 
 struct polly_emitter polly_helper_begin(const struct polly_emitter *e,
                                         const char *suffix,
@@ -21,6 +21,7 @@ struct polly_emitter polly_helper_begin(const struct polly_emitter *e,
       type);
   LLVMSetLinkage(helper.function, LLVMInternalLinkage);
   polly_copy_attributes(e->arena, helper.function, e->function, true);
+  LLVMAddTargetDependentFunctionAttr(helper.function, HELPER_MARK, "");
   helper.builder = LLVMCreateBuilderInContext(e->context);
   LLVMPositionBuilderAtEnd(helper.builder,
                            polly_new_block(&helper, "polly.par.setup"));
@@ -97,51 +98,53 @@ static LLVMValueRef sum_of(struct polly_emitter *e,
   return sum;
 }
 
-static LLVMValueRef threads_with_work(struct polly_emitter *e) {
+/* Unlike a failure, neither way is rare. */
+static void go_on_if(const struct polly_emitter *e, LLVMValueRef condition,
+                     LLVMBasicBlockRef otherwise) {
+  LLVMBasicBlockRef next = polly_new_block(e, "polly.par");
+  LLVMBuildCondBr(e->builder, condition, next, otherwise);
+  LLVMPositionBuilderAtEnd(e->builder, next);
+}
+
+/* Goes on only if the call has work for several threads, and they exist. */
+static struct polly_task choose_threads(struct polly_emitter *e,
+                                        LLVMBasicBlockRef alone) {
   const struct polly_plan *plan = e->plan;
-  LLVMValueRef most = polly_i64(e, MAX_THREADS);
-  if (plan->threads->force)
-    return most;
-  LLVMValueRef work =
-      sum_of(e, plan->shared_cycles.at, plan->shared_cycles.count, 1);
-  LLVMValueRef overhead = LLVMBuildAdd(
-      e->builder, polly_i64(e, POLLY_THREAD_CYCLES),
-      sum_of(e, plan->barriers.at, plan->barriers.count, POLLY_BARRIER_CYCLES),
-      "");
-  return polly_intrinsic(e, "llvm.smin",
-                         LLVMBuildUDiv(e->builder, work, overhead, ""), most);
+  LLVMValueRef work = polly_i64(e, POLLY_AMOUNT_LIMIT), each = polly_i64(e, 1);
+  if (!plan->threads->force) {
+    work = sum_of(e, plan->shared_cycles.at, plan->shared_cycles.count, 1);
+    each = polly_plus(e,
+                      sum_of(e, plan->barriers.at, plan->barriers.count,
+                             POLLY_BARRIER_CYCLES),
+                      POLLY_THREAD_CYCLES);
+  }
+  go_on_if(e, polly_compare(e, work, LLVMIntSGE, polly_times(e, each, 2)),
+           alone);
+  struct polly_startup startup = polly_startup_weigh(e, work);
+  go_on_if(e, startup.is_due, alone);
+  LLVMValueRef limit = polly_openmp_limit(e);
+  if (!plan->threads->force)
+    limit = polly_intrinsic(e, "llvm.smin", limit, polly_openmp_cores(e));
+  go_on_if(e, polly_compare(e, limit, LLVMIntSGT, polly_i64(e, 1)), alone);
+  limit = polly_intrinsic(e, "llvm.smin", limit, polly_i64(e, MAX_THREADS));
+  return (struct polly_task){
+      .wanted = polly_intrinsic(e, "llvm.smin", limit,
+                                LLVMBuildUDiv(e->builder, work, each, "")),
+      .is_first = startup.is_first};
 }
 
-static LLVMValueRef is_several(const struct polly_emitter *e,
-                               LLVMValueRef threads) {
-  return LLVMBuildICmp(e->builder, LLVMIntSGT, threads, polly_i64(e, 1), "");
-}
-
-static LLVMValueRef choose_threads(struct polly_emitter *e) {
-  LLVMValueRef busy = threads_with_work(e);
-  struct polly_detour asks = polly_detour_begin(e, is_several(e, busy));
-  return polly_detour_end(
-      e, asks, polly_intrinsic(e, "llvm.smin", busy, polly_openmp_limit(e)),
-      polly_i64(e, 1));
-}
-
-void polly_emit_with_threads(struct polly_emitter *e,
-                             LLVMBasicBlockRef give_up) {
-  LLVMValueRef threads = choose_threads(e);
-  if (e->plan->needs_threads)
-    polly_give_up_unless(e, is_several(e, threads), give_up);
-  LLVMValueRef line_bytes = LLVMBuildMul(
-      e->builder, polly_i64(e, POLLY_LINE_BYTES),
-      LLVMBuildAdd(e->builder, threads, polly_i64(e, POLLY_LINE_PROGRESS), ""),
-      "");
+static void run_team(struct polly_emitter *e, struct polly_task task,
+                     LLVMBasicBlockRef alone) {
+  polly_emit_setup(e);
+  LLVMValueRef line_bytes = polly_times(
+      e, polly_plus(e, task.wanted, POLLY_LINE_PROGRESS), POLLY_LINE_BYTES);
   struct polly_scratch scratch =
-      polly_scratch_acquire(e, threads, line_bytes, give_up);
+      polly_scratch_acquire(e, task.wanted, line_bytes, alone);
   LLVMBuildMemSet(e->builder, scratch.memory, LLVMConstNull(e->i8), line_bytes,
                   8);
 
   struct polly_emitter body = polly_helper_begin(
       e, "_polly_subfn", (LLVMTypeRef[]){e->i64, e->i64, e->byte_pointer}, 3);
-  LLVMAddTargetDependentFunctionAttr(body.function, BODY_MARK, "");
   body.team = &(struct polly_team){.thread = LLVMGetParam(body.function, 0),
                                    .size = LLVMGetParam(body.function, 1),
                                    .lines = scratch.memory};
@@ -149,29 +152,54 @@ void polly_emit_with_threads(struct polly_emitter *e,
   polly_team_prepare(&body);
   polly_scratch_assign(&body, &scratch, body.team->thread);
   polly_emit_loops(&body);
-  LLVMValueRef frame = polly_helper_end(e, &body);
-
-  struct polly_detour forks = polly_detour_begin(e, is_several(e, threads));
-  polly_openmp_run(e, body.function, frame, threads, scratch.memory);
-  polly_detour_otherwise(e, forks);
-  LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(body.function),
-                 body.function,
-                 (LLVMValueRef[]){polly_i64(e, 0), threads, frame}, 3, "");
-  polly_detour_end(e, forks, NULL, NULL);
+  task.frame = polly_helper_end(e, &body);
+  task.body = body.function;
+  task.lines = scratch.memory;
+  polly_openmp_run(e, task);
   polly_scratch_release(e);
 }
 
+void polly_emit_with_threads(struct polly_emitter *e,
+                             LLVMBasicBlockRef give_up) {
+  const struct polly_plan *serial = e->plan->serial;
+  LLVMBasicBlockRef alone =
+      serial ? polly_new_block(e, "polly.alone") : give_up;
+  struct polly_emitter own = *e;
+  run_team(e, choose_threads(e, alone), alone);
+  if (!serial)
+    return;
+  LLVMBasicBlockRef done = polly_new_block(e, "polly.done");
+  LLVMBuildBr(e->builder, done);
+  LLVMPositionBuilderAtEnd(e->builder, alone);
+  own.plan = serial;
+  own.stack = e->stack;
+  polly_emit_serial(&own, give_up);
+  LLVMBuildBr(e->builder, done);
+  LLVMPositionBuilderAtEnd(e->builder, done);
+}
+
+static LLVMValueRef as_helper(LLVMValueRef value) {
+  if (LLVMIsAConstantExpr(value))
+    value = LLVMGetOperand(value, 0);
+  return LLVMIsAFunction(value) && LLVMGetStringAttributeAtIndex(
+                                       value, LLVMAttributeFunctionIndex,
+                                       HELPER_MARK, strlen(HELPER_MARK))
+             ? value
+             : NULL;
+}
+
+/* Each helper names the next, and the last holds the loops. */
 LLVMValueRef polly_team_body(LLVMValueRef function) {
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
-         at = LLVMGetNextInstruction(at)) {
-      LLVMValueRef callee =
-          LLVMIsACallInst(at) ? LLVMIsAFunction(LLVMGetCalledValue(at)) : NULL;
-      if (callee &&
-          LLVMGetStringAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
-                                        BODY_MARK, strlen(BODY_MARK)))
-        return callee;
-    }
+         at = LLVMGetNextInstruction(at))
+      for (int i = 0; LLVMIsACallInst(at) && i < LLVMGetNumOperands(at); i++) {
+        LLVMValueRef helper = as_helper(LLVMGetOperand(at, i));
+        if (helper) {
+          LLVMValueRef next = polly_team_body(helper);
+          return next ? next : helper;
+        }
+      }
   return NULL;
 }

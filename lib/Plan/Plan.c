@@ -71,8 +71,9 @@ static const struct polly_plan *for_threads(const struct polly_planner *planner,
       POLLY_NEW(planner->arena, struct polly_thread_settings, 1);
   *threads = planner->settings->threads;
   struct polly_plan *plan = POLLY_NEW(planner->arena, struct polly_plan, 1);
-  *plan = (struct polly_plan){
-      .scop = planner->scop, .threads = threads, .needs_threads = !gains};
+  *plan = (struct polly_plan){.scop = planner->scop,
+                              .threads = threads,
+                              .serial = gains ? serial : NULL};
   polly_quota_begin(ctx, planner->settings->quota);
   const struct polly_node *tree = polly_share(found.all, found.tree);
   bool is_valid = tree && complete(plan, tree) && polly_verify(found.all, tree);
