@@ -53,7 +53,7 @@ struct polly_array {
     /* The program's memory; also the slot of a value live after the region. */
     POLLY_ARRAY_MEMORY,
     /* base + s0 * strides[0] holds a pointer, which nothing in the region
-     * writes, to the row that the other subscripts index. */
+     * writes, to what the other subscripts index; and so on for `levels`. */
     POLLY_ARRAY_ROWS,
     /* An expanded scalar, for which the plan finds storage. It has no base or
      * strides, is dead outside the region, and every access to it is
@@ -62,6 +62,7 @@ struct polly_array {
   } kind;
   int base; /* origin of an invariant pointer */
   int rank;
+  int levels; /* how many subscripts pick a pointer */
   struct polly_stride strides[POLLY_MAX_RANK]; /* largest first */
 };
 

@@ -312,7 +312,8 @@ static bool add_group(struct model *m, struct group *group) {
                         m, group->base, POLLY_RECIPE_ADDRESS,
                         polly_poly_constant(m->arena, group->row_field))
                   : polly_leaf(m, group->base),
-      .rank = group->rank};
+      .rank = group->rank,
+      .levels = group->row_stride != 0};
   for (int k = 0; k < group->rank; k++)
     array.strides[k] = stride_of(m, group->strides[k]);
   int index = add_array(m, array, group->base);

@@ -132,6 +132,10 @@ struct access {
   int extra_depth, first_loop;
   isl_set *domain;
   bool grouped;
+  /* Of stores to one cell in all arms of the test that ends `fork`, the last
+   * stands for the others. */
+  struct block *fork;
+  const struct access *merged_into;
   POLLY_LIST(struct piece) pieces;
 };
 

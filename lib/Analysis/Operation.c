@@ -259,7 +259,7 @@ int polly_compute(struct builder *b, LLVMValueRef instruction) {
   return repeat(b, instruction);
 }
 
-static bool share_array(const struct access *a, const struct access *b) {
+bool polly_share_array(const struct access *a, const struct access *b) {
   for (int i = 0; i < a->pieces.count; i++)
     for (int j = 0; j < b->pieces.count; j++)
       if (a->pieces.at[i].array == b->pieces.at[j].array)
@@ -274,8 +274,8 @@ static bool is_stale(const struct builder *b, LLVMValueRef value) {
   const struct access *read = polly_fact(m, value)->read;
   for (int i = 0; i < m->accesses.count; i++) {
     const struct access *write = m->accesses.at[i];
-    if (!write->is_write ||
-        !(read ? share_array(read, write)
+    if (!write->is_write || write->merged_into ||
+        !(read ? polly_share_array(read, write)
                : LLVMGetOperand(write->instruction, 0) == value))
       continue;
     struct point point = polly_point_of(m, write->instruction);

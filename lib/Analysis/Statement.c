@@ -47,6 +47,8 @@ static int identity_of(struct model *m, const struct task *task) {
 }
 
 static int value_of(struct builder *b, const struct task *task) {
+  if (task->store && task->store->fork)
+    return polly_value_of_arms(b, task->store);
   if (task->store && !task->value)
     return polly_read_memory(b,
                              polly_fact(b->m, task->store->instruction)->read);
@@ -61,8 +63,10 @@ static int guard_of(struct builder *b, const struct task *task) {
     return polly_edge_is_guarded(b->m, task->edge)
                ? polly_edge_predicate(b, task->edge)
                : POLLY_NONE;
-  return !task->unconditional && polly_is_guarded(b->m, task->point.block)
-             ? polly_block_predicate(b, task->point.block)
+  const struct block *block =
+      task->store && task->store->fork ? task->store->fork : task->point.block;
+  return !task->unconditional && polly_is_guarded(b->m, block)
+             ? polly_block_predicate(b, block)
              : POLLY_NONE;
 }
 
@@ -155,7 +159,9 @@ static bool add_store(struct model *m, struct access *store) {
   struct task task = {.point = polly_point_of(m, instruction),
                       .domain = store->domain,
                       .store = store};
-  if (LLVMIsAStoreInst(instruction))
+  if (store->merged_into)
+    return true;
+  if (LLVMIsAStoreInst(instruction) && !store->fork)
     task.value = LLVMGetOperand(instruction, 0);
   if (LLVMIsAMemSetInst(instruction) &&
       !(task.value = polly_fill_value(m, instruction, store->type)))
@@ -323,6 +329,7 @@ static void sort_statements(struct model *m) {
 
 bool polly_find_statements(struct model *m) {
   add_loops(m);
+  polly_merge_arms(m);
   polly_find_variables(m);
   enum errno_effect errors = keep_calls(m);
   if (errors && touches_errno(m))

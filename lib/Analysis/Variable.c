@@ -31,6 +31,12 @@ static bool leads_to(struct model *m, const struct block *from,
   return place->nest && leads_to(m, from, place->nest->back->from, avoided);
 }
 
+bool polly_leads_to(struct model *m, const struct block *from,
+                    const struct block *to, const struct block *avoided) {
+  m->stamp++;
+  return leads_to(m, from, to, avoided);
+}
+
 /* Is `write` later than `definition`, and earlier than `use` or in a loop that
  * goes round to it? */
 static bool lies_between(struct model *m, struct point definition,
@@ -45,9 +51,8 @@ static bool lies_between(struct model *m, struct point definition,
 
 static bool is_on_path(struct model *m, struct point definition,
                        struct point write, struct point use) {
-  m->stamp++;
   return lies_between(m, definition, write, use) &&
-         leads_to(m, write.block, use.block, definition.block);
+         polly_leads_to(m, write.block, use.block, definition.block);
 }
 
 /* A guarded statement also runs, to no effect, on paths that lead elsewhere,

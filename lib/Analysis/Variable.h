@@ -37,6 +37,9 @@ struct point polly_point_of(struct model *m, LLVMValueRef instruction);
  * statement at `use` reads it? */
 bool polly_intervenes(struct model *m, LLVMValueRef value, struct point write,
                       struct point use);
+/* Is there a way between the two that does not pass `avoided` on the way? */
+bool polly_leads_to(struct model *m, const struct block *from,
+                    const struct block *to, const struct block *avoided);
 /* Is an integer a function of the counters that operations can compute? */
 bool polly_is_index(struct model *m, LLVMValueRef value,
                     const struct block *user);
@@ -65,6 +68,12 @@ struct polly_access polly_memory_access(struct builder *b,
                                         const struct access *access);
 struct polly_access polly_variable_access(struct model *m,
                                           struct variable *variable);
+
+bool polly_share_array(const struct access *a, const struct access *b);
+
+/* Arms.c. */
+void polly_merge_arms(struct model *m);
+int polly_value_of_arms(struct builder *b, const struct access *last);
 
 /* Width.c. As in `struct polly_op`. */
 int polly_value_bits(struct model *m, LLVMValueRef value);

@@ -41,4 +41,7 @@ int polly_prune_operations(struct polly_scop *scop,
 /* Removes the statements that only write temporaries that are never used. */
 int polly_remove_dead_statements(struct polly_scop *scop);
 
+/* Drops the guards of loads that cannot trap. Returns how much it changed. */
+int polly_unguard_loads(struct polly_scop *scop);
+
 #endif

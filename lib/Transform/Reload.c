@@ -289,8 +289,8 @@ static int apply(struct polly_scop *scop, bool (*rule)(const struct reload *)) {
 
 int polly_normalise_reload(struct polly_scop *scop, unsigned long quota) {
   isl_ctx *ctx = isl_set_get_ctx(scop->context);
-  int total = 0, changes = 1;
   polly_quota_begin(ctx, quota);
+  int total = polly_unguard_loads(scop), changes = 1;
   for (int round = 0; round < MAX_ROUNDS && changes; round++) {
     changes = apply(scop, mirror);
     changes += apply(scop, forward);
