@@ -1,4 +1,5 @@
 /* Trying to model a function's loops, the outermost and longest runs first. */
+#include "Allowed.h"
 #include "Model.h"
 #include <limits.h>
 #include <string.h>
@@ -131,12 +132,6 @@ static void try_from(struct detector *d, struct loop *start) {
   }
 }
 
-static bool is_strict(LLVMValueRef function) {
-  return LLVMGetEnumAttributeAtIndex(
-      function, LLVMAttributeFunctionIndex,
-      LLVMGetEnumAttributeKindForName("strictfp", strlen("strictfp")));
-}
-
 struct polly_detection
 polly_detect(struct polly_host *host, LLVMValueRef function,
              struct polly_arena *arena,
@@ -152,14 +147,14 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
     if (!polly_is_header(block) || block->claimed || block->leftover ||
         block->loop->height < least_height)
       continue;
-    if (is_strict(function)) {
-      report(&d, (struct polly_refusal){
-                     polly_terminator(block), "UnknownInst",
-                     "the function asks for strict floating point",
-                     .nest = block->ref});
-      break;
+    struct polly_refusal objection =
+        polly_objection(d.graph, block->loop, settings->force);
+    if (!objection.name) {
+      try_from(&d, block->loop);
+      continue;
     }
-    try_from(&d, block->loop);
+    report(&d, objection);
+    i = block->loop->end - 1;
   }
   return d.found;
 }
