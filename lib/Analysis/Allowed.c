@@ -6,7 +6,8 @@
 
 static struct polly_refusal objection(const struct loop *nest, const char *name,
                                       const char *reason, const char *hint) {
-  return (struct polly_refusal){.location = polly_terminator(nest->header),
+  return (struct polly_refusal){.location =
+                                    LLVMBasicBlockAsValue(nest->header->ref),
                                 .name = name,
                                 .reason = reason,
                                 .hint = hint,

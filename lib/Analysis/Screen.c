@@ -126,11 +126,11 @@ bool polly_screen_block(struct model *m, const struct block *block) {
 /* Clang turns each pragma into one of these; passes add only the others. */
 static const char *objection_to(const char *name, LLVMValueRef argument) {
   static const char *const pragmas[] = {
-      "llvm.loop.disable_nonforced",   "llvm.loop.distribute.enable",
-      "llvm.loop.vectorize.width",     "llvm.loop.interleave.count",
-      "llvm.loop.unroll.count",        "llvm.loop.unroll.full",
-      "llvm.loop.unroll.enable",       "llvm.loop.unroll_and_jam.enable",
-      "llvm.loop.unroll_and_jam.count"};
+      "llvm.loop.disable_nonforced",    "llvm.loop.distribute.enable",
+      "llvm.loop.vectorize.width",      "llvm.loop.interleave.count",
+      "llvm.loop.unroll.count",         "llvm.loop.unroll.full",
+      "llvm.loop.unroll.enable",        "llvm.loop.unroll_and_jam.enable",
+      "llvm.loop.unroll_and_jam.count", "llvm.loop.unroll_and_jam.disable"};
   static const char obeys[] = "a pragma says how to transform the loop";
   int64_t enabled;
   if (strcmp(name, POLLY_FALLBACK_MARK) == 0)

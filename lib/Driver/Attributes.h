@@ -1,4 +1,4 @@
-/* Reading a function's attributes by name. */
+/* Reading a function's attributes, and its module, by name. */
 #ifndef POLLY_DRIVER_ATTRIBUTES_H
 #define POLLY_DRIVER_ATTRIBUTES_H
 #include <llvm-c/Core.h>
@@ -23,6 +23,14 @@ static inline const char *polly_attribute_text(LLVMValueRef function,
   unsigned length = 0;
   const char *text = LLVMGetStringAttributeValue(attribute, &length);
   return length ? text : "";
+}
+
+/* Is `function` compiled along with a body for the function called `name`? */
+static inline bool polly_module_defines(LLVMValueRef function,
+                                        const char *name) {
+  LLVMValueRef other =
+      LLVMGetNamedFunction(LLVMGetGlobalParent(function), name);
+  return other && !LLVMIsDeclaration(other);
 }
 
 #endif

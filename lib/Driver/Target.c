@@ -75,12 +75,14 @@ static int vector_bits(LLVMValueRef function,
   return bits;
 }
 
-/* Scratch memory needs malloc, and the C library's __errno_location. */
+/* Scratch memory needs malloc, and the C library's __errno_location. A nest
+ * beside malloc's own code may be running inside it. */
 static bool may_allocate(LLVMValueRef function,
                          const struct polly_machine *machine) {
   const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
   return machine->has_allocator && strstr(triple, "-linux") &&
-         !strstr(triple, "android");
+         !strstr(triple, "android") &&
+         !polly_module_defines(function, "malloc");
 }
 
 struct polly_target polly_target_describe(struct polly_host *host) {
