@@ -107,6 +107,14 @@ struct polly_threshold {
   long minimum;
 };
 
+/* A scop whose loops have other counters than those of the model. */
+struct polly_rebased {
+  const struct polly_scop *scop;
+  const struct polly_dependences *dependences;
+  isl_multi_aff **counters; /* by statement: the model's, from these */
+  POLLY_LIST(struct polly_threshold) thresholds;
+};
+
 /* The amount times the factor. */
 struct polly_estimate {
   struct polly_amount *amount;
@@ -124,6 +132,7 @@ struct polly_plan {
   const struct polly_ast *ast;
   POLLY_LIST(struct polly_storage *) storage;
   POLLY_LIST(struct polly_threshold) thresholds;
+  const struct polly_rebased *rebased; /* if `scop` is not the model */
   isl_schedule *given; /* the order that it was asked to follow, if any */
 
   const struct polly_thread_settings *threads; /* NULL if it uses none */

@@ -18,7 +18,7 @@ struct polly_temporary {
   /* Made by the planner: dead outside the innermost loop around its uses. */
   bool is_local;
   bool is_pack;
-  int contiguous; /* the counter that a pack lays out last */
+  int contiguous; /* laid out last; POLLY_NONE for the counter of the lanes */
   int sliver;     /* if not 0, cut that counter into slabs this wide */
 };
 
@@ -52,6 +52,12 @@ struct polly_work {
   int value, guard;
   /* The narrowest access that depends on data, here and in the source, or 0. */
   int mask_bits, source_mask_bits;
+  /* If `value` only folds operation `term` into operation `old`, which reads
+   * the cell written, and the order of the terms has been set free. */
+  struct polly_fold {
+    bool exists;
+    int old, term;
+  } fold;
 };
 
 /* Some instances of a statement, in the statement's own counters. */
@@ -111,6 +117,11 @@ const struct polly_piece *
 polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
                      const struct polly_reference *from,
                      const struct polly_reference *to);
+
+/* `piece`, free to fold its terms in any order. */
+struct polly_piece *polly_piece_fold(struct polly_arena *arena,
+                                     const struct polly_piece *piece,
+                                     struct polly_fold fold);
 
 /* Guards.c: keeps the guards that matter, on the operations that need them. */
 void polly_work_settle_guards(struct polly_work *work);

@@ -125,6 +125,9 @@ struct polly_op {
   int value_bits;
   /* Equal for the same one of the four integer minima and maxima; else 0. */
   int extremum;
+  /* Of a floating-point maximum: a bit for each operand through which terms can
+   * come in any order. A select compares its two choices and nothing else. */
+  unsigned magnitudes;
 };
 
 struct polly_loop {

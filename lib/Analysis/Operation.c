@@ -229,6 +229,7 @@ static int repeat(struct builder *b, LLVMValueRef instruction) {
   b->statement.ops.at[op].sets_errno = polly_errno_effect(m, instruction);
   b->statement.ops.at[op].value_bits = polly_value_bits(m, instruction);
   b->statement.ops.at[op].extremum = polly_extremum(instruction);
+  b->statement.ops.at[op].magnitudes = polly_maximized_magnitudes(instruction);
   struct polly_flags flags = polly_ir_flags(instruction);
   b->statement.ops.at[op].may_reassociate =
       opcode == POLLY_OP_MINMAX || opcode == POLLY_OP_SELECT

@@ -78,6 +78,8 @@ int polly_value_of_arms(struct builder *b, const struct access *last);
 /* Width.c. As in `struct polly_op`. */
 int polly_value_bits(struct model *m, LLVMValueRef value);
 int polly_extremum(LLVMValueRef value);
+/* Magnitude.c: see `polly_op.magnitudes`. */
+unsigned polly_maximized_magnitudes(LLVMValueRef value);
 
 /* Predicate.c. Each returns an i1 operation, or POLLY_NONE for true. */
 int polly_block_predicate(struct builder *b, const struct block *block);

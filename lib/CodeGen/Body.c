@@ -24,6 +24,13 @@ static bool has_effects(const struct polly_op *op) {
          op->sets_errno;
 }
 
+static LLVMValueRef load(const struct instance *instance,
+                         const struct polly_cell *cell, LLVMValueRef mask) {
+  return is_in_registers(cell)
+             ? polly_registers_read(instance->e, cell->storage, instance->spot)
+             : polly_memory_read(instance->e, cell, instance->spot, mask);
+}
+
 static LLVMValueRef evaluate(const struct instance *instance, int index) {
   struct polly_emitter *e = instance->e;
   const struct polly_step *step = instance->step;
@@ -40,10 +47,7 @@ static LLVMValueRef evaluate(const struct instance *instance, int index) {
                ? polly_emit_mask(e, step->tests[index], instance->spot)
                : LLVMConstAllOnes(polly_scalar_type(e, op->type));
   case POLLY_OP_LOAD:
-    if (is_in_registers(cell))
-      return polly_registers_read(e, cell->storage, instance->spot);
-    return polly_memory_read(e, cell, instance->spot,
-                             mask_for(instance, cell->guard, op->guard));
+    return load(instance, cell, mask_for(instance, cell->guard, op->guard));
   case POLLY_OP_LOOKUP:
     return polly_transfer_look_up(e, cell, instance->values[op->operands[0]],
                                   mask_for(instance, cell->guard, op->guard));
@@ -54,35 +58,154 @@ static LLVMValueRef evaluate(const struct instance *instance, int index) {
   }
 }
 
-static void emit_instance(const struct instance *instance) {
+struct result {
+  LLVMValueRef value, mask;
+};
+
+static struct result compute(const struct instance *instance) {
   const struct polly_step *step = instance->step;
   const struct polly_work *work = step->work;
   for (int i = 0; i < work->op_count; i++)
     instance->values[i] = work->live[i] ? evaluate(instance, i) : NULL;
-  LLVMValueRef value = instance->values[work->value];
-  LLVMValueRef mask = mask_for(instance, step->guard, work->guard);
-  if (is_in_registers(step->write))
-    polly_registers_write(instance->e, step->write->storage, instance->spot,
-                          value, mask);
+  return (struct result){instance->values[work->value],
+                         mask_for(instance, step->guard, work->guard)};
+}
+
+static void store(const struct instance *instance, struct result result) {
+  const struct polly_cell *cell = instance->step->write;
+  if (is_in_registers(cell))
+    polly_registers_write(instance->e, cell->storage, instance->spot,
+                          result.value, result.mask);
   else
-    polly_memory_write(instance->e, step->write, instance->spot, value, mask);
+    polly_memory_write(instance->e, cell, instance->spot, result.value,
+                       result.mask);
+}
+
+/* All vectors are read before any is written, as a load that straddles a store
+ * has to wait for it. */
+static void emit_vectors(struct instance instance, struct polly_shape shape) {
+  struct result *results =
+      POLLY_NEW(instance.e->arena, struct result, shape.vectors);
+  instance.spot.width = shape.lanes;
+  for (int v = 0; v < shape.vectors; v++) {
+    instance.spot.lane = v * shape.lanes;
+    results[v] = compute(&instance);
+  }
+  for (int v = 0; v < shape.vectors; v++) {
+    instance.spot.lane = v * shape.lanes;
+    store(&instance, results[v]);
+  }
+}
+
+static void emit_lanes(struct instance instance, struct polly_shape shape) {
+  for (; instance.spot.lane < shape.vectors * shape.lanes; instance.spot.lane++)
+    store(&instance, compute(&instance));
+}
+
+/* What the source's update makes of any two values. */
+static LLVMValueRef update(const struct instance *instance, LLVMValueRef old,
+                           LLVMValueRef term) {
+  const struct polly_work *work = instance->step->work;
+  const struct polly_op *op = &work->ops[work->value];
+  instance->values[work->fold.old] = old;
+  instance->values[work->fold.term] = term;
+  if (op->opcode == POLLY_OP_SELECT)
+    instance->values[op->operands[0]] = evaluate(instance, op->operands[0]);
+  return evaluate(instance, work->value);
+}
+
+static bool is_sum(const struct polly_work *work) {
+  return work->ops[work->value].opcode == POLLY_OP_ADD;
+}
+
+/* Each lane folds its own terms: a sum from zero, a maximum from the cell. */
+static void fold_vectors(struct instance instance, struct polly_shape shape,
+                         struct result *partial) {
+  struct polly_emitter *e = instance.e;
+  const struct polly_work *work = instance.step->work;
+  instance.spot.width = shape.lanes;
+  for (int v = 0; v < shape.vectors; v++) {
+    instance.spot.lane = v * shape.lanes;
+    LLVMValueRef mask = compute(&instance).mask, any = polly_any(e, mask);
+    LLVMValueRef old = instance.values[work->fold.old];
+    LLVMValueRef term =
+        polly_spread(e, instance.values[work->fold.term], shape.lanes);
+    if (is_sum(work))
+      old = LLVMConstNull(LLVMTypeOf(old));
+    old = polly_spread(e, old, shape.lanes);
+    /* Until an instance has run, the cell may not have been read. */
+    if (partial->value) {
+      old = polly_select(e, partial->mask, partial->value, old);
+      any = any && partial->mask
+                ? LLVMBuildOr(e->builder, any, partial->mask, "")
+                : NULL;
+    }
+    partial->value = polly_select(e, mask, update(&instance, old, term), old);
+    partial->mask = any;
+  }
+}
+
+static void fold_lanes(struct instance instance, struct result *partial) {
+  struct polly_emitter *e = instance.e;
+  const struct polly_step *step = instance.step;
+  LLVMValueRef value = partial->value;
+  int width = polly_lane_count(value), from[POLLY_MAX_LANES];
+  for (int half = width / 2; half; half /= 2) {
+    for (int l = 0; l < width; l++)
+      from[l] = l ^ half;
+    value =
+        update(&instance, value, polly_shuffle(e, value, NULL, from, width));
+  }
+  value = polly_lane(e, value, 0);
+  if (is_sum(step->work))
+    value = update(
+        &instance,
+        load(&instance, step->reads[step->work->fold.old], partial->mask),
+        value);
+  store(&instance, (struct result){value, partial->mask});
+  partial->value = NULL;
+}
+
+/* Can a fold's cell wait for the terms of all copies? */
+static bool can_wait(const struct polly_ast *block,
+                     const struct polly_step *fold) {
+  for (int s = 0; s < block->steps.count; s++) {
+    const struct polly_step *step = &block->steps.at[s];
+    for (int i = 0; step != fold && i <= step->work->op_count; i++) {
+      const struct polly_reference *other = polly_work_reference(step->work, i);
+      if (other && polly_same_array(other, fold->work->write))
+        return false;
+    }
+  }
+  return !fold->write->by_copy;
+}
+
+static void emit_step(struct instance instance, struct result *partial) {
+  const struct polly_ast *block = instance.e->block;
+  const struct polly_step *step = instance.step;
+  if (!step->is_serial && step->write->by_lane) {
+    emit_vectors(instance, block->shape);
+  } else if (step->is_serial || !step->work->fold.exists ||
+             block->shape.lanes == 1) {
+    emit_lanes(instance, block->shape);
+  } else {
+    fold_vectors(instance, block->shape, partial);
+    if (instance.spot.copy == block->shape.copies - 1 || !can_wait(block, step))
+      fold_lanes(instance, partial);
+  }
 }
 
 void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
-  struct polly_shape shape = block->shape;
+  struct result *partials =
+      POLLY_NEW(e->arena, struct result, block->steps.count);
   e->block = block;
-  for (int copy = 0; copy < shape.copies; copy++)
+  for (int copy = 0; copy < block->shape.copies; copy++)
     for (int s = 0; s < block->steps.count; s++) {
       const struct polly_step *step = &block->steps.at[s];
-      int width = step->is_serial || !step->write->by_lane ? 1 : shape.lanes;
-      struct instance instance = {
-          e,
-          step,
-          {copy, 0, width, 0},
-          POLLY_NEW(e->arena, LLVMValueRef, step->work->op_count)};
-      for (; instance.spot.lane < shape.vectors * shape.lanes;
-           instance.spot.lane += width)
-        emit_instance(&instance);
+      LLVMValueRef *values =
+          POLLY_NEW(e->arena, LLVMValueRef, step->work->op_count);
+      emit_step((struct instance){e, step, {copy, 0, 1, 0}, values},
+                &partials[s]);
     }
   polly_memory_flush(e);
   polly_forget_all(e);

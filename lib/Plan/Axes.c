@@ -29,14 +29,24 @@ static int through(const struct polly_reference *from, int counter,
 }
 
 /* From the surest to the weakest. */
-enum clue { BOTH_WRITE, SHARE_LOOP, ONE_WRITES, BOTH_READ, CLUE_COUNT };
+enum clue {
+  SHARE_BODY,
+  BOTH_WRITE,
+  SHARE_LOOP,
+  ONE_WRITES,
+  BOTH_READ,
+  CLUE_COUNT
+};
 
 static int follow_clue(enum clue clue, const struct polly_piece *from,
                        int counter, const struct polly_piece *to, int level) {
-  if (clue == SHARE_LOOP)
-    return polly_shared_depth(from->statement, to->statement) > counter
+  int shared = polly_shared_depth(from->statement, to->statement);
+  if (clue == SHARE_BODY)
+    return shared == from->statement->depth && shared == to->statement->depth
                ? counter
                : POLLY_NONE;
+  if (clue == SHARE_LOOP)
+    return shared > counter ? counter : POLLY_NONE;
   for (int i = 0; i <= from->work->op_count; i++)
     for (int j = 0; j <= to->work->op_count; j++) {
       int writes = (i == from->work->op_count) + (j == to->work->op_count);

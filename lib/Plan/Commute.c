@@ -1,6 +1,9 @@
-/* Statements that each fold a value into one cell with the same integer minimum
- * or maximum give the same result in either order. Interval recurrences start
- * a cell that way and then sweep a row and a column into it. */
+/* Updates of one cell whose order does not matter.
+ *
+ * Two statements may change places if both take the same integer minimum or
+ * maximum: interval recurrences start a cell that way and then sweep a row and
+ * a column into it. One statement may take its own terms in any order if they
+ * make an exact sum or maximum, as the residual of a sweep often does. */
 #include "Planner.h"
 
 static bool is_own_cell(const struct polly_work *work, int index) {
@@ -59,21 +62,108 @@ static bool peeks(const struct polly_piece *reader,
   return false;
 }
 
+static bool is_order_free(const struct polly_op *op, int term) {
+  return op->extremum || (op->magnitudes >> term & 1) ||
+         (op->opcode == POLLY_OP_ADD &&
+          (op->type.kind == POLLY_TYPE_INTEGER || op->may_reassociate));
+}
+
+/* Is `old` all that the statement sees of its array, and seen by nothing but
+ * the update and its test? */
+static bool only_updates(const struct polly_work *work, int old) {
+  const struct polly_op *update = &work->ops[work->value];
+  int test =
+      update->opcode == POLLY_OP_SELECT ? update->operands[0] : POLLY_NONE;
+  for (int i = 0; i < work->op_count; i++) {
+    const struct polly_op *op = &work->ops[i];
+    const struct polly_reference *read = polly_work_read(work, i);
+    if (op->sets_errno ||
+        (read && i != old && polly_same_array(read, work->write)))
+      return false;
+    for (int j = 0; work->live[i] && j < op->operand_count; j++)
+      if (i != work->value && (op->operands[j] == test || op->guard == old ||
+                               (op->operands[j] == old && i != test)))
+        return false;
+  }
+  return work->guard == POLLY_NONE && work->ops[old].guard == POLLY_NONE;
+}
+
+static struct polly_fold fold_of(const struct polly_work *work) {
+  const struct polly_op *op = &work->ops[work->value];
+  int first = op->opcode == POLLY_OP_SELECT;
+  for (int i = 0; i < 2 && op->operand_count == first + 2; i++) {
+    struct polly_fold fold = {true, op->operands[first + !i],
+                              op->operands[first + i]};
+    if (is_order_free(op, first + i) && fold.old != fold.term &&
+        is_own_cell(work, fold.old) && only_updates(work, fold.old))
+      return fold;
+  }
+  return (struct polly_fold){false, POLLY_NONE, POLLY_NONE};
+}
+
+/* LLVM reorders an exact sum by itself, unless the rest of the loop is in the
+ * way. */
+static bool has_company(const struct polly_scop *scop,
+                        const struct polly_piece *pieces,
+                        const struct polly_piece *piece) {
+  int depth = piece->statement->depth;
+  for (int p = 0; p < scop->statements.count; p++)
+    if (polly_shared_depth(pieces[p].statement, piece->statement) == depth &&
+        !pieces[p].work->write->temporary &&
+        (pieces[p].work->write->varies & POLLY_BIT(depth - 1)))
+      return true;
+  return false;
+}
+
+void polly_free_folds(const struct polly_planner *planner,
+                      struct polly_piece *pieces) {
+  if (planner->settings->threads.enabled || !planner->settings->reschedule)
+    return;
+  for (int p = 0; p < planner->scop->statements.count; p++) {
+    const struct polly_piece *piece = &pieces[p];
+    const struct polly_work *work = piece->work;
+    int depth = piece->statement->depth;
+    struct polly_fold fold = fold_of(work);
+    if (!fold.exists || !depth || piece->statement->pinned ||
+        work->write->varies >> (depth - 1) ||
+        !(work->ops[work->value].magnitudes ||
+          has_company(planner->scop, pieces, piece)))
+      continue;
+    pieces[p].work = polly_piece_fold(planner->arena, piece, fold)->work;
+    pieces[p].recurrent = (POLLY_BIT(depth) - 1) & ~work->write->varies;
+  }
+}
+
+static isl_map *without(struct polly_arena *arena, isl_map *pairs,
+                        __isl_take isl_map *freed) {
+  pairs = isl_map_subtract(isl_map_copy(pairs), freed);
+  pairs = POLLY_KEEP(arena, isl_map_coalesce(pairs));
+  return isl_map_is_empty(pairs) == isl_bool_true ? NULL : pairs;
+}
+
+static isl_map *agreeing_on(isl_map *like, polly_counters counters) {
+  isl_map *pairs = isl_map_universe(isl_map_get_space(like));
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    if (counters & POLLY_BIT(c))
+      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  return pairs;
+}
+
 isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
                              const struct polly_piece *pieces,
                              const struct polly_dependence *dependence) {
   const struct polly_piece *a = &pieces[dependence->source];
   const struct polly_piece *b = &pieces[dependence->sink];
   int depth = polly_shared_depth(a->statement, b->statement);
+  if (a == b && a->work->fold.exists)
+    return without(planner->arena, dependence->pairs,
+                   agreeing_on(dependence->pairs, a->work->write->varies));
   /* Threads may not make such updates at the same time. */
   if (a == b || planner->settings->threads.enabled || !update_of(a) ||
       update_of(a) != update_of(b) || a->work->write->varies >> depth ||
       !polly_references_coincide(a->work->write, b->work->write) ||
       peeks(a, b, depth) || peeks(b, a, depth))
     return dependence->pairs;
-  isl_map *all = isl_map_copy(dependence->pairs);
-  isl_map *kept = isl_map_subtract(
-      all, in_same_iteration(isl_map_universe(isl_map_get_space(all)), depth));
-  kept = POLLY_KEEP(planner->arena, isl_map_coalesce(kept));
-  return isl_map_is_empty(kept) == isl_bool_true ? NULL : kept;
+  return without(planner->arena, dependence->pairs,
+                 agreeing_on(dependence->pairs, POLLY_BIT(depth) - 1));
 }

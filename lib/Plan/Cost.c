@@ -82,6 +82,19 @@ static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
   }
 }
 
+/* Finding the bounds of the loops that begin at this leaf. The innermost one is
+ * priced with its block. */
+static double bounds_cycles(const struct polly_trips *leaf, int index) {
+  static const double LOOP_CYCLES = 3, TILE_CYCLES = 15;
+  double cycles = 0;
+  for (int l = 0; l + 1 < leaf->path->depth; l++)
+    if (leaf->path->first_leaves[l] == index)
+      cycles += leaf->starts[l] * (leaf->path->loops[l]->kind == POLLY_LOOP
+                                       ? LOOP_CYCLES
+                                       : TILE_CYCLES);
+  return cycles;
+}
+
 double polly_tree_cost(const struct polly_planner *planner,
                        const struct polly_node *tree,
                        struct polly_scale scale) {
@@ -96,6 +109,8 @@ double polly_tree_cost(const struct polly_planner *planner,
       count_trips(&leaves[i], scale);
     }
     cycles = polly_traffic_cycles(planner, leaves, count);
+    for (int i = 0; i < count; i++)
+      cycles += bounds_cycles(&leaves[i], i);
     for (int first = 0, end = 0; first < count; first = end) {
       while (end < count && paths[end].run == paths[first].run)
         end++;

@@ -5,12 +5,14 @@
 #include <stdlib.h>
 
 static const double POINTER_REGISTERS = 11, WINDOW = 100, BORDER_SHARE = 0.05;
-static const double CALL_CYCLES = 25, STALL_CYCLES = 10, LOOP_START_CYCLES = 6;
+static const double CALL_CYCLES = 16, SAVE_CYCLES = 6, STALL_CYCLES = 10,
+                    LOOP_START_CYCLES = 6;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
 
 struct usage {
   double multiplies, arithmetic, shuffles, divider, loads, stores;
+  double alone; /* cycles that overlap nothing else */
 };
 
 struct block {
@@ -182,8 +184,9 @@ static void add_arithmetic(const struct block *block,
   case POLLY_OP_INVARIANT:
     return;
   case POLLY_OP_SCALAR:
-    usage->divider +=
-        count * (op->guard == POLLY_NONE ? lanes * CALL_CYCLES : 0.5);
+    usage->alone +=
+        count *
+        (op->guard == POLLY_NONE ? lanes * CALL_CYCLES + SAVE_CYCLES : 0.5);
     return;
   case POLLY_OP_DIVIDE:
   case POLLY_OP_SQRT:
@@ -274,6 +277,9 @@ static void add_write(struct block *block, const struct polly_path *path,
   struct usage *usage = stays ? &block->once : &block->each;
   if (!is_in_registers(block, path, write))
     add_transfer(block, roles, write, count, usage, &usage->stores);
+  /* The next load from nearby waits until a masked store has reached L1. */
+  if (stays && block->lanes > 1 && !write->temporary)
+    usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
   if (stays)
     block->registers += count;
   else if (!(roles->piece->recurrent & POLLY_BIT(roles->innermost)))
@@ -292,7 +298,16 @@ static void add_write(struct block *block, const struct polly_path *path,
       (loop->kind == POLLY_LOOP && loop->lanes > 1))
     return;
   double links = polly_node_width(loop);
+  if (roles->piece->work->fold.exists && block->lanes > 1 &&
+      !(write->varies & POLLY_BIT(roles->vector))) {
+    /* The lanes are folded in halves at the end of each block. */
+    block->each.shuffles += count * log2(block->lanes);
+    block->each.arithmetic += count * log2(block->lanes);
+    links = block->copies * block->vectors / count + 2 * log2(block->lanes);
+  }
   double cycles = recurrence(block->target, roles->piece->work);
+  /* No register survives a call. */
+  cycles += block->each.alone >= CALL_CYCLES ? STALL_CYCLES : 0;
   block->chain =
       fmax(block->chain, links * (cycles + 6 * path->leaf->is_exposed));
 }
@@ -337,8 +352,9 @@ static void add_leaf(struct block *block, int leaf) {
       add_arithmetic(block, work, i, lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {
       add_transfer(block, &roles, read, count, usage, &usage->loads);
-      usage->divider +=
-          straddles_store(block, &roles, read) ? count * STALL_CYCLES : 0;
+      usage->divider += straddles_store(block, &roles, read)
+                            ? count / block->vectors * STALL_CYCLES
+                            : 0;
       block->pointers += moves ? part * rows_of(block, &roles, read) : 0;
     } else if (roles.is_serial) {
       usage->shuffles += count;
@@ -370,7 +386,7 @@ static double cycles_of(const struct polly_target *target,
   for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
     worst = fmax(worst, bounds[i]);
   /* Ports are never filled perfectly. */
-  return worst + instructions(usage) / 24;
+  return worst + usage->alone + instructions(usage) / 24;
 }
 
 /* Where a bound cuts through register tiles, they run masked and partly empty.
@@ -442,7 +458,14 @@ double polly_run_cycles(const struct polly_planner *planner,
                              : 1;
   /* A narrow iteration waits as long as a wide one, but the chains of short
    * loops overlap from one start to the next. */
-  double length = trips * instructions(&block.each);
+  int outermost = path->depth ? path->depth - 1 : 0;
+  while (outermost > 0 && path->loops[outermost - 1]->kind == POLLY_LOOP &&
+         (path->leaf->piece->recurrent &
+          ~path->leaf->piece->work->write->varies &
+          POLLY_BIT(path->bindings[outermost - 1]->counter)))
+    outermost--;
+  double length = leaves->starts[path->depth] / leaves->starts[outermost] *
+                  instructions(&block.each);
   double chain = block.chain * fmax(1, stretch) * length / (length + WINDOW);
   double cycles =
       cycles_of(block.target, &block.each, chain) +

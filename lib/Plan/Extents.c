@@ -96,6 +96,7 @@ static void find_couplings(struct polly_arena *arena,
                            struct polly_piece *piece) {
   const struct polly_condition *domain =
       polly_condition_from(arena, piece->domain);
+  uint64_t shared[POLLY_MAX_DEPTH] = {0};
   for (int i = 0; domain && i < domain->clauses.count; i++)
     for (int f = 0; f < domain->clauses.at[i].formulas.count; f++) {
       polly_counters used = 0;
@@ -110,14 +111,16 @@ static void find_couplings(struct polly_arena *arena,
       for (int c = 0; c < piece->statement->depth; c++) {
         piece->coupled[c] |= used & POLLY_BIT(c) ? used & ~POLLY_BIT(c) : 0;
         piece->parameters[c] |= used == POLLY_BIT(c) ? parameters : 0;
+        shared[c] |= used & POLLY_BIT(c) ? parameters : 0;
       }
     }
   /* A counter with no bounds of its own goes as far as those that bound it. */
   for (int round = 0; round < piece->statement->depth; round++)
     for (int c = 0; c < piece->statement->depth; c++)
       for (int other = 0; other < piece->statement->depth; other++)
-        if (!piece->parameters[c] && (piece->coupled[c] & POLLY_BIT(other)))
-          piece->parameters[c] = piece->parameters[other];
+        if (!piece->parameters[c] && piece->parameters[other] &&
+            (piece->coupled[c] & POLLY_BIT(other)))
+          piece->parameters[c] = piece->parameters[other] | shared[c];
 }
 
 static int motion(const struct polly_work *work) {

@@ -39,6 +39,7 @@ polly_graph_of(const struct polly_planner *planner,
   graph->planner = planner;
   struct polly_piece *pieces = polly_pieces_of(planner->scop);
   polly_pieces_estimate(planner->scop, pieces);
+  polly_free_folds(planner, pieces);
   for (int i = 0; i < planner->scop->statements.count; i++)
     POLLY_PUSH(planner->arena, graph->pieces, &pieces[i]);
   for (int i = 0; i < dependences->list.count; i++) {
@@ -147,8 +148,9 @@ int polly_group_signs(struct polly_group group, const struct polly_axis *axis,
 }
 
 bool polly_piece_carries(struct polly_group group, int piece, int counter) {
-  if (!(polly_member(group, piece)->work->write->varies & POLLY_BIT(counter)))
-    return true;
+  const struct polly_work *work = polly_member(group, piece)->work;
+  if (!(work->write->varies & POLLY_BIT(counter)))
+    return !work->fold.exists;
   for (int i = 0; i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];
     if (edge->source == piece && (edge->carried & POLLY_BIT(counter)))
@@ -165,6 +167,37 @@ static bool is_glue(struct polly_group group, const struct polly_edge *edge) {
   return array->kind == POLLY_ARRAY_TEMPORARY &&
          array->rank - group.level >
              (planner->target->may_allocate ? 1 + group.graph->is_split : 0);
+}
+
+/* Do they come from one loop body, and write along the same counters? */
+static bool are_alike(struct polly_group group, uint64_t first,
+                      uint64_t second) {
+  const struct polly_piece *a = polly_member(group, __builtin_ctzll(first));
+  const struct polly_piece *b = polly_member(group, __builtin_ctzll(second));
+  return polly_shared_depth(a->statement, b->statement) ==
+             a->statement->depth &&
+         a->statement->depth == b->statement->depth &&
+         a->work->write->varies == b->work->write->varies;
+}
+
+/* The first cycle that waits for nothing else, unless one is like `previous`:
+ * only neighbours are fused again. */
+static uint64_t next_part(struct polly_group group, const uint64_t *before,
+                          uint64_t left, uint64_t previous) {
+  uint64_t first = 0;
+  POLLY_FOR_MEMBERS(piece, left) {
+    uint64_t cycle = POLLY_MEMBER(piece);
+    POLLY_FOR_MEMBERS(other, before[piece]) {
+      if (before[other] & POLLY_MEMBER(piece))
+        cycle |= POLLY_MEMBER(other);
+    }
+    if (before[piece] & left & ~cycle)
+      continue;
+    if (!previous || are_alike(group, previous, cycle))
+      return cycle;
+    first = first ? first : cycle;
+  }
+  return first;
 }
 
 int polly_group_distribute(struct polly_group group, uint64_t *parts) {
@@ -184,21 +217,8 @@ int polly_group_distribute(struct polly_group group, uint64_t *parts) {
     }
   }
   int count = 0;
-  for (uint64_t left = group.members; left;) {
-    uint64_t part = 0;
-    /* The first piece that waits only for those that also wait for it. */
-    POLLY_FOR_MEMBERS(piece, left) {
-      uint64_t cycle = POLLY_MEMBER(piece);
-      POLLY_FOR_MEMBERS(other, before[piece]) {
-        if (before[other] & POLLY_MEMBER(piece))
-          cycle |= POLLY_MEMBER(other);
-      }
-      if (!part && !(before[piece] & left & ~cycle))
-        part = cycle;
-    }
-    parts[count++] = part;
-    left &= ~part;
-  }
+  for (uint64_t left = group.members; left; left &= ~parts[count++])
+    parts[count] = next_part(group, before, left, count ? parts[count - 1] : 0);
   return count;
 }
 
@@ -209,7 +229,8 @@ int polly_group_main(struct polly_group group) {
     int depth = piece->statement->depth;
     int weight = 8 * depth + 4 * !piece->is_border +
                  !piece->work->write->temporary +
-                 2 * (__builtin_popcount(piece->work->write->varies) < depth);
+                 2 * (__builtin_popcount(piece->work->write->varies) < depth) -
+                 3 * piece->work->fold.exists;
     if (weight > most) {
       main = p;
       most = weight;

@@ -204,10 +204,11 @@ polly_piece_save(struct polly_arena *arena, const struct polly_piece *piece,
   if (destination->temporary)
     work->name = destination->temporary->is_pack ? "pack" : "load";
   for (int i = 0; i < work->op_count; i++)
-    work->ops[i].sets_errno = false;
+    work->ops[i].sets_errno &= i == op;
   work->value = op;
   work->guard = POLLY_NONE;
   work->write = destination;
+  work->fold.exists = false;
   struct polly_piece *copy = with_work(arena, piece, work);
   copy->index = POLLY_NONE;
   copy->dropped |= dropped;
@@ -247,6 +248,20 @@ polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
       work->reads.at[i] = to;
   if (polly_references_coincide(work->write, from))
     work->write = to;
+  return with_work(arena, piece, work);
+}
+
+struct polly_piece *polly_piece_fold(struct polly_arena *arena,
+                                     const struct polly_piece *piece,
+                                     struct polly_fold fold) {
+  struct polly_work *work = copy_work(arena, piece->work);
+  struct polly_op *op = &work->ops[work->value];
+  work->fold = fold;
+  /* In another order, a sum may wrap around on its way. */
+  if (op->opcode == POLLY_OP_ADD && op->type.kind == POLLY_TYPE_INTEGER) {
+    op->origin = POLLY_NONE;
+    op->value_bits = 0;
+  }
   return with_work(arena, piece, work);
 }
 

@@ -28,7 +28,48 @@ static void lower(struct polly_plan *plan) {
   polly_plan_lower(plan);
 }
 
+static struct polly_group
+everything(const struct polly_planner *planner,
+           const struct polly_dependences *dependences) {
+  int count = planner->scop->statements.count;
+  return (struct polly_group){polly_graph_of(planner, dependences),
+                              ~(uint64_t)0 >> (POLLY_MAX_PIECES - count), 0};
+}
+
 /* Returns the reason if there is no plan. */
+static const char *plan_group(struct polly_group all, struct polly_plan *plan,
+                              struct found *found) {
+  const struct polly_planner *planner = all.graph->planner;
+  const struct polly_node *source =
+      planner->settings->force ? NULL : polly_source_order(all);
+  const struct polly_node *tables = polly_tabulate(&all);
+  const struct polly_node *tree = all.members ? polly_search(all).tree : NULL;
+  tree = tree ? polly_then(planner->arena, tables, tree) : NULL;
+  if (!tree || !complete(plan, tree))
+    return TOO_COSTLY;
+  *found = (struct found){all, tree};
+  if (source && !polly_plan_weigh(planner, plan, tree, source))
+    return NO_GAIN;
+  if (!polly_verify(all, tree))
+    return "the order that was found does not pass the dependence check";
+  lower(plan);
+  return NULL;
+}
+
+static const char *plan_rebased(const struct polly_rebased *rebased,
+                                const struct polly_planner *model,
+                                struct polly_plan *plan, struct found *found) {
+  struct polly_planner *planner =
+      POLLY_NEW(model->arena, struct polly_planner, 1);
+  *planner = *model;
+  planner->scop = rebased->scop;
+  *plan = (struct polly_plan){.scop = rebased->scop, .rebased = rebased};
+  for (int i = 0; !planner->settings->force && i < rebased->thresholds.count;
+       i++)
+    POLLY_PUSH(model->arena, plan->thresholds, rebased->thresholds.at[i]);
+  return plan_group(everything(planner, rebased->dependences), plan, found);
+}
+
 static const char *optimize(const struct polly_planner *planner,
                             const struct polly_dependences *dependences,
                             struct polly_plan *plan, struct found *found) {
@@ -37,19 +78,13 @@ static const char *optimize(const struct polly_planner *planner,
     return "it does nothing";
   if (count > POLLY_MAX_PIECES)
     return "it has more than 64 statements";
-  struct polly_group all = {polly_graph_of(planner, dependences),
-                            ~(uint64_t)0 >> (POLLY_MAX_PIECES - count), 0};
-  const struct polly_node *tree = polly_search(all).tree;
-  if (!tree || !complete(plan, tree))
-    return TOO_COSTLY;
-  *found = (struct found){all, tree};
-  if (!planner->settings->force &&
-      !polly_plan_weigh(planner, plan, tree, polly_source_order(all)))
-    return NO_GAIN;
-  if (!polly_verify(all, tree))
-    return "the order that was found does not pass the dependence check";
-  lower(plan);
-  return NULL;
+  struct polly_group all = everything(planner, dependences);
+  const struct polly_rebased *rebased =
+      planner->settings->reschedule ? polly_rebase(all, dependences) : NULL;
+  if (rebased && !plan_rebased(rebased, planner, plan, found))
+    return NULL;
+  *plan = (struct polly_plan){.scop = planner->scop};
+  return plan_group(all, plan, found);
 }
 
 /* With less work than this, the caller need not even ask for threads. */
@@ -63,15 +98,16 @@ static void require_work(struct polly_plan *plan) {
 }
 
 /* This has a quota of its own, so that failing costs only the threads. */
-static const struct polly_plan *for_threads(const struct polly_planner *planner,
-                                            const struct polly_plan *serial,
+static const struct polly_plan *for_threads(const struct polly_plan *serial,
                                             bool gains, struct found found) {
+  const struct polly_planner *planner = found.all.graph->planner;
   isl_ctx *ctx = isl_set_get_ctx(planner->scop->context);
   struct polly_thread_settings *threads =
       POLLY_NEW(planner->arena, struct polly_thread_settings, 1);
   *threads = planner->settings->threads;
   struct polly_plan *plan = POLLY_NEW(planner->arena, struct polly_plan, 1);
   *plan = (struct polly_plan){.scop = planner->scop,
+                              .rebased = serial->rebased,
                               .threads = threads,
                               .serial = gains ? serial : NULL};
   polly_quota_begin(ctx, planner->settings->quota);
@@ -110,7 +146,7 @@ const struct polly_plan *polly_plan_optimize(
     *why = outcome == POLLY_OVER_QUOTA ? TOO_COSTLY : error;
   const struct polly_plan *shared =
       settings->threads.enabled && (!*why || *why == NO_GAIN)
-          ? for_threads(&planner, plan, !*why, found)
+          ? for_threads(plan, !*why, found)
           : NULL;
   if (shared) {
     *why = NULL;

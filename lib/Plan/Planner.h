@@ -122,10 +122,22 @@ static inline const struct polly_piece *polly_member(struct polly_group group,
   return group.graph->pieces.at[piece];
 }
 
-/* Commute.c: the pairs of a dependence whose order matters, or NULL. */
+/* Commute.c: marks the folds whose order is worth setting free. */
+void polly_free_folds(const struct polly_planner *planner,
+                      struct polly_piece *pieces);
+/* The pairs of a dependence whose order matters, or NULL. */
 isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
                              const struct polly_piece *pieces,
                              const struct polly_dependence *dependence);
+
+/* Rebase.c: the same statements in other counters, or NULL. */
+const struct polly_rebased *
+polly_rebase(struct polly_group all,
+             const struct polly_dependences *dependences);
+
+/* Tabulate.c: makes members read repeated calls from tables, and drops those
+ * that have nothing else to do. Returns the loops that fill them, or NULL. */
+const struct polly_node *polly_tabulate(struct polly_group *all);
 
 /* Axes.c: by counter of the main piece, an axis through all members along
  * which no dependence goes backward, or NULL. */

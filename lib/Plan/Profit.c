@@ -3,7 +3,9 @@
 #include <math.h>
 
 /* What the plan must gain at any size that it accepts: the model's error. */
-static const double LEAST_GAIN = 1.25, THIN_GAIN = 1.15;
+static const double LEAST_GAIN = 1.25;
+/* That error is larger where loops are short. */
+static const double SHORT_GAIN = 1.5;
 /* Beyond the first of these extents it is the caches that make a difference. */
 static const double IN_CACHE = 64, MEDIUM = 200, LARGEST = 1 << 18;
 /* The call and the run-time check. */
@@ -78,7 +80,9 @@ static struct polly_scale smallest(const struct comparison *comparison) {
   do {
     scale = next;
     next.other_limit = round(scale.other_limit / M_SQRT2);
-  } while (scale.other_limit > 1 && gain(comparison, next) >= LEAST_GAIN);
+  } while (scale.other_limit > 1 &&
+           gain(comparison, next) >=
+               (next.other_limit < IN_CACHE / 2 ? SHORT_GAIN : LEAST_GAIN));
   return scale;
 }
 
@@ -92,8 +96,8 @@ static void require_enough(const struct comparison *comparison,
     struct polly_scale next = {piece, counters, round(scale.limit / M_SQRT2),
                                0};
     struct polly_scale cached = {piece, counters, next.limit, MEDIUM};
-    if (gain(comparison, next) < THIN_GAIN ||
-        gain(comparison, cached) < THIN_GAIN)
+    if (fmin(gain(comparison, next), gain(comparison, cached)) <
+        (next.limit < IN_CACHE / 8 ? SHORT_GAIN : LEAST_GAIN))
       break;
     scale = next;
   }

@@ -98,7 +98,25 @@ static isl_schedule *of_body(const struct polly_path *paths, int count,
   return body;
 }
 
+static isl_schedule *in_model_counters(isl_schedule *order,
+                                       const struct polly_rebased *rebased) {
+  const struct polly_scop *scop = rebased->scop;
+  isl_union_map *own = isl_union_map_empty(isl_set_get_space(scop->context));
+  for (int s = 0; s < scop->statements.count; s++) {
+    const char *name = scop->statements.at[s].name;
+    isl_map *map =
+        isl_map_from_multi_aff(isl_multi_aff_copy(rebased->counters[s]));
+    map = isl_map_set_tuple_name(map, isl_dim_in, name);
+    map = isl_map_set_tuple_name(map, isl_dim_out, name);
+    own = isl_union_map_add_map(own, isl_map_reverse(map));
+  }
+  return isl_schedule_pullback_union_pw_multi_aff(
+      order, isl_union_pw_multi_aff_from_union_map(own));
+}
+
 __isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan) {
-  return plan->given ? isl_schedule_copy(plan->given)
-                     : of_body(plan->paths, plan->tree->leaf_count, 0);
+  if (plan->given)
+    return isl_schedule_copy(plan->given);
+  isl_schedule *order = of_body(plan->paths, plan->tree->leaf_count, 0);
+  return plan->rebased ? in_model_counters(order, plan->rebased) : order;
 }

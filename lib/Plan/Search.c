@@ -26,6 +26,8 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
     const struct polly_piece *piece = polly_member(group, p);
     if (piece->statement->depth != group.level + 1 ||
         !polly_work_has_vector_form(piece->work) ||
+        (piece->work->fold.exists &&
+         !is_reduction_to_reorder(piece, group.level)) ||
         !polly_can_mask(group.graph->planner->target,
                         piece->work->source_mask_bits))
       return false;

@@ -109,7 +109,9 @@ static void lay_out(const struct polly_scop *scop,
   const struct polly_path *path = users->paths.at[0];
   const struct polly_piece *cells =
       all_users(arena, users, temporary->counters);
-  int last = temporary->is_pack ? temporary->contiguous : vector_counter(users);
+  int last = temporary->is_pack && temporary->contiguous != POLLY_NONE
+                 ? temporary->contiguous
+                 : vector_counter(users);
   storage->bytes = polly_constant(arena, temporary->type.bytes);
   if (counters & POLLY_BIT(last))
     add_dimension(arena, storage, path, cells, last, levels[last]);
