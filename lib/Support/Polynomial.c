@@ -19,7 +19,7 @@ static int compare(const struct polly_monomial *a,
                    const struct polly_monomial *b) {
   if (a->degree != b->degree)
     return b->degree - a->degree;
-  for (int i = 0; i < a->degree; i++)
+  for (int i = 0; i < a->degree && i < POLLY_MAX_DEGREE; i++)
     if (a->variables[i] != b->variables[i])
       return a->variables[i] < b->variables[i] ? -1 : 1;
   return 0;
