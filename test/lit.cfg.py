@@ -56,6 +56,7 @@ config.substitutions += [
     ("%clangxx", "clang++"),
     ("%clang", "clang"),
     ("%compare", shlex.quote(os.path.join(config.test_source_root, "compare"))),
+    ("%major", str(config.llvm_major)),
     ("%root", shlex.quote(config.source_root)),
     ("%build", shlex.quote(config.build_root)),
 ]

@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.21)
+project(Layer C)
+add_executable(layer layer.c)
