@@ -43,7 +43,8 @@ struct polly_node {
   struct polly_amount *size;
   /* If set, a parameter of the domains below, which is the tile's origin. */
   isl_id *origin;
-  int factor; /* copies, or vectors */
+  bool is_strip; /* a tile that only keeps the nests inside it in step */
+  int factor;    /* copies, or vectors */
   /* In a plain loop: what we expect LLVM's own vectorizer to use. */
   int lanes;
   int edge_lanes; /* or copies, for values that do not fill a register tile */

@@ -152,9 +152,9 @@ const struct polly_axis *polly_plain_axis(struct polly_group group,
                                           const int *counters);
 
 /* Slope.c: such an axis, made legal by shifting each member and by leaning
- * with the group's own loop. NULL if that does not do it. */
+ * with the group's own loop if that is time. NULL if that does not do it. */
 const struct polly_axis *polly_sloped_axis(struct polly_group group,
-                                           int counter);
+                                           int counter, bool has_time);
 
 /* Smaller sizes than the typical ones. Unknown extents that have the
  * parameters of one of the `counters` of `piece` are at most `limit`, and the
@@ -254,6 +254,11 @@ const struct polly_node *polly_pack(struct polly_pack_request *request);
 /* Skew.c: tiles across the iterations of the group's outer loop. */
 struct polly_choice polly_search_time_tiles(struct polly_group group,
                                             const struct polly_node *step);
+
+/* Takes the nests of `stages` through their arrays together, a few rows at a
+ * time, if that gains. */
+struct polly_choice polly_search_strips(struct polly_group group,
+                                        struct polly_choice stages);
 
 /* Split.c: cuts statements so that most of their work is free of the
  * dependences that hold the rest back. */

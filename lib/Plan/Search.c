@@ -140,22 +140,28 @@ static bool share_an_array(const struct polly_work *a,
   return false;
 }
 
+static bool have_loops(struct polly_group group, uint64_t others) {
+  POLLY_FOR_MEMBERS(p, group.members | others) {
+    if (polly_member(group, p)->statement->depth == group.level)
+      return false;
+  }
+  return true;
+}
+
 static bool is_worth_fusing(struct polly_group group, uint64_t others) {
   bool is_related = false;
   POLLY_FOR_MEMBERS(p, group.members) {
     POLLY_FOR_MEMBERS(q, others) {
       const struct polly_piece *a = polly_member(group, p);
       const struct polly_piece *b = polly_member(group, q);
-      if (a->statement->depth == group.level ||
-          b->statement->depth == group.level)
-        return false;
+
       is_related |=
           share_an_array(a->work, b->work) ||
           polly_shared_depth(a->statement, b->statement) == a->statement->depth;
     }
   }
   /* A split is made to keep its parts apart. */
-  return is_related && !group.graph->is_split;
+  return is_related && have_loops(group, others) && !group.graph->is_split;
 }
 
 /* The runs of members that are in one source loop, or in none. */
@@ -172,33 +178,80 @@ static int source_parts(struct polly_group group, uint64_t *parts) {
   return count;
 }
 
-struct polly_choice polly_search(struct polly_group group) {
-  const struct polly_planner *planner = group.graph->planner;
-  bool reschedule = planner->settings->reschedule;
-  uint64_t parts[POLLY_MAX_PIECES] = {0};
-  int count = reschedule ? polly_group_distribute(group, parts)
-                         : source_parts(group, parts);
-  const struct polly_node *done = NULL;
-  struct polly_group open = {group.graph, parts[0], group.level};
-  struct polly_choice current = solve_once(open, false);
-  for (int i = 1; current.tree && i < count; i++) {
-    struct polly_group next = {group.graph, parts[i], group.level};
-    struct polly_choice alone = solve_once(next, false);
-    if (alone.tree && reschedule && is_worth_fusing(open, next.members)) {
-      open.members |= next.members;
-      struct polly_choice fused = solve_once(open, true);
-      struct polly_choice apart = polly_priced(
-          planner, polly_then(planner->arena, current.tree, alone.tree));
-      if (fused.cost <= apart.cost * FUSION_TOLERANCE) {
-        current = fused;
-        continue;
+/* A group and the best order for it. */
+struct stage {
+  struct polly_group group;
+  struct polly_choice choice;
+};
+
+static struct stage in_sequence(struct stage first, struct stage second) {
+  const struct polly_planner *planner = first.group.graph->planner;
+  first.group.members |= second.group.members;
+  first.choice =
+      polly_priced(planner, polly_then(planner->arena, first.choice.tree,
+                                       second.choice.tree));
+  return first;
+}
+
+/* Returns how many stages are left, or 0 if a part has no order. */
+static int fuse(struct polly_group group, const uint64_t *parts, int part_count,
+                struct stage *stages) {
+  int count = 0;
+  for (int i = 0; i < part_count; i++) {
+    struct stage next = {.group = {group.graph, parts[i], group.level}};
+    next.choice = solve_once(next.group, false);
+    if (!next.choice.tree)
+      return 0;
+    if (count && group.graph->planner->settings->reschedule &&
+        is_worth_fusing(stages[count - 1].group, parts[i])) {
+      struct stage apart = in_sequence(stages[count - 1], next);
+      struct stage fused = {apart.group, solve_once(apart.group, true)};
+      if (fused.choice.cost <= apart.choice.cost * FUSION_TOLERANCE) {
+        next = fused;
+        count--;
       }
     }
-    done = polly_then(planner->arena, done, current.tree);
-    open = next;
-    current = alone;
+    stages[count++] = next;
   }
-  if (!done || !current.tree)
-    return current;
-  return polly_priced(planner, polly_then(planner->arena, done, current.tree));
+  return count;
+}
+
+/* The longest run of stages from the first that gains from strips, or the first
+ * alone. Returns its length. */
+static int next_run(const struct stage *stages, int count,
+                    const struct polly_node **tree) {
+  enum { MOST_STAGES = 12 };
+  struct stage run = stages[0];
+  int length = 1;
+  *tree = run.choice.tree;
+  for (int i = 1; i < count && i < MOST_STAGES && i <= length + 1 &&
+                  run.group.graph->planner->settings->reschedule &&
+                  have_loops(run.group, stages[i].group.members);
+       i++) {
+    run = in_sequence(run, stages[i]);
+    struct polly_choice strips = polly_search_strips(run.group, run.choice);
+    if (strips.tree) {
+      *tree = strips.tree;
+      length = i + 1;
+    }
+  }
+  return length;
+}
+
+struct polly_choice polly_search(struct polly_group group) {
+  const struct polly_planner *planner = group.graph->planner;
+  uint64_t parts[POLLY_MAX_PIECES] = {0};
+  struct stage stages[POLLY_MAX_PIECES];
+  int count = planner->settings->reschedule
+                  ? polly_group_distribute(group, parts)
+                  : source_parts(group, parts);
+  count = fuse(group, parts, count, stages);
+  if (count == 1)
+    return stages[0].choice;
+  const struct polly_node *all = NULL, *run;
+  for (int i = 0; i < count;) {
+    i += next_run(stages + i, count - i, &run);
+    all = polly_then(planner->arena, all, run);
+  }
+  return polly_priced(planner, all);
 }

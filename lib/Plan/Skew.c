@@ -1,7 +1,10 @@
 /* Time tiles: a few iterations of an outer loop pass over one part of the data
  * while it is in the cache. A tile is a parallelogram that is a few rows high
  * and as wide as the cache allows, and within a step it runs the plan that was
- * found for a whole step. */
+ * found for a whole step.
+ *
+ * Strips do the same for the stages of a pipeline, which have no loop around
+ * them. */
 #include "Planner.h"
 #include <math.h>
 #include <stdlib.h>
@@ -18,6 +21,7 @@ struct time_tiles {
   struct polly_arena *arena;
   const struct polly_piece *main;
   const struct polly_node *step;
+  int first; /* of the counters that are not time */
   const struct polly_axis *axes[POLLY_MAX_DEPTH];
   /* The main piece's other counters, from the largest stride down. */
   int space[POLLY_MAX_DEPTH], dimensions;
@@ -25,7 +29,7 @@ struct time_tiles {
 
 static void find_space(struct time_tiles *tiles) {
   const struct polly_reference *largest = tiles->main->work->write;
-  polly_counters free = ~(2 * POLLY_BIT(tiles->group.level) - 1);
+  polly_counters free = ~(POLLY_BIT(tiles->first) - 1);
   for (int i = 0; i < tiles->main->work->op_count; i++) {
     const struct polly_reference *read = polly_work_read(tiles->main->work, i);
     if (read && !read->temporary &&
@@ -33,7 +37,7 @@ static void find_space(struct time_tiles *tiles) {
                                    __builtin_popcount(largest->varies & free)))
       largest = read;
   }
-  if (largest->varies & POLLY_BIT(tiles->group.level))
+  if (largest->varies & ~free & POLLY_BIT(tiles->group.level))
     return;
   for (int d = 0; d < largest->rank; d++)
     for (int c = 0; c < POLLY_MAX_DEPTH; c++)
@@ -68,7 +72,7 @@ static long bytes_per_point(const struct time_tiles *tiles) {
     for (int i = 0; i <= work->op_count; i++) {
       const struct polly_reference *reference = polly_work_reference(work, i);
       if (!reference || reference->temporary ||
-          __builtin_popcount(reference->varies >> (tiles->group.level + 1)) <
+          __builtin_popcount(reference->varies >> tiles->first) <
               tiles->dimensions)
         continue;
       int f = 0;
@@ -131,7 +135,9 @@ static struct polly_amount *width_for(const struct time_tiles *tiles, int d,
   bool is_contiguous = d == tiles->dimensions - 1;
   width = polly_combine(
       arena, POLLY_AMOUNT_MAXIMUM, width,
-      polly_constant(arena, is_contiguous ? LINE_CELLS : MIN_WIDTH));
+      polly_constant(arena, is_contiguous                       ? LINE_CELLS
+                            : tiles->first > tiles->group.level ? MIN_WIDTH
+                                                                : 1));
   return polly_round_up(arena, width, unit_along(tiles, tiles->space[d]));
 }
 
@@ -165,20 +171,72 @@ static const struct polly_node *build(const struct time_tiles *tiles) {
   return polly_tile(arena, time, polly_constant(arena, (long)steps), tree);
 }
 
+/* False if there is nothing for tiles to keep in the cache. */
+static bool begin(struct time_tiles *tiles, struct polly_group group,
+                  const struct polly_node *step, int first) {
+  const struct polly_planner *planner = group.graph->planner;
+  *tiles =
+      (struct time_tiles){.group = group,
+                          .arena = planner->arena,
+                          .main = polly_member(group, polly_group_main(group)),
+                          .step = step,
+                          .first = first};
+  find_space(tiles);
+  double bytes = (double)bytes_per_point(tiles);
+  for (int d = 0; d < tiles->dimensions; d++)
+    bytes *= tiles->main->extents[tiles->space[d]];
+  return tiles->dimensions && planner->settings->tile &&
+         !group.graph->is_split && bytes > (double)planner->target->l2_bytes;
+}
+
+static struct polly_choice strips_along(struct time_tiles *tiles,
+                                        const struct polly_axis *axis) {
+  tiles->axes[tiles->space[0]] = axis;
+  struct polly_node *tile =
+      polly_tile(tiles->arena, axis, width_for(tiles, 0, 1), tiles->step);
+  tile->is_strip = true;
+  return polly_priced(tiles->group.graph->planner, tile);
+}
+
+struct polly_choice polly_search_strips(struct polly_group group,
+                                        struct polly_choice stages) {
+  static const double LEAST_GAIN = 1.1;
+  struct polly_choice none = polly_priced(group.graph->planner, NULL);
+  struct time_tiles tiles;
+  int counters[POLLY_MAX_PIECES];
+  if (!begin(&tiles, group, stages.tree, group.level))
+    return none;
+  /* Shifts are work for isl, and do not change the price. */
+  uint64_t matched = polly_group_match(group, tiles.space[0], NULL, counters);
+  struct polly_axis *unshifted = POLLY_NEW(tiles.arena, struct polly_axis, 1);
+  POLLY_FOR_MEMBERS(p, group.members) {
+    polly_axis_bind(tiles.arena, unshifted, polly_member(group, p),
+                    matched & POLLY_MEMBER(p) ? counters[p] : POLLY_NONE, NULL);
+  }
+  if (strips_along(&tiles, unshifted).cost * LEAST_GAIN > stages.cost)
+    return none;
+  const struct polly_axis *axis =
+      polly_sloped_axis(group, tiles.space[0], false);
+  struct polly_choice strips = axis ? strips_along(&tiles, axis) : none;
+  return strips.tree && polly_group_allows(group, strips.tree) ? strips : none;
+}
+
+static const struct polly_node *without_strips(struct polly_arena *arena,
+                                               const struct polly_node *tree) {
+  if (tree->kind != POLLY_SEQUENCE)
+    return tree->is_strip ? tree->children.at[0] : tree;
+  const struct polly_node *all = NULL;
+  for (int i = 0; i < tree->children.count; i++)
+    all = polly_then(arena, all, without_strips(arena, tree->children.at[i]));
+  return all;
+}
+
 struct polly_choice polly_search_time_tiles(struct polly_group group,
                                             const struct polly_node *step) {
   const struct polly_planner *planner = group.graph->planner;
-  struct time_tiles tiles = {.group = group,
-                             .arena = planner->arena,
-                             .main =
-                                 polly_member(group, polly_group_main(group)),
-                             .step = step};
-  find_space(&tiles);
-  double bytes = (double)bytes_per_point(&tiles);
-  for (int d = 0; d < tiles.dimensions; d++)
-    bytes *= tiles.main->extents[tiles.space[d]];
-  if (!tiles.dimensions || !planner->settings->tile || group.graph->is_split ||
-      bytes <= (double)planner->target->l2_bytes)
+  struct time_tiles tiles;
+  if (!begin(&tiles, group, without_strips(planner->arena, step),
+             group.level + 1))
     return polly_priced(planner, NULL);
   /* With no skew to find, a register tile can take in the outer loop. */
   polly_group_axes(group, tiles.axes);
@@ -188,7 +246,7 @@ struct polly_choice polly_search_time_tiles(struct polly_group group,
   if (is_permutable)
     return polly_priced(planner, NULL);
   for (int d = 0; d < tiles.dimensions; d++)
-    tiles.axes[tiles.space[d]] = polly_sloped_axis(group, tiles.space[d]);
+    tiles.axes[tiles.space[d]] = polly_sloped_axis(group, tiles.space[d], true);
   const struct polly_node *tree = build(&tiles);
   return polly_priced(planner,
                       tree && polly_group_allows(group, tree) ? tree : NULL);

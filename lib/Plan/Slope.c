@@ -1,6 +1,7 @@
-/* Skews an axis by time. Each member runs at its own place plus a shift plus a
- * slope times the step, so every dependence gives one inequality between two
- * shifts, and the least solution is a longest path.
+/* Shifts an axis for each member, and skews it by time if there is any. Each
+ * member runs at its own place plus a shift plus a slope times the step, so
+ * every dependence gives one inequality between two shifts, and the least
+ * solution is a longest path.
  *
  * isl's scheduler finds the same, but its time has no bound: on alternating
  * sweeps it ran for minutes inside a small quota. */
@@ -19,6 +20,7 @@ struct demand {
 struct sloping {
   struct polly_group group;
   struct polly_arena *arena;
+  bool has_time;
   int counters[POLLY_MAX_PIECES];
   isl_aff *places[POLLY_MAX_PIECES];
   POLLY_LIST(struct demand) demands;
@@ -44,7 +46,8 @@ static isl_aff *place_written(const struct sloping *sloping, uint64_t matched,
 static bool find_places(struct sloping *sloping, int counter) {
   struct polly_group group = sloping->group;
   /* The step's own counter is no place. */
-  struct polly_group space = {group.graph, group.members, group.level + 1};
+  struct polly_group space = {group.graph, group.members,
+                              group.level + sloping->has_time};
   uint64_t matched = polly_group_match(space, counter, NULL, sloping->counters);
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
@@ -81,21 +84,30 @@ static bool add_demand(struct sloping *sloping, const struct polly_edge *edge,
   return true;
 }
 
+static bool add_demands(struct sloping *sloping, const struct polly_edge *edge,
+                        isl_map *pairs) {
+  if (!sloping->has_time)
+    return add_demand(sloping, edge, isl_map_copy(pairs), false);
+  struct polly_binding step = {.counter = sloping->group.level};
+  for (int sign = 0; sign <= POLLY_FORWARD; sign += POLLY_FORWARD)
+    if (!add_demand(sloping, edge,
+                    polly_pairs_where(isl_map_copy(pairs), &step, &step, sign),
+                    sign))
+      return false;
+  return true;
+}
+
 static bool find_demands(struct sloping *sloping) {
   struct polly_group group = sloping->group;
   const struct polly_scop *scop = group.graph->planner->scop;
   for (int i = 0; i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];
     isl_map *pairs = polly_edge_pairs(group, edge);
-    struct polly_binding step = {.counter = group.level};
-    for (int sign = 0; pairs && sign <= POLLY_FORWARD; sign += POLLY_FORWARD)
-      if (!add_demand(
-              sloping, edge,
-              polly_pairs_where(isl_map_copy(pairs), &step, &step, sign), sign))
-        return false;
+    if (pairs && !add_demands(sloping, edge, pairs))
+      return false;
     /* The users of a temporary move as one, or it would outlive a tile. */
     if (pairs && scop->arrays.at[edge->array].kind == POLLY_ARRAY_TEMPORARY &&
-        scop->arrays.at[edge->array].rank > group.level + 1)
+        scop->arrays.at[edge->array].rank > group.level + sloping->has_time)
       POLLY_PUSH(sloping->arena, sloping->demands,
                  (struct demand){edge->sink, edge->source, 0, false});
   }
@@ -123,20 +135,22 @@ static bool find_shifts(const struct sloping *sloping, long slope,
 }
 
 const struct polly_axis *polly_sloped_axis(struct polly_group group,
-                                           int counter) {
+                                           int counter, bool has_time) {
   struct sloping sloping = {.group = group,
+                            .has_time = has_time,
                             .arena = group.graph->planner->arena};
   if (!find_places(&sloping, counter) || !find_demands(&sloping))
     return NULL;
   long shifts[POLLY_MAX_PIECES];
   int slope = 0;
   while (!find_shifts(&sloping, slope, shifts))
-    if (++slope > MAX_SLOPE)
+    if (++slope > MAX_SLOPE || !has_time)
       return NULL;
   struct polly_axis *axis = POLLY_NEW(sloping.arena, struct polly_axis, 1);
   POLLY_FOR_MEMBERS(p, group.members) {
-    isl_aff *row = isl_aff_add_coefficient_si(isl_aff_copy(sloping.places[p]),
-                                              isl_dim_in, group.level, slope);
+    isl_aff *row = isl_aff_copy(sloping.places[p]);
+    if (slope)
+      row = isl_aff_add_coefficient_si(row, isl_dim_in, group.level, slope);
     polly_axis_bind(sloping.arena, axis, polly_member(group, p),
                     sloping.counters[p],
                     isl_aff_add_constant_si(row, (int)shifts[p]));
