@@ -44,9 +44,6 @@ bool polly_ir_types_differ(struct polly_host *host, LLVMValueRef load,
 /* Signed bounds of an integer of at most 64 bits. */
 void polly_ir_range(LLVMValueRef value, int64_t *low, int64_t *high);
 
-/* The source variable that debug information binds to `value`, or NULL. */
-const char *polly_ir_variable_name(LLVMValueRef value, size_t *length);
-
 /* A C++ symbol as the source spells it, cut to fit `size` bytes. */
 void polly_ir_demangle(const char *symbol, char *name, size_t size);
 

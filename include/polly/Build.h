@@ -17,5 +17,8 @@ LLVMValueRef polly_build_masked_store(LLVMBuilderRef builder,
 /* Wrap, exactness and fast-math flags. `to` may have folded to a constant. */
 void polly_copy_flags(LLVMValueRef from, LLVMValueRef to);
 
+/* Has `function` called when the program exits or its library is unloaded. */
+void polly_build_destructor(LLVMValueRef function);
+
 LLVM_C_EXTERN_C_END
 #endif

@@ -1,13 +1,15 @@
 /* Putting a plan's code in front of the region that it replaces. */
 #ifndef POLLY_COMMIT_H
 #define POLLY_COMMIT_H
-#include "polly/Detect.h"
-#include "polly/Plan.h"
+#include "polly/Topic.h"
 
 struct polly_commit_settings {
-  /* At run time, print `polly: FUNCTION: new code` or `polly: FUNCTION:
-   * original code` on stderr each time the region is reached. */
-  bool trace;
+  /* Should the program say on stderr which code it takes: at each visit, or in
+   * sum at exit? */
+  bool traces, counts_runs;
+  struct polly_sources *sources; /* for the names in that */
+  int number;                    /* of the region in its function, from 1 */
+  polly_topic_list *topics;      /* gets those of the check */
 };
 
 /* Returns the new function that holds the check and the plan's loops. On

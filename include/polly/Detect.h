@@ -1,6 +1,7 @@
 /* Finding and modelling the loop nests of a function. The IR is only read. */
 #ifndef POLLY_DETECT_H
 #define POLLY_DETECT_H
+#include "polly/Names.h"
 #include "polly/Origin.h"
 #include "polly/Scop.h"
 
@@ -11,6 +12,7 @@ struct polly_detect_settings {
   bool use_llvm_names;  /* name statements and arrays after IR values */
   bool ignore_aliasing; /* take distinct base pointers to be disjoint */
   unsigned long quota;  /* isl operations per attempt; 0: no limit */
+  struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };
 
 /* A run of sibling loop nests, entered through `entry` and left to `exit`. */

@@ -29,21 +29,36 @@ LLVMModuleRef polly_host_extract(struct polly_host *host);
 void polly_host_run_passes(struct polly_host *host, LLVMValueRef function,
                            const char *pipeline);
 
+struct polly_argument {
+  const char *key, *value;
+};
+struct polly_arguments {
+  const struct polly_argument *at;
+  int count;
+};
+
 struct polly_remark {
   enum polly_remark_kind {
     POLLY_REMARK_PASSED,
     POLLY_REMARK_MISSED,
     POLLY_REMARK_ANALYSIS,
+    POLLY_REMARK_WARNING, /* shown unasked; clang's -Wpass-failed */
   } kind;
   const char *pass; /* what -Rpass matches; a string literal */
   const char *name; /* the key in optimization records */
-  /* An instruction, or the header of a loop, which stands for the line where
-   * the loop starts. */
-  LLVMValueRef at;
-  const char *text;
+  LLVMBasicBlockRef block;
+  LLVMMetadataRef location; /* may be NULL */
+  /* The values of the first make up the text. Records get both. */
+  struct polly_arguments shown, recorded;
 };
 void polly_host_remark(struct polly_host *host,
                        const struct polly_remark *remark);
+
+/* Would a remark of that pass be shown or recorded? */
+bool polly_host_wants_remarks(LLVMModuleRef module, const char *pass);
+
+/* True only the first time that it is given `key` for this module. */
+bool polly_host_first_time(struct polly_host *host, const char *key);
 
 /* Fails the compilation: the host exits with status 1, now or at its end. */
 void polly_host_error(struct polly_host *host, const char *text);

@@ -40,7 +40,7 @@ struct polly_options {
       default_register_tile_size;
   struct polly_words tile_sizes, inner_tile_sizes, register_tile_sizes;
   int l1_bytes, l2_bytes, line_bytes, fma_latency, fma_ports, vector_bits;
-  bool verify, trace;
+  bool verify, trace, count_runs;
 
   /* Threads. */
   bool parallel, parallel_force;

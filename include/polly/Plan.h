@@ -48,9 +48,6 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
  * run time are given a typical one. */
 __isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan);
 
-/* What the plan does, in one line for a remark. */
-const char *polly_plan_summary(const struct polly_plan *plan);
-
 /* The loops that will be emitted, as C-like text indented by `indent`. */
 const char *polly_plan_text(const struct polly_plan *plan, int indent);
 

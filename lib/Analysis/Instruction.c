@@ -292,18 +292,6 @@ struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer) {
   }
 }
 
-const char *polly_source_name(struct polly_arena *arena, LLVMValueRef value) {
-  size_t length = 0;
-  const char *name = polly_ir_variable_name(value, &length);
-  if (!name) {
-    name = LLVMGetValueName2(value, &length);
-    /* Passes append their own words after a dot. */
-    length =
-        strncmp(name, "indvars", strlen("indvars")) ? strcspn(name, ".") : 0;
-  }
-  return length ? polly_arena_printf(arena, "%.*s", (int)length, name) : NULL;
-}
-
 const char *polly_identifier(struct polly_arena *arena, const char *name) {
   char *text =
       polly_arena_printf(arena, "%s%s", isdigit(*name & 127) ? "_" : "", name);

@@ -83,9 +83,6 @@ struct root {
 };
 struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer);
 
-/* What the source calls `value`, or NULL. */
-const char *polly_source_name(struct polly_arena *arena, LLVMValueRef value);
-
 /* `name` with only the characters that isl takes in an identifier. */
 const char *polly_identifier(struct polly_arena *arena, const char *name);
 

@@ -4,27 +4,12 @@
 
 enum { MAX_NAME_BYTES = 200 };
 
-static const char *name_of(struct model *m, LLVMValueRef value) {
-  const char *symbol = polly_source_name(m->arena, value);
-  char name[MAX_NAME_BYTES];
-  if (symbol) {
-    polly_ir_demangle(symbol, name, sizeof name);
-    return polly_arena_printf(m->arena, "'%s'", name);
-  }
-  int number = 0;
-  for (; LLVMIsAArgument(value); value = LLVMGetPreviousParam(value))
-    number++;
-  return number ? polly_arena_printf(m->arena, "argument %d", number) : NULL;
-}
-
 const char *polly_array_name(struct model *m, LLVMValueRef pointer) {
-  LLVMValueRef root = polly_root(m->layout, pointer).pointer;
-  const char *name = name_of(m, root);
-  while (!name && LLVMIsALoadInst(root)) {
-    root = polly_root(m->layout, LLVMGetOperand(root, 0)).pointer;
-    name = name_of(m, root);
-  }
-  return name ? name : "an array";
+  const char *name =
+      polly_name_array(m->settings->sources, m->start->header->ref, pointer);
+  if (!name || strchr(name, ' '))
+    return name ? name : "an array";
+  return polly_arena_printf(m->arena, "'%s'", name);
 }
 
 const char *polly_explain(struct model *m, LLVMValueRef culprit) {
@@ -32,7 +17,8 @@ const char *polly_explain(struct model *m, LLVMValueRef culprit) {
     return polly_arena_printf(m->arena, "depends on data in %s",
                               polly_array_name(m, LLVMGetOperand(culprit, 0)));
   if (culprit && LLVMIsAPHINode(culprit)) {
-    const char *name = polly_source_name(m->arena, culprit);
+    const char *name = polly_name_variable(m->settings->sources,
+                                           m->start->header->ref, culprit);
     return polly_arena_printf(
         m->arena, "depends on %s that does not change by a fixed step",
         name ? polly_arena_printf(m->arena, "a variable, '%s',", name)

@@ -124,20 +124,6 @@ static int add_loop(struct model *m, const char *name, polly_poly first,
   return POLLY_PUSH(m->arena, m->scop->loops, loop);
 }
 
-/* The name may have stayed with another of the header's counters. */
-static const char *counter_name(struct model *m, const struct nest *nest) {
-  const char *name = NULL;
-  POLLY_EACH_PHI(phi, nest->loop->header->ref) {
-    const struct fact *fact = polly_fact(m, phi);
-    const char *own = polly_is_integer(phi) && fact->term.number
-                          ? polly_source_name(m->arena, phi)
-                          : NULL;
-    if (own && (!name || phi == nest->phi))
-      name = own;
-  }
-  return name;
-}
-
 static void add_loops(struct model *m) {
   for (int i = 0; i < m->blocks.count; i++) {
     struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
@@ -145,9 +131,9 @@ static void add_loops(struct model *m) {
       continue;
     polly_poly zero = polly_poly_constant(m->arena, 0);
     LLVMValueRef origin = polly_terminator(nest->loop->header);
-    nest->id = add_loop(m, counter_name(m, nest),
-                        nest->extra_depth ? zero : polly_first(m, nest).number,
-                        origin);
+    nest->id = add_loop(
+        m, polly_name_loop(m->settings->sources, nest->loop->header->ref),
+        nest->extra_depth ? zero : polly_first(m, nest).number, origin);
     for (int j = 0; j < nest->extra_depth; j++)
       add_loop(m, NULL, zero, origin);
     POLLY_PUSH(m->arena, m->origin->latches, nest->back->from->ref);

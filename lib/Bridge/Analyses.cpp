@@ -98,14 +98,6 @@ void polly_ir_range(LLVMValueRef ValueRef, int64_t *Low, int64_t *High) {
   *High = Range.getSignedMax().getSExtValue();
 }
 
-const char *polly_ir_variable_name(LLVMValueRef Value, size_t *Length) {
-  const DILocalVariable *Variable = compat::variableOf(unwrap(Value));
-  if (!Variable)
-    return nullptr;
-  *Length = Variable->getName().size();
-  return Variable->getName().data();
-}
-
 void polly_ir_demangle(const char *Symbol, char *Name, size_t Size) {
   snprintf(Name, Size, "%s", demangle(Symbol).c_str());
 }

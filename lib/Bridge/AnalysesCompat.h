@@ -29,28 +29,6 @@ inline bool isDisjoint(const Instruction *I) {
                              I->getModule()->getDataLayout());
 }
 #endif
-
-inline const DILocalVariable *variableOf(Value *V) {
-#if LLVM_VERSION_MAJOR >= 22
-  SmallVector<DbgVariableRecord *> Bindings;
-  findDbgValues(V, Bindings);
-#elif LLVM_VERSION_MAJOR >= 19
-  SmallVector<DbgValueInst *> Calls;
-  SmallVector<DbgVariableRecord *> Bindings;
-  findDbgValues(Calls, V, &Bindings);
-#else
-  SmallVector<DbgValueInst *> Bindings;
-  findDbgValues(Bindings, V);
-#endif
-  // After `int j = i` a value has two names, and the first is its own.
-  const DILocalVariable *First = nullptr;
-  for (const auto *Binding : Bindings)
-    if (!Binding->getDebugLoc().getInlinedAt() &&
-        !Binding->getExpression()->isComplex() &&
-        (!First || Binding->getVariable()->getLine() < First->getLine()))
-      First = Binding->getVariable();
-  return First;
-}
 } // namespace compat
 
 #endif

@@ -1,5 +1,6 @@
 #include "polly/Build.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 using namespace llvm;
 
 LLVMValueRef polly_build_masked_load(LLVMBuilderRef Builder, LLVMTypeRef Type,
@@ -26,4 +27,12 @@ LLVMValueRef polly_build_masked_store(LLVMBuilderRef Builder,
 void polly_copy_flags(LLVMValueRef From, LLVMValueRef To) {
   if (auto *Copy = dyn_cast<Instruction>(unwrap(To)))
     Copy->copyIRFlags(unwrap(From));
+}
+
+void polly_build_destructor(LLVMValueRef FunctionRef) {
+  // Just before the priorities that belong to the system, so after the
+  // program's own destructors.
+  constexpr int Priority = 101;
+  Function *F = unwrap<Function>(FunctionRef);
+  appendToGlobalDtors(*F->getParent(), F, Priority);
 }

@@ -7,6 +7,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Remarks/RemarkStreamer.h"
 #include "llvm/Support/GraphWriter.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 using namespace llvm;
@@ -45,38 +46,22 @@ LLVMModuleRef polly_host_extract(polly_host *Host) {
   return wrap(CloneModule(*Host->F.getParent(), Copies, Keep).release());
 }
 
-// Both libstdc++ and libc++ keep their headers in such a directory.
-static DebugLoc outsideLibrary(DebugLoc Line) {
-  while (Line && Line.getInlinedAt() &&
-         Line->getFilename().contains("include/c++/"))
-    Line = Line.getInlinedAt();
-  return Line;
-}
-
-// Code that was inlined from a header is reported where the loop's file calls
-// it.
-static DebugLoc usersLine(DebugLoc Line, const Loop *Around) {
-  DebugLoc Start = outsideLibrary(Around ? Around->getStartLoc() : DebugLoc());
-  while (Start && Line && Line.getInlinedAt() &&
-         Line->getFile() != Start->getFile())
-    Line = Line.getInlinedAt();
-  return Line && Line.getLine() ? outsideLibrary(Line) : Start;
-}
-
 template <typename Kind>
 static void emit(polly_host &Host, const polly_remark &Remark) {
-  auto *I = dyn_cast<Instruction>(unwrap(Remark.at));
-  BasicBlock *Block = I ? I->getParent() : unwrap<BasicBlock>(Remark.at);
-  DebugLoc Line = usersLine(I ? I->getDebugLoc() : DebugLoc(),
-                            Host.loops().getLoopFor(Block));
-  Kind Message(Remark.pass, Remark.name, Line, Block);
-  Message << Remark.text;
+  Kind Message(Remark.pass, Remark.name,
+               DebugLoc(cast_or_null<DILocation>(unwrap(Remark.location))),
+               unwrap(Remark.block));
+  auto Add = [&](polly_arguments List) {
+    for (const auto &Each : make_range(List.at, List.at + List.count))
+      Message << ore::NV(Each.key, StringRef(Each.value));
+  };
+  Add(Remark.shown);
+  Message << ore::setExtraArgs();
+  Add(Remark.recorded);
   OptimizationRemarkEmitter(&Host.F).emit(Message);
 }
 
 void polly_host_remark(polly_host *Host, const polly_remark *Remark) {
-  if (!OptimizationRemarkEmitter::allowExtraAnalysis(Host->F, Remark->pass))
-    return;
   switch (Remark->kind) {
   case polly_remark::POLLY_REMARK_PASSED:
     return emit<OptimizationRemark>(*Host, *Remark);
@@ -84,7 +69,24 @@ void polly_host_remark(polly_host *Host, const polly_remark *Remark) {
     return emit<OptimizationRemarkMissed>(*Host, *Remark);
   case polly_remark::POLLY_REMARK_ANALYSIS:
     return emit<OptimizationRemarkAnalysis>(*Host, *Remark);
+  case polly_remark::POLLY_REMARK_WARNING:
+    return emit<DiagnosticInfoOptimizationFailure>(*Host, *Remark);
   }
+}
+
+bool polly_host_wants_remarks(LLVMModuleRef Module, const char *Pass) {
+  LLVMContext &Context = unwrap(Module)->getContext();
+  remarks::RemarkStreamer *Record = Context.getMainRemarkStreamer();
+  return (Record && Record->matchesFilter(Pass)) ||
+         Context.getDiagHandlerPtr()->isAnyRemarkEnabled(Pass);
+}
+
+// The context keeps each uniqued node, even one that nothing refers to.
+bool polly_host_first_time(polly_host *Host, const char *Key) {
+  LLVMContext &Context = Host->F.getContext();
+  Metadata *Words[] = {MDString::get(Context, "polly.said"),
+                       MDString::get(Context, Key)};
+  return !MDTuple::getIfExists(Context, Words) && MDTuple::get(Context, Words);
 }
 
 namespace {

@@ -2,6 +2,7 @@
 #include "Host.h"
 #include "HostCompat.h"
 #include "Passes.h"
+#include "polly/Frontend.h"
 #include "polly/Options.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
@@ -28,6 +29,17 @@ struct PollyPass : PassInfoMixin<PollyPass> {
     polly_host Host{F, Analyses};
     return polly_pipeline_run(&Steps, &Host) ? PreservedAnalyses::none()
                                              : PreservedAnalyses::all();
+  }
+};
+
+// Its steps change metadata only.
+struct PollyFrontendPass : PassInfoMixin<PollyFrontendPass> {
+  void (*Step)(LLVMModuleRef);
+
+  explicit PollyFrontendPass(void (*Step)(LLVMModuleRef)) : Step(Step) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    Step(wrap(&M));
+    return PreservedAnalyses::all();
   }
 };
 } // namespace conure
@@ -79,11 +91,21 @@ static void registerNames(PassBuilder &PB) {
       });
 }
 
+static bool isForSpeed(OptimizationLevel Level) {
+  return Level.getSpeedupLevel() > 0 && Level.getSizeLevel() == 0;
+}
+
 template <typename Manager>
 static void addStandard(Manager &Passes, OptimizationLevel Level, bool Early) {
   polly_pipeline Steps = polly_pipeline_standard(Early);
-  if (Steps.count && Level.getSpeedupLevel() > 0 && Level.getSizeLevel() == 0)
+  if (Steps.count && isForSpeed(Level))
     add(Passes, Steps);
+}
+
+static void addFrontend(ModulePassManager &Passes, OptimizationLevel Level,
+                        void (*Step)(LLVMModuleRef)) {
+  if (polly_options.enabled && isForSpeed(Level))
+    Passes.addPass(conure::PollyFrontendPass(Step));
 }
 
 // Our place is the start of the vectorizer. Two pipelines lack that point.
@@ -97,6 +119,7 @@ static void registerPlaces(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [State](ModulePassManager &Passes, OptimizationLevel Level) {
         State->Placed = false;
+        addFrontend(Passes, Level, polly_frontend_begin);
         addStandard(Passes, Level, /*Early=*/true);
       });
   PB.registerVectorizerStartEPCallback(
@@ -109,6 +132,7 @@ static void registerPlaces(PassBuilder &PB) {
       [State](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
         if (!State->Placed)
           addStandard(Passes, Level, /*Early=*/false);
+        addFrontend(Passes, Level, polly_frontend_end);
       });
   // In the link step of full LTO, the second peephole point follows inlining.
   conure::onFullLinkWithoutVectorizerStart(

@@ -5,10 +5,10 @@
 #include "polly/Commit.h"
 #include "CommitFunction.h"
 #include "RuntimeCheck.h"
+#include "Trace.h"
 #include "polly/Analyses.h"
-#include <string.h>
 
-enum { STANDARD_ERROR = 2, CHECK_QUOTA = 1000000 };
+enum { CHECK_QUOTA = 1000000 };
 
 struct commit {
   const struct polly_region *region;
@@ -20,6 +20,9 @@ struct commit {
   LLVMBuilderRef builder;
   LLVMValueRef *slots;
   bool tests_profit; /* in the caller */
+  const struct polly_commit_settings *settings;
+  polly_topic_list topics;
+  LLVMValueRef outcome; /* a slot for that of Trace.h, if it is wanted */
 };
 
 static LLVMValueRef truth(const struct commit *commit, bool value) {
@@ -36,6 +39,9 @@ static void create_slots(struct commit *commit) {
     commit->slots[i] = LLVMBuildAlloca(
         commit->builder, LLVMTypeOf(commit->origin->results.at[i].value),
         "polly.slot");
+  if (commit->settings->traces || commit->settings->counts_runs)
+    commit->outcome = LLVMBuildAlloca(
+        commit->builder, LLVMInt32TypeInContext(commit->llvm), "polly.outcome");
 }
 
 static bool fill_draft(struct commit *commit, LLVMValueRef draft,
@@ -52,6 +58,8 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   for (int i = 0; i < commit->origin->results.count; i++)
     c.invariants[commit->origin->results.at[i].slot] = commit->slots[i];
 
+  c.outcome = commit->outcome;
+  polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_WORK});
   commit->tests_profit = polly_profit_is_ready(&c);
   isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
   polly_quota_begin(ctx, CHECK_QUOTA);
@@ -66,9 +74,14 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
           builder,
           polly_check_origin(&c, commit->origin->results.at[i].invariant),
           commit->slots[i]);
+  polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_MEANS});
   polly_check_branch(&c);
+  commit->topics = c.topics;
+  LLVMUseRef ways_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up));
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
+  commit->topics.at[c.topic].is_tested =
+      LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up)) != ways_out;
   LLVMBuildRet(builder, truth(commit, true));
   return true;
 }
@@ -85,21 +98,20 @@ static LLVMBasicBlockRef block_before(const struct polly_origin *origin) {
   return next == origin->header ? origin->entry.from : next;
 }
 
-/* write(2) leaves errno alone and needs no buffer. */
-static void trace(const struct commit *commit, LLVMBasicBlockRef block,
-                  const char *what) {
+static void trace(const struct commit *commit, LLVMBasicBlockRef split,
+                  LLVMBasicBlockRef exiting, LLVMBasicBlockRef original) {
   LLVMBuilderRef builder = commit->builder;
-  const char *line = polly_arena_printf(commit->arena, "polly: %s: %s code\n",
-                                        commit->region->scop->function, what);
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(block));
-  LLVMTypeRef size = LLVMIntPtrTypeInContext(
-      commit->llvm,
-      LLVMGetModuleDataLayout(LLVMGetGlobalParent(commit->caller)));
-  LLVMValueRef arguments[] = {
-      LLVMConstInt(LLVMInt32TypeInContext(commit->llvm), STANDARD_ERROR, false),
-      LLVMBuildGlobalStringPtr(builder, line, "polly.trace"),
-      LLVMConstInt(size, strlen(line), false)};
-  polly_call_library(builder, "write", size, arguments, 3);
+  LLVMTypeRef type = LLVMInt32TypeInContext(commit->llvm);
+  struct polly_speaker speaker = {commit->settings->sources, commit->region,
+                                  commit->plan};
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(split));
+  LLVMBuildStore(builder, LLVMConstInt(type, 1, false), commit->outcome);
+  struct polly_trace trace =
+      polly_trace_begin(commit->settings, &speaker, commit->topics, builder);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(exiting));
+  polly_trace_visit(&trace, LLVMConstNull(type));
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(original));
+  polly_trace_visit(&trace, LLVMBuildLoad2(builder, type, commit->outcome, ""));
 }
 
 static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
@@ -120,8 +132,7 @@ static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
   origin->leaving = exiting;
 }
 
-static void connect(struct commit *commit, const struct outlined *outlined,
-                    bool traces) {
+static void connect(struct commit *commit, const struct outlined *outlined) {
   LLVMBuilderRef builder = commit->builder;
   LLVMBasicBlockRef header = commit->origin->header,
                     before = block_before(commit->origin);
@@ -139,8 +150,9 @@ static void connect(struct commit *commit, const struct outlined *outlined,
   if (commit->tests_profit) {
     struct checker c = polly_checker(commit->region, builder, NULL);
     struct polly_site site = polly_check_site(&c, true);
-    LLVMBuildCondBr(builder, polly_emit_profit_test(&site, commit->plan), start,
-                    original);
+    LLVMValueRef gains = polly_emit_profit_test(&site, commit->plan);
+    commit->topics.at[0].is_tested = gains != truth(commit, true);
+    LLVMBuildCondBr(builder, gains, start, original);
   } else {
     LLVMBuildBr(builder, start);
   }
@@ -150,10 +162,8 @@ static void connect(struct commit *commit, const struct outlined *outlined,
       outlined->arguments.at, (unsigned)outlined->arguments.count, "polly.ran");
   LLVMBuildCondBr(builder, ran, exiting, original);
   leave(commit, exiting);
-  if (traces) {
-    trace(commit, exiting, "new");
-    trace(commit, original, "original");
-  }
+  if (commit->outcome)
+    trace(commit, split, exiting, original);
 }
 
 static bool guards_calls(const struct polly_scop *scop) {
@@ -173,6 +183,7 @@ LLVMValueRef polly_commit(const struct polly_region *region,
   struct commit commit = {.region = region,
                           .origin = region->origin,
                           .plan = plan,
+                          .settings = settings,
                           .arena = region->scop->arena,
                           .caller = LLVMGetBasicBlockParent(region->entry)};
   commit.llvm = LLVMGetTypeContext(LLVMTypeOf(commit.caller));
@@ -189,7 +200,8 @@ LLVMValueRef polly_commit(const struct polly_region *region,
     if (body)
       polly_ir_adopt_locations(body, commit.caller);
     outlined = polly_outline(commit.arena, draft, commit.caller);
-    connect(&commit, &outlined, settings->trace);
+    connect(&commit, &outlined);
+    *settings->topics = commit.topics;
     for (int i = 0; i < commit.origin->latches.count; i++)
       polly_ir_add_loop_option(commit.origin->latches.at[i],
                                POLLY_FALLBACK_MARK);
@@ -198,6 +210,8 @@ LLVMValueRef polly_commit(const struct polly_region *region,
     LLVMDeleteFunction(draft);
     for (int i = 0; i < commit.origin->results.count; i++)
       LLVMInstructionEraseFromParent(commit.slots[i]);
+    if (commit.outcome)
+      LLVMInstructionEraseFromParent(commit.outcome);
   }
   LLVMDisposeBuilder(commit.builder);
   return outlined.function;

@@ -73,7 +73,7 @@ void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
       LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attributes[i]);
 }
 
-static void add_attribute(LLVMValueRef function, const char *name) {
+void polly_add_attribute(LLVMValueRef function, const char *name) {
   LLVMAddAttributeAtIndex(
       function, LLVMAttributeFunctionIndex,
       LLVMCreateEnumAttribute(context_of(function), kind_named(name), 0));
@@ -94,8 +94,8 @@ LLVMValueRef polly_draft_function(struct polly_arena *arena,
                                   LLVMValueRef caller) {
   LLVMValueRef draft = add_function(caller, "", NULL, 0);
   polly_copy_attributes(arena, draft, caller, false);
-  add_attribute(draft, "noinline");
-  add_attribute(draft, "nounwind");
+  polly_add_attribute(draft, "noinline");
+  polly_add_attribute(draft, "nounwind");
   LLVMAddTargetDependentFunctionAttr(draft, "polly.skip.fn", "");
   return draft;
 }

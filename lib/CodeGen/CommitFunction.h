@@ -21,6 +21,7 @@ struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
 /* Either `all`, or those that say how to compile code. */
 void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
                            LLVMValueRef from, bool all);
+void polly_add_attribute(LLVMValueRef function, const char *name);
 bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function);
 
 /* One operand that is to become a parameter. */

@@ -2,6 +2,48 @@
  * pointer is loaded only once the original is known to load it too. */
 #include "RuntimeCheck.h"
 
+static int index_of(struct checker *c, struct polly_topic topic) {
+  for (int i = 0; i < c->topics.count; i++) {
+    const struct polly_topic *known = &c->topics.at[i];
+    if (known->kind == topic.kind && known->set == topic.set &&
+        known->premise == topic.premise && known->first == topic.first &&
+        known->second == topic.second)
+      return i;
+  }
+  return POLLY_PUSH(c->arena, c->topics, topic);
+}
+
+void polly_check_topic(struct checker *c, struct polly_topic topic) {
+  c->topic = index_of(c, topic);
+  if (!c->outcome)
+    return;
+  polly_check_branch(c);
+  LLVMBuildStore(
+      c->builder,
+      LLVMConstInt(LLVMInt32TypeInContext(c->llvm), 1 + c->topic, false),
+      c->outcome);
+}
+
+static void turn_to(struct checker *c, enum polly_topic_kind kind) {
+  polly_check_topic(c, (struct polly_topic){.kind = kind});
+}
+
+static void turn_to_premise(struct checker *c,
+                            const struct polly_premise *premise) {
+  if (premise->kind == POLLY_PREMISE_RANGE)
+    turn_to(c, POLLY_TOPIC_OVERFLOW);
+  else if (premise->kind == POLLY_PREMISE_FRESH)
+    turn_to(c, POLLY_TOPIC_LOADS);
+  else
+    polly_check_topic(
+        c, (struct polly_topic){POLLY_TOPIC_PREMISE, .premise = premise});
+}
+
+static void require_sizes(struct checker *c, isl_set *set) {
+  polly_check_topic(c, (struct polly_topic){POLLY_TOPIC_SIZES, .set = set});
+  polly_require(c, polly_check_condition(c, set));
+}
+
 static struct range product_range(struct checker *c,
                                   struct polly_product product, bool wants_low,
                                   bool wants_high) {
@@ -60,9 +102,10 @@ static void require_equal(struct checker *c, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static void test(struct checker *c, const struct polly_premise *premise) {
+  turn_to_premise(c, premise);
   switch (premise->kind) {
   case POLLY_PREMISE_SET:
-    polly_require(c, polly_check_condition(c, premise->set));
+    require_sizes(c, premise->set);
     break;
   case POLLY_PREMISE_EQUAL:
     require_equal(c, polly_check_value(c, premise->value),
@@ -148,6 +191,7 @@ static const struct polly_premise *take_first_load(struct checker *c,
 static bool release(struct checker *c, const struct polly_premise *load,
                     struct certainty sure) {
   int settled = earlier(sure.untested, sure.always);
+  turn_to(c, POLLY_TOPIC_LOADS);
   bool whole = load->position < sure.always && is_ready(c, load) &&
                polly_check_hazards(c, load->hazards, settled, settled);
   isl_set *when = whole ? load->set : load->first_pass;
@@ -155,12 +199,14 @@ static bool release(struct checker *c, const struct polly_premise *load,
       !polly_set_is_ready(c, when) ||
       !polly_check_hazards(c, load->first_pass_hazards, sure.untested, settled))
     return false;
-  polly_require(c, polly_check_condition(c, when));
+  require_sizes(c, when);
   polly_check_branch(c);
-  if (load->kind == POLLY_PREMISE_LENGTH)
+  if (load->kind == POLLY_PREMISE_LENGTH) {
+    turn_to_premise(c, load);
     polly_check_lengths(c, load);
-  else
+  } else {
     polly_table_put(c->arena, &c->pending, load->value, NULL);
+  }
   return true;
 }
 
@@ -181,13 +227,16 @@ bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
     sure = test_all_ready(c, done);
   }
   if (plan) {
+    turn_to(c, POLLY_TOPIC_WORK);
     struct polly_site site = polly_check_site(c, true);
     polly_require(c, polly_emit_profit_test(&site, plan));
   }
-  polly_require(c, polly_check_condition(c, c->region->scop->context));
+  require_sizes(c, c->region->scop->context);
+  turn_to(c, POLLY_TOPIC_LOADS);
   if (!polly_check_hazards(c, c->origin->table_hazards, INT32_MAX, INT32_MAX))
     return false;
   polly_check_branch(c);
   polly_check_footprints(c);
+  turn_to(c, POLLY_TOPIC_OVERFLOW);
   return !c->failed;
 }

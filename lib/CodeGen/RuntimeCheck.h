@@ -5,6 +5,7 @@
 #define POLLY_CODEGEN_RUNTIME_CHECK_H
 #include "polly/Detect.h"
 #include "polly/Emit.h"
+#include "polly/Topic.h"
 #include <llvm-c/Target.h>
 
 struct checker {
@@ -25,6 +26,10 @@ struct checker {
   struct polly_table cleared; /* hazards that have been tested */
   POLLY_LIST(struct extreme) extremes;
   bool failed; /* isl did */
+
+  polly_topic_list topics;
+  int topic;            /* the one that tests are now about */
+  LLVMValueRef outcome; /* if not NULL, gets 1 + the index of a failed topic */
 };
 
 /* An i64 whose magnitude is below 2 to the `bits`. */
@@ -128,7 +133,9 @@ void polly_check_lengths(struct checker *c,
 bool polly_check_hazards(struct checker *c, polly_hazard_list list, int settled,
                          int tables_settled);
 
-/* RuntimeCheck.c. Emits all of it, with the profit test of `plan` unless that
+/* RuntimeCheck.c. Says what the tests from here on are about. */
+void polly_check_topic(struct checker *c, struct polly_topic topic);
+/* Emits all of it, with the profit test of `plan` unless that
  * is NULL. False if it cannot be done. */
 bool polly_emit_check(struct checker *c, const struct polly_plan *plan);
 /* Can the profit test be made without the rest? */

@@ -203,8 +203,17 @@ void polly_require_apart(struct checker *c, const struct extent *a,
   LLVMBasicBlockRef next = polly_check_block(c, "polly.check");
   LLVMBuildCondBr(c->builder, apart, next, closer);
   LLVMPositionBuilderAtEnd(c->builder, closer);
-  LLVMBuildCondBr(c->builder, side_by_side(c, a, b), next, c->give_up);
+  polly_require(c, side_by_side(c, a, b));
+  polly_check_branch(c);
+  LLVMBuildBr(c->builder, next);
   LLVMPositionBuilderAtEnd(c->builder, next);
+}
+
+static void turn_to_pair(struct checker *c, const struct extent *a,
+                         const struct extent *b) {
+  polly_check_topic(c, (struct polly_topic){POLLY_TOPIC_APART,
+                                            .first = a->footprint,
+                                            .second = b->footprint});
 }
 
 void polly_check_footprints(struct checker *c) {
@@ -216,17 +225,24 @@ void polly_check_footprints(struct checker *c) {
     contested[origin->rivals.at[i].first] =
         contested[origin->rivals.at[i].second] = true;
   for (int i = 0; i < origin->footprints.count; i++)
-    if (contested[i] || origin->footprints.at[i].written)
+    if (contested[i] || origin->footprints.at[i].written) {
+      polly_check_topic(
+          c, (struct polly_topic){POLLY_TOPIC_SHAPE,
+                                  .first = &origin->footprints.at[i]});
       extents[i] = polly_check_extent(c, &origin->footprints.at[i]);
+    }
   for (int i = 0; i < origin->rivals.count; i++) {
     struct extent *a = &extents[origin->rivals.at[i].first];
     struct extent *b = &extents[origin->rivals.at[i].second];
+    turn_to_pair(c, a, b);
     if (a->footprint->has_rows || b->footprint->has_rows)
       polly_check_rows(c, a, b);
     else
       polly_require_apart(c, a, b);
   }
   for (int i = 0; i < origin->footprints.count; i++)
-    if (origin->footprints.at[i].has_rows && origin->footprints.at[i].written)
+    if (origin->footprints.at[i].has_rows && origin->footprints.at[i].written) {
+      turn_to_pair(c, &extents[i], &extents[i]);
       polly_check_rows(c, &extents[i], &extents[i]);
+    }
 }

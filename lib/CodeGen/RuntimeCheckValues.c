@@ -42,10 +42,12 @@ LLVMValueRef polly_check_either(struct checker *c, LLVMValueRef a,
 
 /* A select, so that a test that has failed hides any poison in later ones. */
 void polly_require(struct checker *c, LLVMValueRef test) {
-  if (c->give_up && !is_true(test))
-    c->passed = c->passed ? LLVMBuildSelect(c->builder, c->passed, test,
-                                            LLVMConstNull(LLVMTypeOf(test)), "")
-                          : test;
+  if (!c->give_up || is_true(test))
+    return;
+  c->topics.at[c->topic].is_tested = true;
+  c->passed = c->passed ? LLVMBuildSelect(c->builder, c->passed, test,
+                                          LLVMConstNull(LLVMTypeOf(test)), "")
+                        : test;
 }
 
 void polly_require_less(struct checker *c, struct number a, struct number b,

@@ -7,6 +7,7 @@
 #include "polly/Options.h"
 #include "polly/Pipeline.h"
 #include "polly/Plan.h"
+#include "polly/Remarks.h"
 #include "polly/View.h"
 
 /* One region on its way through the steps. */

@@ -119,7 +119,13 @@ const struct polly_flag polly_flags[] = {
      "Run the IR verifier on the new code.", NULL},
     {"polly-codegen-emit-rtc-print", POLLY_FLAG_BOOL, &polly_options.trace,
      NULL,
-     "Make the program print whether it takes the new or the original code.",
+     "Make the program say at each visit of a region which code it takes, and "
+     "why.",
+     NULL},
+    {"polly-codegen-perf-monitoring", POLLY_FLAG_BOOL,
+     &polly_options.count_runs, NULL,
+     "Make it count the same, and print the counts at exit. It measures no "
+     "time.",
      NULL},
 
     /* Threads. */
@@ -257,7 +263,6 @@ const struct polly_flag polly_flags[] = {
     {"polly-check-vectorizable", .kind = POLLY_FLAG_BOOL},
     {"polly-codegen-add-debug-printing", .kind = POLLY_FLAG_BOOL},
     {"polly-codegen-generate-expressions", .kind = POLLY_FLAG_BOOL},
-    {"polly-codegen-perf-monitoring", .kind = POLLY_FLAG_BOOL},
     {"polly-codegen-trace-scalars", .kind = POLLY_FLAG_BOOL},
     {"polly-codegen-trace-stmts", .kind = POLLY_FLAG_BOOL},
     {"polly-dce-precise-steps", .kind = POLLY_FLAG_INTEGER},

@@ -7,9 +7,9 @@
 void polly_job_remark(const struct polly_job *job, enum polly_remark_kind kind,
                       const char *pass, const char *name, const char *text) {
   if (!job->replaying)
-    polly_host_remark(
-        job->host,
-        &(struct polly_remark){kind, pass, name, job->region->first, text});
+    polly_report_text(job->host, job->region->scop->arena,
+                      (struct polly_remark){kind, pass, .name = name},
+                      job->region->first, text);
 }
 
 const struct polly_dependences *polly_job_dependences(struct polly_job *job) {

@@ -108,6 +108,9 @@ void polly_job_announce(const struct polly_job *job) {
   const struct polly_scop *scop = job->region->scop;
   if (polly_options.report)
     report_lines(job->region);
+  if (!polly_host_wants_remarks(
+          LLVMGetGlobalParent(polly_host_function(job->host)), pass))
+    return;
   polly_job_remark(job, POLLY_REMARK_ANALYSIS, pass, "ScopEntry",
                    "SCoP begins here.");
   if (isl_set_plain_is_universe(scop->context) == isl_bool_false)
@@ -116,7 +119,8 @@ void polly_job_announce(const struct polly_job *job) {
         polly_arena_printf(
             scop->arena, "Run-time checked assumption:\t%s",
             polly_set_text(scop->arena, isl_set_copy(scop->context))));
-  polly_host_remark(
-      job->host, &(struct polly_remark){POLLY_REMARK_ANALYSIS, pass, "ScopEnd",
-                                        job->region->last, "SCoP ends here."});
+  polly_report_text(
+      job->host, scop->arena,
+      (struct polly_remark){POLLY_REMARK_ANALYSIS, pass, .name = "ScopEnd"},
+      job->region->last, "SCoP ends here.");
 }

@@ -4,6 +4,7 @@
 #include "Driver.h"
 #include "polly/Commit.h"
 #include "polly/Emit.h"
+#include "polly/Marks.h"
 #include <llvm-c/Analysis.h>
 
 /* For IR that comes straight from a front end. */
@@ -20,6 +21,7 @@ struct run {
   const struct polly_pipeline *pipeline;
   struct polly_host *host;
   struct polly_arena *arena;
+  struct polly_reporter reporter;
   struct polly_detection detection;
   struct polly_target target;
   POLLY_LIST(struct polly_job) jobs;
@@ -31,6 +33,7 @@ bool polly_is_candidate(LLVMValueRef function) {
   return !LLVMIsDeclaration(function) &&
          !polly_has_attribute(function, "optnone") &&
          !polly_attribute_text(function, "polly.skip.fn") &&
+         !polly_is_annotated(function, POLLY_SKIP_ANNOTATION) &&
          (!flags->only_functions.count ||
           polly_patterns_match(&flags->only_functions, symbol)) &&
          !polly_patterns_match(&flags->ignored_functions, symbol);
@@ -80,22 +83,27 @@ static bool is_selected(const struct polly_region *region) {
                            wanted);
 }
 
-static void select_regions(struct polly_arena *arena,
-                           struct polly_detection *detection) {
-  int kept = 0;
-  for (int i = 0; i < detection->regions.count; i++) {
-    struct polly_region region = detection->regions.at[i];
+/* A pragma on a loop also holds for the nests inside it. */
+static void select_regions(struct run *run) {
+  struct polly_detection all = run->detection, kept = {0};
+  for (int i = 0; i < all.refusals.count; i++)
+    if (!polly_is_in_skipped_loop(run->host, all.refusals.at[i].nest))
+      POLLY_PUSH(run->arena, kept.refusals, all.refusals.at[i]);
+  for (int i = 0; i < all.regions.count; i++) {
+    struct polly_region region = all.regions.at[i];
+    if (polly_is_in_skipped_loop(run->host, region.entry))
+      continue;
     if (!polly_options.check_overlap && region.origin->rivals.count)
       POLLY_PUSH(
-          arena, detection->refusals,
+          run->arena, kept.refusals,
           (struct polly_refusal){
               region.first, "Alias",
               "its arrays may overlap, and run-time checks are switched off",
-              .nest = region.entry});
+              "declare the pointers restrict", region.entry});
     else if (is_selected(&region))
-      detection->regions.at[kept++] = region;
+      POLLY_PUSH(run->arena, kept.regions, region);
   }
-  detection->regions.count = kept;
+  run->detection = kept;
 }
 
 static void detect(struct run *run) {
@@ -104,10 +112,11 @@ static void detect(struct run *run) {
       .force = flags->force,
       .use_llvm_names = flags->use_llvm_names,
       .ignore_aliasing = flags->ignore_aliasing,
+      .sources = run->reporter.sources,
       .quota = polly_quota(flags->model_quota)};
   run->detection = polly_detect(run->host, polly_host_function(run->host),
                                 run->arena, &settings);
-  select_regions(run->arena, &run->detection);
+  select_regions(run);
   if (run->detection.regions.count)
     run->target = polly_target_describe(run->host);
   for (int i = 0; i < run->detection.regions.count; i++) {
@@ -119,16 +128,8 @@ static void detect(struct run *run) {
   }
 }
 
-static void report_detection(const struct run *run) {
-  for (int i = 0; i < run->detection.refusals.count; i++) {
-    const struct polly_refusal *refusal = &run->detection.refusals.at[i];
-    polly_host_remark(
-        run->host, &(struct polly_remark){
-                       POLLY_REMARK_MISSED, "polly-detect", refusal->name,
-                       refusal->location,
-                       polly_arena_printf(run->arena, "nest not optimized: %s",
-                                          refusal->reason)});
-  }
+static void report_detection(struct run *run) {
+  polly_report_refusals(&run->reporter, &run->detection);
   for (int i = 0; i < run->jobs.count; i++)
     polly_job_announce(&run->jobs.at[i]);
 }
@@ -163,26 +164,46 @@ static void remember(struct polly_pipeline *history,
       polly_pipeline_add(history, pipeline->steps[i]);
 }
 
-static LLVMValueRef commit(struct polly_job *job, bool tentative) {
-  struct polly_arena *arena = job->region->scop->arena;
-  const struct polly_plan *plan = polly_job_plan(job);
-  struct polly_commit_settings settings = {.trace = polly_options.trace};
-  LLVMValueRef made = NULL;
-  if (plan) {
-    polly_job_reserve_buffers(job);
-    made = polly_commit(job->region, plan, job->target, &settings);
-    polly_job_settle_buffers(job, made);
+static void report_no_plan(struct run *run, const struct polly_job *job) {
+  struct polly_refusal refusal = {.name = "Unprofitable",
+                                  .reason = job->known.why_no_plan};
+  if (strstr(refusal.reason, "too long")) {
+    refusal.name = "TooComplex";
+    refusal.hint =
+        job->known.dependences || !job->known.has_dependences
+            ? "split the nest, or raise -polly-schedule-computeout"
+            : "split the nest, or raise -polly-dependences-computeout";
+  } else if (strstr(refusal.reason, "faster") && !run->target.has_fma) {
+    refusal.hint = "a newer processor gains more: try -march=native";
   }
+  polly_report_declined(&run->reporter, "polly-opt-isl", job->region, refusal);
+}
+
+static LLVMValueRef commit(struct run *run, int index) {
+  struct polly_job *job = &run->jobs.at[index];
+  const struct polly_plan *plan = polly_job_plan(job);
+  if (!plan) {
+    if (!run->pipeline->tentative)
+      report_no_plan(run, job);
+    return NULL;
+  }
+  polly_topic_list topics = {0};
+  struct polly_commit_settings settings = {
+      polly_options.trace, polly_options.count_runs, run->reporter.sources,
+      index + 1, &topics};
+  polly_job_reserve_buffers(job);
+  LLVMValueRef made = polly_commit(job->region, plan, job->target, &settings);
+  polly_job_settle_buffers(job, made);
   if (made)
-    polly_job_remark(job, POLLY_REMARK_PASSED, "polly", "Optimized",
-                     polly_plan_summary(plan));
-  else if (!tentative)
-    polly_job_remark(
-        job, POLLY_REMARK_MISSED, plan ? "polly-codegen" : "polly-opt-isl",
-        plan ? "TooComplex" : "Unprofitable",
-        polly_arena_printf(arena, "nest not optimized: %s",
-                           plan ? "the new code would be too complex"
-                                : job->known.why_no_plan));
+    polly_report_optimized(&run->reporter, job->region, plan, topics);
+  else if (!run->pipeline->tentative)
+    polly_report_declined(
+        &run->reporter, "polly-codegen", job->region,
+        (struct polly_refusal){
+            .name = "TooComplex",
+            .reason = "the new code or its run-time check would be too complex",
+            .hint = "keep sizes and pointers in local variables, or split the "
+                    "nest"});
   return made;
 }
 
@@ -198,10 +219,7 @@ static void verify(const struct run *run, LLVMValueRef function) {
 static bool generate_code(struct run *run) {
   POLLY_LIST(LLVMValueRef) made = {0};
   for (int i = 0; i < run->jobs.count; i++) {
-    LLVMValueRef function =
-        run->jobs.at[i].failed
-            ? NULL
-            : commit(&run->jobs.at[i], run->pipeline->tentative);
+    LLVMValueRef function = run->jobs.at[i].failed ? NULL : commit(run, i);
     if (function)
       POLLY_PUSH(run->arena, made, function);
     if (function && polly_options.parallel && polly_team_body(function))
@@ -245,11 +263,22 @@ static bool work_on_regions(struct run *run) {
   return false;
 }
 
+/* Is this the last chance of a function that is marked to be optimized? */
+static bool disappoints(const struct run *run) {
+  LLVMValueRef function = polly_host_function(run->host);
+  return run->reporter.is_expected && !run->pipeline->tentative &&
+         polly_pipeline_has(run->pipeline, POLLY_STEP_CODEGEN,
+                            POLLY_STEP_CODEGEN) &&
+         LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage &&
+         !polly_attribute_text(function, "polly-optimized");
+}
+
 bool polly_pipeline_run(const struct polly_pipeline *pipeline,
                         struct polly_host *host) {
   if (!polly_is_candidate(polly_host_function(host)))
     return false;
   struct run run = {pipeline, host, .arena = polly_arena_create()};
+  run.reporter = polly_reporter(host, run.arena);
   bool changed = false;
   if (pipeline->standard)
     polly_dump(host, run.arena, false);
@@ -257,7 +286,11 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
     changed = prepare(&run);
     if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT, POLLY_STEP_CODEGEN))
       changed |= work_on_regions(&run);
+  } else {
+    run.reporter.excuse = "it is not compiled for speed";
   }
+  if (disappoints(&run))
+    polly_report_disappointment(&run.reporter);
   if (pipeline->standard)
     polly_dump(host, run.arena, true);
   polly_arena_destroy(run.arena);

@@ -1,7 +1,6 @@
-/* Describes a plan to people: in one line, and as loops. */
+/* The loops that a plan will emit, as C-like text. */
 #include "polly/Ast.h"
 #include <stdlib.h>
-#include <string.h>
 
 struct printer {
   const struct polly_plan *plan;
@@ -182,76 +181,4 @@ static const char *ast_text(const struct printer *p,
 const char *polly_plan_text(const struct polly_plan *plan, int indent) {
   struct printer printer = {plan, plan->scop->arena};
   return ast_text(&printer, plan->ast, indent);
-}
-
-static const char *loop_name(const struct printer *p,
-                             const struct polly_path *path, int level) {
-  int counter = path->bindings[level]->counter;
-  if (counter == POLLY_NONE)
-    return "*";
-  int loop = path->leaf->piece->statement->loops[counter];
-  return p->plan->scop->loops.at[loop].name;
-}
-
-static const char *path_summary(const struct printer *p,
-                                const struct polly_path *path) {
-  const char *order = "", *tiles = "", *registers = "", *threads = "";
-  bool is_skewed = false;
-  for (int l = 0; l < path->depth; l++) {
-    const struct polly_node *loop = path->loops[l];
-    const char *name = loop_name(p, path, l);
-    is_skewed |= path->bindings[l]->row && !loop->origin && *name != '*';
-    if (loop->sharing == POLLY_DEALT || loop->sharing == POLLY_STAGES)
-      threads = TEXT("%s %s",
-                     *threads                       ? threads
-                     : loop->sharing == POLLY_DEALT ? ", threads share"
-                                                    : ", threads pipeline",
-                     name);
-    if (loop->sharing == POLLY_DEALT || loop->sharing == POLLY_ALONE)
-      continue;
-    if (loop->kind == POLLY_TILE)
-      tiles = joined(p, tiles, " ", name);
-    else
-      order = joined(p, order, " ", name);
-    if (loop->kind == POLLY_JAM)
-      registers = TEXT("%s, %s jammed by %d", registers, name, loop->factor);
-    if (loop->kind == POLLY_VECTOR)
-      registers = TEXT("%s, %s in %d x %d lanes", registers, name, loop->factor,
-                       loop->lanes);
-  }
-  const struct polly_work *work = path->leaf->piece->work;
-  int packs = 0;
-  for (int i = 0; i < work->op_count; i++) {
-    const struct polly_reference *read = polly_work_read(work, i);
-    packs += read && read->temporary && read->temporary->is_pack;
-  }
-  return TEXT("order %s%s%s%s%s%s%s", order, is_skewed ? ", skewed" : "",
-              *tiles ? ", tiled in " : "", tiles, registers,
-              packs ? TEXT(", %d packed", packs) : "", threads);
-}
-
-/* Is it in an innermost loop, and among the deepest of its neighbours? */
-static bool is_notable(const struct polly_plan *plan,
-                       const struct polly_path *path) {
-  const struct polly_piece *piece = path->leaf->piece;
-  for (int i = 0; i < plan->tree->leaf_count; i++) {
-    const struct polly_piece *other = plan->paths[i].leaf->piece;
-    if (other->statement->depth > piece->statement->depth &&
-        polly_shared_levels(path, &plan->paths[i]))
-      return false;
-  }
-  return piece->index != POLLY_NONE && piece->statement->depth;
-}
-
-const char *polly_plan_summary(const struct polly_plan *plan) {
-  const struct printer *p = &(struct printer){plan, plan->scop->arena};
-  const char *text = "";
-  for (int i = 0; i < plan->tree->leaf_count; i++) {
-    const char *own = is_notable(plan, &plan->paths[i])
-                          ? path_summary(p, &plan->paths[i])
-                          : "";
-    if (!strstr(text, own))
-      text = joined(p, text, "; ", own);
-  }
-  return *text ? text : "no loops";
 }

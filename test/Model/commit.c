@@ -16,7 +16,7 @@
 // A second run, as under LTO, leaves the fall-back alone and says nothing.
 // RUN: opt %loadPolly -passes='scop(polly-opt-isl,polly-codegen)' -S %t.ll \
 // RUN:   -pass-remarks=polly -pass-remarks-missed=polly 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=AGAIN --implicit-check-not=remark \
+// RUN:   | FileCheck %s --check-prefix=AGAIN --implicit-check-not=remark: \
 // RUN:     --implicit-check-not=define
 // AGAIN-COUNT-2: define
 void column_sums(int n, const float *restrict in, float *restrict out) {

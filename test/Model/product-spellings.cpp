@@ -1,11 +1,13 @@
-// However a matrix product is spelt, it gets the same plan.
-// RUN: %compare %s -I%S/Inputs -mllvm -polly-process-unprofitable=0 \
+// However a matrix product is spelt, it gets the same plan. With the sources
+// out of reach, remarks number the loops.
+// RUN: %compare %s -I%S/Inputs -fdebug-prefix-map=%S=/nowhere \
+// RUN:   -mllvm -polly-process-unprofitable=0 \
 // RUN:   -mllvm -polly-only-func=product -mllvm -polly-codegen-emit-rtc-print \
 // RUN:   -Wno-vla-extension -Wno-unknown-warning-option 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=remark: \
 // RUN:     --implicit-check-not="original code"
-// CHECK: remark: [[PLAN:.*]]
-// CHECK-COUNT-12: remark: [[PLAN]]
+// CHECK: remark: nest optimized: [[PLAN:order .* lanes]]
+// CHECK-COUNT-12: remark: nest optimized: [[PLAN]]
 // CHECK-COUNT-13: new code
 #include "data.h"
 #include <vector>

@@ -1,6 +1,6 @@
 // A declined nest gets one reason, at its own line and in the user's names.
 // RUN: %pollycc -g -c %s -o %t -Rpass-missed=polly-detect \
-// RUN:   -fno-caret-diagnostics 2>&1 | FileCheck %s --implicit-check-not=remark
+// RUN:   -fno-caret-diagnostics 2>&1 | FileCheck %s --implicit-check-not=remark:
 void observe(int);
 
 void calls(int n, int *a) {

@@ -1,11 +1,13 @@
-// However a relaxation sweep is spelt, it gets the same plan.
-// RUN: %compare %s -I%S/Inputs -mllvm -polly-only-func=sweep \
+// However a relaxation sweep is spelt, it gets the same plan. With the sources
+// out of reach, remarks number the loops.
+// RUN: %compare %s -I%S/Inputs -fdebug-prefix-map=%S=/nowhere \
+// RUN:   -mllvm -polly-only-func=sweep \
 // RUN:   -mllvm -polly-codegen-emit-rtc-print -Wno-vla-extension \
 // RUN:   -Wno-unknown-warning-option 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=remark: \
 // RUN:     --implicit-check-not="original code"
-// CHECK: remark: [[PLAN:.*]]
-// CHECK-COUNT-11: remark: [[PLAN]]
+// CHECK: remark: nest optimized: [[PLAN:order .* jammed by [0-9]+]]
+// CHECK-COUNT-11: remark: nest optimized: [[PLAN]]
 // CHECK-COUNT-12: new code
 #include "data.h"
 #include <vector>

@@ -4,7 +4,7 @@
 // RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s
 #include "data.h"
 
-// CHECK: order i j k, tiled in j k, i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, 1 packed
+// CHECK: order i j k, tiled in j k, i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[a-zA-Z]+}} packed
 KERNEL void sum_outermost(int m, int n, int p, const double *a, const double *b,
                           double *c) {
   for (int k = 0; k < p; k++)
@@ -14,7 +14,7 @@ KERNEL void sum_outermost(int m, int n, int p, const double *a, const double *b,
 }
 
 // The scaled, transposed operand is packed with its factor.
-// CHECK: order i j k, {{.*}} j in {{[234]}} x 16 lanes, 2 packed
+// CHECK: order i j k, {{.*}} j in {{[234]}} x 16 lanes, {{[a-zA-Z]+ and [a-zA-Z]+}} packed
 KERNEL void both_transposed(int m, int n, int p, float alpha, const float *a,
                             const float *b, float *c) {
   for (int i = 0; i < m; i++)

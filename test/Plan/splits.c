@@ -5,7 +5,7 @@
 // RUN:   %if !llvm14 %{ --check-prefixes=CHECK,MINIMUM %}
 #include "data.h"
 
-// CHECK: order i j k, {{.*}} i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[12]}} packed
+// CHECK: order i j k, {{.*}} i jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{.*}} packed
 KERNEL void factorize(int n, double *a) {
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++) {
@@ -20,7 +20,7 @@ KERNEL void factorize(int n, double *a) {
 }
 
 // The same from the other side, with a scalar that has to last for a block.
-// CHECK: order i j k, {{.*}} jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, 1 packed
+// CHECK: order i j k, {{.*}} jammed by {{[0-9]+}}, j in {{[234]}} x 8 lanes, {{[a-zA-Z]+}} packed
 KERNEL void eliminate(int n, double *a) {
   for (int k = 0; k < n - 1; k++)
     for (int i = k + 1; i < n; i++) {

@@ -42,7 +42,7 @@ KERNEL void edit_distance(int m, int n, const uint8_t *a, const uint8_t *b,
 }
 
 // Sweeps in opposite directions leave no skew, and finding that out is quick.
-// CHECK: remark: order i t j, i in
+// CHECK: optimized: order i t j, i in
 // CHECK-NOT: skewed
 KERNEL void sweeps(int steps, int n, double *a) {
   for (int t = 0; t < steps; t++)

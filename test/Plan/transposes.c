@@ -35,7 +35,7 @@ KERNEL void transpose(int m, int n, const uint8_t *in, uint8_t *out) {
 }
 
 // One pass serves both sums, and one of them runs lane by lane.
-// CHECK: remark: order {{[^;]*}} lanes{{[^;]*$}}
+// CHECK: optimized: order {{[^;]*}} lanes{{[^;]*$}}
 KERNEL void both_ways(int m, int n, const double *a, double *rows,
                       double *columns) {
   for (int i = 0; i < m; i++)

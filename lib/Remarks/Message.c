@@ -1,0 +1,111 @@
+#include "Message.h"
+#include "polly/Analyses.h"
+#include "polly/Debug.h"
+
+enum { MAX_TITLE_BYTES = 200 };
+
+#define TEXT(...) polly_arena_printf(m->arena, __VA_ARGS__)
+
+const char *polly_function_title(struct polly_arena *arena,
+                                 LLVMValueRef function) {
+  size_t length = 0;
+  char *title = polly_arena_alloc(arena, MAX_TITLE_BYTES);
+  polly_ir_demangle(LLVMGetValueName2(function, &length), title,
+                    MAX_TITLE_BYTES);
+  return title;
+}
+
+struct polly_message polly_message(struct polly_host *host,
+                                   struct polly_arena *arena,
+                                   struct polly_remark remark,
+                                   LLVMBasicBlockRef nest,
+                                   LLVMValueRef culprit) {
+  struct polly_loop_ends ends = polly_loop_ends(nest);
+  struct polly_message m = {host, arena, remark,
+                            .is_in_library = polly_is_in_library(ends.start)};
+  LLVMMetadataRef at = polly_outside_library(polly_location_of(culprit));
+  if (!m.is_in_library) {
+    m.start = ends.start;
+    m.end = ends.end;
+    at = polly_seen_from(m.start, at);
+  } else if (polly_is_in_library(at)) {
+    at = NULL;
+  }
+  m.remark.block = nest;
+  m.remark.location =
+      at ? at
+         : polly_users_location(arena, polly_host_function(host), ends.start);
+  return m;
+}
+
+void polly_message_say(struct polly_message *m, const char *lead,
+                       const char *key, const char *value) {
+  if (*lead)
+    POLLY_PUSH(m->arena, m->shown, (struct polly_argument){"String", lead});
+  POLLY_PUSH(m->arena, m->shown, (struct polly_argument){key, value});
+}
+
+void polly_message_record(struct polly_message *m, const char *key,
+                          const char *value) {
+  if (value)
+    POLLY_PUSH(m->arena, m->recorded, (struct polly_argument){key, value});
+}
+
+void polly_message_count(struct polly_message *m, const char *key, long value) {
+  polly_message_record(m, key, value ? TEXT("%ld", value) : NULL);
+}
+
+const char *polly_message_line(const struct polly_message *m) {
+  const char *text = "";
+  for (int i = 0; i < m->shown.count; i++)
+    text = TEXT("%s%s", text, m->shown.at[i].value);
+  return text;
+}
+
+/* Inlining, templates and unswitching make copies of a nest. One call of a
+ * library may hold many nests, and the first speaks for them all. */
+static bool is_news(struct polly_message *m) {
+  LLVMMetadataRef at = m->start ? m->start : m->remark.location;
+  if (!at || m->remark.kind == POLLY_REMARK_ANALYSIS)
+    return !m->is_in_library;
+  const char *nest =
+      TEXT("%s:%u:%u", polly_file_of(at).name, LLVMDILocationGetLine(at),
+           LLVMDILocationGetColumn(at));
+  const char *verdict =
+      m->is_in_library && m->remark.kind == POLLY_REMARK_MISSED
+          ? ""
+          : polly_message_line(m);
+  if (!polly_host_first_time(m->host, TEXT("%s %s", nest, verdict)))
+    return false;
+  if (!polly_host_first_time(m->host, nest) && !m->is_in_library) {
+    polly_message_say(
+        m, " (in the copy in '", "Copy",
+        polly_function_title(m->arena, polly_host_function(m->host)));
+    polly_message_say(m, "", "String", "')");
+  }
+  return true;
+}
+
+void polly_message_send(struct polly_message *m) {
+  if (!polly_host_wants_remarks(
+          LLVMGetGlobalParent(polly_host_function(m->host)), m->remark.pass) ||
+      !is_news(m))
+    return;
+  LLVMMetadataRef at = m->remark.location;
+  if (m->remark.kind != POLLY_REMARK_ANALYSIS) {
+    polly_message_record(
+        m, "In",
+        at ? polly_debug_function(at)
+           : polly_function_title(m->arena, polly_host_function(m->host)));
+    polly_message_record(m, "Directory",
+                         at ? polly_file_of(at).directory : NULL);
+    polly_message_count(m, "FirstLine",
+                        m->start ? LLVMDILocationGetLine(m->start) : 0);
+    polly_message_count(m, "LastLine",
+                        m->end ? LLVMDILocationGetLine(m->end) : 0);
+  }
+  m->remark.shown = (struct polly_arguments){m->shown.at, m->shown.count};
+  m->remark.recorded =
+      (struct polly_arguments){m->recorded.at, m->recorded.count};
+  polly_host_remark(m->host, &m->remark);
+}
