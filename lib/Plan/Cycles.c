@@ -1,6 +1,6 @@
 /* The time of a block in the core: the worst of its arithmetic, its loads, its
  * stores and its longest chain of latencies. */
-#include "Planner.h"
+#include "Block.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,28 +9,6 @@ static const double CALL_CYCLES = 16, SAVE_CYCLES = 6, STALL_CYCLES = 10,
                     LOOP_START_CYCLES = 6;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
-
-struct usage {
-  double multiplies, arithmetic, shuffles, divider, loads, stores;
-  double alone; /* cycles that overlap nothing else */
-};
-
-struct block {
-  const struct polly_target *target;
-  const struct polly_trips *leaves, *all;
-  int count, all_count;
-  int copies, vectors, lanes;
-  struct usage each, once; /* for each iteration, and for each loop start */
-  double registers, pointers;
-  double chain, outer_chain; /* through an iteration, and through a start */
-};
-
-/* The counters of one leaf that the block's loops go through. */
-struct roles {
-  const struct polly_piece *piece;
-  int jam, vector, innermost;
-  bool is_serial;
-};
 
 static struct roles roles_of(const struct polly_path *path) {
   struct roles roles = {path->leaf->piece, POLLY_NONE, POLLY_NONE, POLLY_NONE,
@@ -53,12 +31,6 @@ static double repeats(const struct block *block, const struct roles *roles,
   return count;
 }
 
-static int lanes_of(const struct block *block, const struct roles *roles,
-                    polly_counters varies) {
-  return varies & POLLY_BIT(roles->vector) && !roles->is_serial ? block->lanes
-                                                                : 1;
-}
-
 /* A temporary stays in registers if its users share the loops over it. */
 static bool is_in_registers(const struct block *block,
                             const struct polly_path *path,
@@ -76,58 +48,6 @@ static bool is_in_registers(const struct block *block,
     if (reference->varies & POLLY_BIT(path->bindings[l]->counter))
       return false;
   return true;
-}
-
-/* Stores cannot wait to be transposed if another read might need them. */
-static bool is_entangled(const struct roles *roles,
-                         const struct polly_reference *reference) {
-  const struct polly_work *work = roles->piece->work;
-  if (!polly_same_array(reference, work->write) ||
-      !(work->write->varies & POLLY_BIT(roles->jam)))
-    return false;
-  for (int i = 0; i < work->op_count; i++) {
-    const struct polly_reference *read = polly_work_read(work, i);
-    if (read && polly_same_array(read, work->write) &&
-        read->varies != work->write->varies)
-      return true;
-  }
-  return false;
-}
-
-/* Adds `count` loads or stores to `*transfers`, with the shuffles they need. */
-static void add_transfer(const struct block *block, const struct roles *roles,
-                         const struct polly_reference *reference, double count,
-                         struct usage *usage, double *transfers) {
-  int lanes = lanes_of(block, roles, reference->varies);
-  if (lanes == 1) {
-    *transfers += count;
-    return;
-  }
-  long bytes = reference->type.bytes;
-  double apart = fabs((double)reference->steps[roles->vector]) / (double)bytes;
-  bool crosses_lines =
-      lanes * bytes >= block->target->line_bytes && !reference->temporary;
-  double each = crosses_lines ? 1.7 : 1;
-  int square = block->copies < lanes ? block->copies : lanes;
-  if (apart == 1) {
-    *transfers += count * each;
-    usage->shuffles += reference->steps[roles->vector] < 0 ? count : 0;
-  } else if (square > 1 && !(square & (square - 1)) &&
-             block->copies % square == 0 && !is_entangled(roles, reference) &&
-             apart >= square && labs(reference->steps[roles->jam]) == bytes) {
-    *transfers += count * (square < lanes ? (double)lanes / square : each) *
-                  (1 + block->leaves->masked);
-    usage->shuffles += count * (log2(square) + (square < lanes));
-  } else if (apart <= 4 &&
-             polly_can_mask(block->target, reference->type.bits)) {
-    *transfers += count * each * apart;
-    usage->shuffles += count * apart;
-  } else {
-    /* Under a mask these are gather and scatter instructions, which are slow.
-     */
-    *transfers += count * lanes * (1 + 6 * block->leaves->masked);
-    usage->shuffles += count * lanes;
-  }
 }
 
 /* By how many copies is `b` ahead of `a`? -1 if they never meet. */
@@ -276,7 +196,7 @@ static void add_write(struct block *block, const struct polly_path *path,
       !(write->varies & POLLY_BIT(roles->innermost)) && !path->leaf->is_exposed;
   struct usage *usage = stays ? &block->once : &block->each;
   if (!is_in_registers(block, path, write))
-    add_transfer(block, roles, write, count, usage, &usage->stores);
+    polly_add_transfer(block, roles, write, count, usage, &usage->stores);
   /* The next load from nearby waits until a masked store has reached L1. */
   if (stays && block->lanes > 1 && !write->temporary)
     usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
@@ -351,7 +271,7 @@ static void add_leaf(struct block *block, int leaf) {
     } else if (!read) {
       add_arithmetic(block, work, i, lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {
-      add_transfer(block, &roles, read, count, usage, &usage->loads);
+      polly_add_transfer(block, &roles, read, count, usage, &usage->loads);
       usage->divider += straddles_store(block, &roles, read)
                             ? count / block->vectors * STALL_CYCLES
                             : 0;
