@@ -1,0 +1,2 @@
+project('layer', 'c')
+executable('layer', 'layer.c')
