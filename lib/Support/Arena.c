@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 16 * 1024, FIRST_CAPACITY = 4 };
+/* ASan sees an overrun only if each allocation is a block of its own. */
+#ifdef __SANITIZE_ADDRESS__
+enum { CHUNK_BYTES = 0, UNIT_BYTES = 1 };
+#else
+enum { CHUNK_BYTES = 16 * 1024, UNIT_BYTES = alignof(max_align_t) };
+#endif
+enum { FIRST_CAPACITY = 4 };
 
 struct chunk {
   struct chunk *previous;
@@ -51,8 +57,7 @@ void polly_arena_destroy(struct polly_arena *arena) {
 }
 
 void *polly_arena_alloc(struct polly_arena *arena, size_t bytes) {
-  const size_t unit = alignof(max_align_t);
-  bytes = (bytes + unit - 1) / unit * unit;
+  bytes = (bytes + UNIT_BYTES - 1) / UNIT_BYTES * UNIT_BYTES;
   struct chunk *chunk = arena->chunk;
   if (!chunk || chunk->capacity - chunk->used < bytes) {
     size_t capacity = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
