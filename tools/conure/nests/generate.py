@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from . import dense, free, idioms, stencils
+from . import dense, free, idioms, science, stencils
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -27,7 +27,7 @@ FAMILIES: dict[Family, int] = {
     stencils.time_stepping: 8,
     stencils.planes: 3,
     stencils.staggered: 3,
-    stencils.pipeline: 2,
+    stencils.pipeline: 5,
     stencils.relaxation: 5,
     stencils.wavefront: 4,
     stencils.line_sweeps: 4,
@@ -37,6 +37,11 @@ FAMILIES: dict[Family, int] = {
     idioms.strided: 3,
     idioms.collapsed: 2,
     idioms.streaming: 3,
+    science.scatter: 4,
+    science.by_length: 2,
+    science.repeated_calls: 3,
+    science.residual: 5,
+    science.symmetric_pairs: 2,
     free.free_form: 16,
 }
 STYLES = {

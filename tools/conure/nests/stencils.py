@@ -96,9 +96,11 @@ def staggered(b: Builder) -> None:
 
 def pipeline(b: Builder) -> None:
     rank = b.rng.randint(2, 3)
-    source, sizes = b.array(rank), b.sizes(rank)
+    first = source = b.array(rank)
+    sizes = b.sizes(rank)
     for _ in range(b.rng.randint(2, 3)):
-        grid, target = Grid(b, rank), b.array(rank)
+        grid = Grid(b, rank)
+        target = first if b.chance(0.2) else b.array(rank)
         grid.sizes, grid.ranges = sizes, [(1, n - 1) for n in sizes]
         grid.sweep(source, target)
         source = target
