@@ -1,6 +1,7 @@
 /* Storage for the arrays that a JScop file adds. Each is an alloca of the
  * original function while the commit passes it to the new code; those meant for
  * the heap then give way to one malloc around that call. */
+#include "../CodeGen/CommitFunction.h"
 #include "Driver.h"
 #include <llvm-c/Target.h>
 
@@ -40,17 +41,6 @@ static int64_t heap_bytes(const struct polly_new_array *array) {
   return on_heap ? (array->bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : 0;
 }
 
-static LLVMValueRef call_library(LLVMBuilderRef builder, LLVMModuleRef module,
-                                 const char *name, LLVMTypeRef result,
-                                 LLVMValueRef argument) {
-  LLVMTypeRef parameter = LLVMTypeOf(argument);
-  LLVMTypeRef type = LLVMFunctionType(result, &parameter, 1, false);
-  LLVMValueRef callee = LLVMGetNamedFunction(module, name);
-  callee = callee ? LLVMConstBitCast(callee, LLVMPointerType(type, 0))
-                  : LLVMAddFunction(module, name, type);
-  return LLVMBuildCall2(builder, type, callee, &argument, 1, "");
-}
-
 /* The call's block has one way in, and leads to the original code if the call
  * gives false. So does a failed allocation. */
 static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
@@ -71,9 +61,12 @@ static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(llvm);
   LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
   LLVMPositionBuilderAtEnd(builder, allocate); /* keeps the debug location */
-  LLVMValueRef memory =
-      call_library(builder, module, "malloc", LLVMPointerType(byte, 0),
-                   LLVMConstInt(size, bytes, false));
+  /* What a size_t cannot hold must fail, not wrap. */
+  LLVMValueRef request = bytes >> (LLVMGetIntTypeWidth(size) - 1)
+                             ? LLVMConstAllOnes(size)
+                             : LLVMConstInt(size, bytes, false);
+  LLVMValueRef memory = polly_call_library(
+      builder, "malloc", LLVMPointerType(byte, 0), &request, 1);
   int64_t used = 0;
   for (int i = 0; i < job->imported.arrays.count; i++) {
     const struct polly_new_array *array = &job->imported.arrays.at[i];
@@ -87,7 +80,7 @@ static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
   LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, memory, ""), start,
                   LLVMGetSuccessor(LLVMGetBasicBlockTerminator(start), 1));
   LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
-  call_library(builder, module, "free", LLVMVoidTypeInContext(llvm), memory);
+  polly_call_library(builder, "free", LLVMVoidTypeInContext(llvm), &memory, 1);
   LLVMDisposeBuilder(builder);
 }
 
