@@ -57,7 +57,8 @@ LLVMValueRef polly_ir_case(LLVMValueRef branch, unsigned successor);
 LLVMValueRef polly_ir_create_equality(LLVMTypeRef type);
 void polly_ir_delete_equality(void *equality);
 
-/* A copy in no block, without the metadata that held where the original is. */
+/* A copy in no block, without the metadata and attributes that held only where
+ * the original is. */
 LLVMValueRef polly_ir_copy_bare(LLVMValueRef instruction);
 
 /* Some debug location of `block`; NULL only in a function that has none. */

@@ -130,7 +130,7 @@ void polly_ir_delete_equality(void *Equality) {
 
 LLVMValueRef polly_ir_copy_bare(LLVMValueRef InstructionRef) {
   Instruction *Copy = unwrap<Instruction>(InstructionRef)->clone();
-  Copy->dropUnknownNonDebugMetadata();
+  compat::dropPromises(Copy);
   return wrap(Copy);
 }
 

@@ -21,7 +21,13 @@ inline bool isDisjoint(const Instruction *I) {
   const auto *Or = dyn_cast<PossiblyDisjointInst>(I);
   return Or && Or->isDisjoint();
 }
+inline void dropPromises(Instruction *I) {
+  I->dropUBImplyingAttrsAndUnknownMetadata();
+}
 #else
+inline void dropPromises(Instruction *I) {
+  I->dropUndefImplyingAttrsAndUnknownMetadata();
+}
 inline bool isNonNegative(const Instruction *) { return false; }
 inline bool isDisjoint(const Instruction *I) {
   return I->getOpcode() == Instruction::Or &&
