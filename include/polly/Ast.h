@@ -125,6 +125,9 @@ struct polly_estimate {
  * barrier. */
 enum { POLLY_THREAD_CYCLES = 200000, POLLY_BARRIER_CYCLES = 4000 };
 
+/* A tile that marks progress may shrink this many times for a large team. */
+enum { POLLY_PROGRESS_SHRINK = 4 };
+
 struct polly_plan {
   const struct polly_scop *scop;
   const struct polly_node *tree;
@@ -137,6 +140,7 @@ struct polly_plan {
 
   const struct polly_thread_settings *threads; /* NULL if it uses none */
   const struct polly_plan *serial; /* for one thread, if that gains too */
+  int least_threads;               /* that beat one */
   POLLY_LIST(struct polly_estimate) shared_cycles, barriers; /* to be summed */
 };
 

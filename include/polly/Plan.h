@@ -12,6 +12,7 @@ struct polly_thread_settings {
   bool calls_libomp; /* rather than libgomp */
   int count;         /* 0 leaves it to the runtime */
   bool is_dynamic;   /* a thread takes a tile when it is free */
+  bool is_guided;    /* and those tiles get smaller towards the end */
   int chunk;         /* iterations in such a tile; 0 leaves it to us */
 };
 

@@ -109,6 +109,7 @@ static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
   } else {
     LLVMValueRef counter = e->variables[ast->variable] =
         polly_count_begin(e, first);
+    step = polly_turn_step(e, loop, counter, last, step);
     LLVMValueRef end = NULL;
     if (loop->kind == POLLY_TILE)
       end = e->variables[ast->variable + 1] =

@@ -144,6 +144,16 @@ static LLVMValueRef units_in_stage(const struct polly_emitter *e,
                       most);
 }
 
+/* A stage trails the one before by up to two tiles, and the whole team should
+ * fit in half of the way. */
+static LLVMValueRef units_between_reports(const struct polly_emitter *e,
+                                          LLVMValueRef units,
+                                          LLVMValueRef most) {
+  return polly_intrinsic(e, "llvm.smax",
+                         over(e, units, polly_times(e, e->team->size, 4)),
+                         over(e, most, polly_i64(e, POLLY_PROGRESS_SHRINK)));
+}
+
 LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
                                  const struct polly_node *tile,
                                  LLVMValueRef first, LLVMValueRef last,
@@ -155,15 +165,17 @@ LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
     if (!is_dynamic(e))
       set(e, e->team->ticket, polly_i64(e, 0));
   }
-  if (tile->sharing != POLLY_DEALT && tile->sharing != POLLY_STAGES)
+  if (tile->sharing == POLLY_ALONE)
     return size;
   LLVMValueRef unit = polly_i64(e, tile->unit);
   LLVMValueRef values =
       polly_plus(e, LLVMBuildSub(e->builder, last, first, ""), 1);
   LLVMValueRef units = over(e, values, unit);
-  units = tile->sharing == POLLY_STAGES
-              ? units_in_stage(e, tile, units, over(e, size, unit))
-              : units_to_deal(e, tile, values, units);
+  LLVMValueRef most = over(e, size, unit);
+  units = tile->sharing == POLLY_DEALT ? units_to_deal(e, tile, values, units)
+          : tile->sharing == POLLY_STAGES
+              ? units_in_stage(e, tile, units, most)
+              : units_between_reports(e, units, most);
   return polly_intrinsic(e, "llvm.smin", polly_times(e, units, tile->unit),
                          size);
 }
@@ -208,6 +220,20 @@ static struct polly_detour begin_stage(const struct polly_emitter *e) {
 static LLVMValueRef distance_from(const struct polly_emitter *e,
                                   LLVMValueRef end) {
   return LLVMBuildSub(e->builder, polly_i64(e, STAGE_END), end, "");
+}
+
+/* A guided tile takes half of a thread's share of what is left. */
+LLVMValueRef polly_turn_step(const struct polly_emitter *e,
+                             const struct polly_node *tile, LLVMValueRef first,
+                             LLVMValueRef last, LLVMValueRef step) {
+  if (tile->sharing != POLLY_DEALT || tile != e->team->phase ||
+      !e->plan->threads->is_guided)
+    return step;
+  LLVMValueRef units = LLVMBuildUDiv(
+      e->builder, polly_plus(e, LLVMBuildSub(e->builder, last, first, ""), 1),
+      polly_times(e, e->team->size, 2L * tile->unit), "");
+  return polly_intrinsic(e, "llvm.smax", step,
+                         polly_times(e, units, tile->unit));
 }
 
 struct polly_detour polly_turn_begin(struct polly_emitter *e,

@@ -101,6 +101,10 @@ LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
                                  LLVMValueRef first, LLVMValueRef last,
                                  LLVMValueRef size);
 void polly_sharing_end(struct polly_emitter *e, const struct polly_node *tile);
+/* The step for the turn that begins at `first`: at least the loop's own. */
+LLVMValueRef polly_turn_step(const struct polly_emitter *e,
+                             const struct polly_node *tile, LLVMValueRef first,
+                             LLVMValueRef last, LLVMValueRef step);
 /* Around its body, for the values up to `end`. */
 struct polly_detour polly_turn_begin(struct polly_emitter *e,
                                      const struct polly_node *tile,

@@ -118,14 +118,18 @@ static struct polly_task choose_threads(struct polly_emitter *e,
                              POLLY_BARRIER_CYCLES),
                       POLLY_THREAD_CYCLES);
   }
-  go_on_if(e, polly_compare(e, work, LLVMIntSGE, polly_times(e, each, 2)),
+  go_on_if(e,
+           polly_compare(e, work, LLVMIntSGE,
+                         polly_times(e, each, plan->least_threads)),
            alone);
   struct polly_startup startup = polly_startup_weigh(e, work);
   go_on_if(e, startup.is_due, alone);
   LLVMValueRef limit = polly_openmp_limit(e);
   if (!plan->threads->force)
     limit = polly_intrinsic(e, "llvm.smin", limit, polly_openmp_cores(e));
-  go_on_if(e, polly_compare(e, limit, LLVMIntSGT, polly_i64(e, 1)), alone);
+  go_on_if(
+      e, polly_compare(e, limit, LLVMIntSGE, polly_i64(e, plan->least_threads)),
+      alone);
   limit = polly_intrinsic(e, "llvm.smin", limit, polly_i64(e, MAX_THREADS));
   return (struct polly_task){
       .wanted = polly_intrinsic(e, "llvm.smin", limit,

@@ -36,6 +36,7 @@ thread_settings(const struct polly_target *target) {
       .count = flags->threads > 0 ? flags->threads : 0,
       .is_dynamic = flags->scheduling == POLLY_DYNAMIC ||
                     flags->scheduling == POLLY_GUIDED,
+      .is_guided = flags->scheduling == POLLY_GUIDED,
       .chunk = flags->chunk > 0 ? flags->chunk : 0};
 }
 

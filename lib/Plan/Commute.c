@@ -117,7 +117,7 @@ static bool has_company(const struct polly_scop *scop,
 
 void polly_free_folds(const struct polly_planner *planner,
                       struct polly_piece *pieces) {
-  if (planner->settings->threads.enabled || !planner->settings->reschedule)
+  if (!planner->settings->reschedule)
     return;
   for (int p = 0; p < planner->scop->statements.count; p++) {
     const struct polly_piece *piece = &pieces[p];
@@ -149,6 +149,20 @@ static isl_map *agreeing_on(isl_map *like, polly_counters counters) {
   return pairs;
 }
 
+polly_counters polly_free_order(const struct polly_piece *a,
+                                const struct polly_piece *b) {
+  const struct polly_work *first = a->work, *second = b->work;
+  if (a->index == POLLY_NONE || b->index == POLLY_NONE)
+    return POLLY_NO_FREE_ORDER;
+  if (a->statement == b->statement)
+    return first->fold.exists ? first->write->varies : POLLY_NO_FREE_ORDER;
+  return first->ops[first->value].extremum &&
+                 second->ops[second->value].extremum &&
+                 polly_references_coincide(first->write, second->write)
+             ? POLLY_BIT(polly_shared_depth(a->statement, b->statement)) - 1
+             : POLLY_NO_FREE_ORDER;
+}
+
 isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
                              const struct polly_piece *pieces,
                              const struct polly_dependence *dependence) {
@@ -158,9 +172,8 @@ isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
   if (a == b && a->work->fold.exists)
     return without(planner->arena, dependence->pairs,
                    agreeing_on(dependence->pairs, a->work->write->varies));
-  /* Threads may not make such updates at the same time. */
-  if (a == b || planner->settings->threads.enabled || !update_of(a) ||
-      update_of(a) != update_of(b) || a->work->write->varies >> depth ||
+  if (a == b || !update_of(a) || update_of(a) != update_of(b) ||
+      a->work->write->varies >> depth ||
       !polly_references_coincide(a->work->write, b->work->write) ||
       peeks(a, b, depth) || peeks(b, a, depth))
     return dependence->pairs;

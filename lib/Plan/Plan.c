@@ -114,7 +114,7 @@ static const struct polly_plan *for_threads(const struct polly_plan *serial,
   const struct polly_node *tree = polly_share(found.all, found.tree);
   bool is_valid = tree && complete(plan, tree) && polly_verify(found.all, tree);
   if (is_valid) {
-    polly_plan_measure_phases(planner, plan, tree);
+    polly_plan_measure_phases(planner, plan, tree, found.tree);
     lower(plan);
   }
   if (polly_quota_end(ctx) != POLLY_DONE || !is_valid)

@@ -125,6 +125,11 @@ static inline const struct polly_piece *polly_member(struct polly_group group,
 /* Commute.c: marks the folds whose order is worth setting free. */
 void polly_free_folds(const struct polly_planner *planner,
                       struct polly_piece *pieces);
+/* If updates by the two pieces may have been set free: the counters on which
+ * such pairs agree. */
+#define POLLY_NO_FREE_ORDER (~0U)
+polly_counters polly_free_order(const struct polly_piece *a,
+                                const struct polly_piece *b);
 /* The pairs of a dependence whose order matters, or NULL. */
 isl_map *polly_pairs_to_keep(const struct polly_planner *planner,
                              const struct polly_piece *pieces,
@@ -263,6 +268,17 @@ struct polly_choice polly_search_strips(struct polly_group group,
 /* Split.c: cuts statements so that most of their work is free of the
  * dependences that hold the rest back. */
 struct polly_choice polly_search_split(struct polly_group group);
+/* How far the write is past a cell of its own array that the counter's loop
+ * keeps reading, or NULL. */
+__isl_give isl_aff *polly_past_fixed_cell(const struct polly_piece *piece,
+                                          int counter);
+/* The instances before that point, at it or after it. NULL if there are none.
+ */
+enum { POLLY_CROSSING_SIDES = 3 };
+const struct polly_piece *polly_crossing_side(struct polly_arena *arena,
+                                              const struct polly_piece *piece,
+                                              __isl_take isl_aff *offset,
+                                              int counter, int side);
 
 /* Promote.c: keeps cells that a loop does not move from in registers. */
 const struct polly_node *polly_promote(struct polly_arena *arena,
@@ -295,10 +311,12 @@ const struct polly_path *polly_busiest_path(const struct polly_path *paths,
  * little. */
 const struct polly_node *polly_share(struct polly_group all,
                                      const struct polly_node *tree);
-/* Fills in `shared_cycles` and `barriers`, from such a tree. */
+/* Workload.c: from such a tree and the one for one thread, fills in what
+ * decides the number of threads. */
 void polly_plan_measure_phases(const struct polly_planner *planner,
                                struct polly_plan *plan,
-                               const struct polly_node *tree);
+                               const struct polly_node *tree,
+                               const struct polly_node *serial);
 
 /* Follow.c: a tree for an isl schedule. NULL if isl fails. */
 const struct polly_node *polly_tree_from(const struct polly_scop *scop,

@@ -180,11 +180,9 @@ static struct polly_choice in_blocks(struct polly_group group) {
   return polly_priced(planner, tile);
 }
 
-/* How far the write is past a cell of its own array that the innermost loop
- * keeps reading, or NULL. */
-static isl_aff *past_fixed_cell(const struct polly_piece *piece) {
+__isl_give isl_aff *polly_past_fixed_cell(const struct polly_piece *piece,
+                                          int counter) {
   const struct polly_reference *write = piece->work->write;
-  int counter = piece->statement->depth - 1;
   for (int i = 0; i < piece->work->op_count; i++) {
     const struct polly_reference *read = polly_work_read(piece->work, i);
     if (!read || !polly_same_array(read, write) ||
@@ -198,6 +196,17 @@ static isl_aff *past_fixed_cell(const struct polly_piece *piece) {
   return NULL;
 }
 
+const struct polly_piece *polly_crossing_side(struct polly_arena *arena,
+                                              const struct polly_piece *piece,
+                                              __isl_take isl_aff *offset,
+                                              int counter, int side) {
+  struct polly_piece *part = polly_piece_derive(arena, piece);
+  part->recurrent &= ~POLLY_BIT(counter);
+  part->known &= ~POLLY_BIT(counter);
+  part->extents[counter] /= 2;
+  return confine(arena, part, side, offset, counter, 1) ? part : NULL;
+}
+
 /* An innermost loop that overwrites a cell which it keeps reading has no
  * dependence before that point, and none after it. */
 static struct polly_choice at_crossing(struct polly_group group) {
@@ -205,16 +214,14 @@ static struct polly_choice at_crossing(struct polly_group group) {
   const struct polly_piece *main = polly_member(group, polly_group_main(group));
   isl_aff *offset = main->statement->depth == group.level + 1 &&
                             main->recurrent >> group.level
-                        ? past_fixed_cell(main)
+                        ? polly_past_fixed_cell(main, group.level)
                         : NULL;
   POLLY_FOR_MEMBERS(p, group.members) {
     for (enum zone zone = 0; offset && zone < ZONE_COUNT; zone++) {
-      struct polly_piece *part =
-          polly_piece_derive(parts.arena, polly_member(group, p));
-      part->recurrent &= ~POLLY_BIT(group.level);
-      part->extents[group.level] /= 2;
-      if (confine(parts.arena, part, zone, isl_aff_copy(offset), group.level,
-                  1))
+      const struct polly_piece *part =
+          polly_crossing_side(parts.arena, polly_member(group, p),
+                              isl_aff_copy(offset), group.level, zone);
+      if (part)
         POLLY_PUSH(parts.arena, parts.list, part);
     }
   }
