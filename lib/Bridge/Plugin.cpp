@@ -4,6 +4,7 @@
 #include "Passes.h"
 #include "polly/Frontend.h"
 #include "polly/Options.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
