@@ -18,6 +18,7 @@ struct polly_flags {
   bool no_signed_wrap, no_unsigned_wrap, non_negative, disjoint;
   /* The fast-math flags with which LLVM reorders a sum, or a minimum. */
   bool reassociates, ignores_nan_and_sign;
+  bool contracts; /* a product and a sum may be rounded as one */
 };
 struct polly_flags polly_ir_flags(LLVMValueRef instruction);
 

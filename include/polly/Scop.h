@@ -87,7 +87,8 @@ enum polly_opcode {
 
   /* The rest repeat the instruction `origin` on new operands, given in that
    * instruction's order; the opcode tells planning what kind it is. The first
-   * five need no origin, and then wrap around. */
+   * five need no origin, and then wrap around. Nor do FMA, and MUL and NOT on
+   * floating-point numbers, where NOT negates. */
   POLLY_OP_SELECT,
   POLLY_OP_ADD,
   POLLY_OP_MUL,

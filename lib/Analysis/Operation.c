@@ -257,7 +257,8 @@ int polly_compute(struct builder *b, LLVMValueRef instruction) {
                             : NULL;
   if (source && is_index(b, source))
     return index_number(b, source, LLVMTypeOf(instruction));
-  return repeat(b, instruction);
+  int fused = polly_contraction(b, instruction);
+  return fused != POLLY_NONE ? fused : repeat(b, instruction);
 }
 
 bool polly_share_array(const struct access *a, const struct access *b) {

@@ -78,6 +78,9 @@ int polly_value_of_arms(struct builder *b, const struct access *last);
 /* Width.c. As in `struct polly_op`. */
 int polly_value_bits(struct model *m, LLVMValueRef value);
 int polly_extremum(LLVMValueRef value);
+/* Contraction.c: the operation for a product or a sum that may be fused, else
+ * POLLY_NONE. */
+int polly_contraction(struct builder *b, LLVMValueRef instruction);
 /* Magnitude.c: see `polly_op.magnitudes`. */
 unsigned polly_maximized_magnitudes(LLVMValueRef value);
 

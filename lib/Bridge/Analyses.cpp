@@ -41,7 +41,8 @@ polly_flags polly_ir_flags(LLVMValueRef InstructionRef) {
           compat::isNonNegative(I),
           compat::isDisjoint(I),
           IsFloat && I->hasAllowReassoc(),
-          IsFloat && I->hasNoNaNs() && I->hasNoSignedZeros()};
+          IsFloat && I->hasNoNaNs() && I->hasNoSignedZeros(),
+          IsFloat && I->hasAllowContract()};
 }
 
 int polly_ir_alignment(LLVMValueRef Access, int Operand) {

@@ -94,6 +94,8 @@ LLVMValueRef polly_select(const struct polly_emitter *e, LLVMValueRef mask,
 LLVMValueRef polly_both(struct polly_emitter *e, LLVMValueRef first,
                         LLVMValueRef second);
 LLVMValueRef polly_any(struct polly_emitter *e, LLVMValueRef mask);
+LLVMValueRef polly_intrinsic_of(const struct polly_emitter *e, const char *name,
+                                LLVMValueRef *operands, int count);
 LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
                              LLVMValueRef first, LLVMValueRef second);
 /* x86 code that may touch any memory. `address` is its $0, and may be NULL. */

@@ -35,16 +35,21 @@ static LLVMValueRef clone(struct polly_emitter *e, const struct polly_op *op,
 static LLVMValueRef build_without_origin(const struct polly_emitter *e,
                                          const struct polly_op *op,
                                          LLVMValueRef *operands, int width) {
+  bool is_float = op->type.kind == POLLY_TYPE_FLOAT;
   switch (op->opcode) {
+  case POLLY_OP_FMA:
+    return polly_intrinsic_of(e, "llvm.fmuladd", operands, 3);
   case POLLY_OP_SELECT:
     return LLVMBuildSelect(e->builder, operands[0], operands[1], operands[2],
                            "");
   case POLLY_OP_ADD:
     return LLVMBuildAdd(e->builder, operands[0], operands[1], "");
   case POLLY_OP_MUL:
-    return LLVMBuildMul(e->builder, operands[0], operands[1], "");
+    return LLVMBuildBinOp(e->builder, is_float ? LLVMFMul : LLVMMul,
+                          operands[0], operands[1], "");
   case POLLY_OP_NOT:
-    return LLVMBuildNot(e->builder, operands[0], "");
+    return (is_float ? LLVMBuildFNeg : LLVMBuildNot)(e->builder, operands[0],
+                                                     "");
   default:
     return LLVMBuildIntCast2(
         e->builder, operands[0],

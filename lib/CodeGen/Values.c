@@ -122,14 +122,19 @@ LLVMValueRef polly_any(struct polly_emitter *e, LLVMValueRef mask) {
                     LLVMConstNull(bits), ""));
 }
 
-LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
-                             LLVMValueRef first, LLVMValueRef second) {
-  LLVMTypeRef type = LLVMTypeOf(first);
+LLVMValueRef polly_intrinsic_of(const struct polly_emitter *e, const char *name,
+                                LLVMValueRef *operands, int count) {
+  LLVMTypeRef type = LLVMTypeOf(operands[0]);
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
       e->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
-  LLVMValueRef arguments[] = {first, second};
   return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee,
-                        arguments, second ? 2 : 1, "");
+                        operands, count, "");
+}
+
+LLVMValueRef polly_intrinsic(const struct polly_emitter *e, const char *name,
+                             LLVMValueRef first, LLVMValueRef second) {
+  return polly_intrinsic_of(e, name, (LLVMValueRef[]){first, second},
+                            second ? 2 : 1);
 }
 
 void polly_assembly(const struct polly_emitter *e, const char *code,

@@ -2,6 +2,17 @@
 #include "Planner.h"
 #include <math.h>
 
+/* The time of a narrow iteration, as a part of a wide one's. It shares fewer
+ * loads, unless the other register loop still gives it many results. */
+static double narrow_share(const struct polly_path *path,
+                           const struct polly_node *loop) {
+  if (loop->kind == POLLY_JAM)
+    return fmin(1.5, 2.0 * loop->edge_lanes / loop->factor);
+  int jam = polly_path_find(path, POLLY_JAM);
+  bool is_busy = jam != POLLY_NONE && path->loops[jam]->factor >= 6;
+  return fmin(1.5, (is_busy ? 1.5 : 2.0) / loop->factor);
+}
+
 /* A register loop has wide iterations, and narrow ones at the edge. */
 static void add_register_trips(struct polly_trips *trips,
                                const struct polly_node *loop, double extent,
@@ -12,9 +23,7 @@ static void add_register_trips(struct polly_trips *trips,
   double wide = (extent - rest) / width, narrow = rest / loop->edge_lanes;
   if (loop->edge_lanes > 1)
     narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;
-  double share =
-      fmin(1.5, (loop->kind == POLLY_JAM ? 2.0 * loop->edge_lanes : 2.0) /
-                    loop->factor);
+  double share = narrow_share(trips->path, loop);
   trips->iterations *= wide + narrow;
   if (!is_plain && loop->edge_lanes > 1)
     trips->masked = fmax(trips->masked, narrow / (wide + narrow));

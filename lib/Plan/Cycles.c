@@ -377,7 +377,8 @@ double polly_run_cycles(const struct polly_planner *planner,
                                    leaves->starts[path->depth - 1]
                              : 1;
   /* A narrow iteration waits as long as a wide one, but the chains of short
-   * loops overlap from one start to the next. */
+   * loops overlap from one start to the next, unless a masked store is between.
+   */
   int outermost = path->depth ? path->depth - 1 : 0;
   while (outermost > 0 && path->loops[outermost - 1]->kind == POLLY_LOOP &&
          (path->leaf->piece->recurrent &
@@ -386,11 +387,13 @@ double polly_run_cycles(const struct polly_planner *planner,
     outermost--;
   double length = leaves->starts[path->depth] / leaves->starts[outermost] *
                   instructions(&block.each);
-  double chain = block.chain * fmax(1, stretch) * length / (length + WINDOW);
-  double cycles =
-      cycles_of(block.target, &block.each, chain) +
-      (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
-      (cycles_of(block.target, &block.once, 0) + LOOP_START_CYCLES) / trips;
+  double chain = block.chain * fmax(1, stretch) *
+                 fmax(leaves->masked, length / (length + WINDOW));
+  double cycles = cycles_of(block.target, &block.each, chain) +
+                  (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
+                  (cycles_of(block.target, &block.once, 0) +
+                   (block.copies * block.lanes > 1 ? LOOP_START_CYCLES : 2)) /
+                      trips;
   cycles += waste * instructions(&block.each) / 3;
   cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */

@@ -5,7 +5,7 @@
 
 static const double TYPICAL_CELLS = 2e6, LONGEST = 1 << 18, SHORTEST = 16;
 static const double REPETITIONS = 100, MOST_INSTANCES = 4e9;
-static const double WINDOW_CELLS = 25;
+static const double WINDOW_CELLS = 25, BLOCK_SIDE = 12;
 
 /* The most values in any interval whose two ends move together, else 0. */
 static double constant_extent(struct polly_arena *arena, isl_set *set,
@@ -63,6 +63,22 @@ static polly_counters windows(const struct polly_work *work) {
   return found;
 }
 
+/* The counters of a small product that is one of many: inside a loop with a
+ * size of its own, the sum and the outputs all have one size. */
+static polly_counters sides_of_block(const struct polly_piece *piece) {
+  int depth = piece->statement->depth;
+  polly_counters sides = 0, outputs = piece->work->write->varies;
+  uint64_t size = depth ? piece->parameters[depth - 1] : 0;
+  int batch = depth - 1;
+  for (; batch >= 0 && size && piece->parameters[batch] == size; batch--)
+    sides |= POLLY_BIT(batch);
+  return batch >= 0 && (outputs & POLLY_BIT(batch)) &&
+                 !(piece->parameters[batch] & size) &&
+                 __builtin_popcount(sides & outputs) >= 2 && (sides & ~outputs)
+             ? sides & ~piece->known
+             : 0;
+}
+
 static void guess(struct polly_piece *piece) {
   const struct polly_work *work = piece->work;
   polly_counters window = windows(work) & ~piece->known, moving = 0;
@@ -85,7 +101,9 @@ static void guess(struct polly_piece *piece) {
     typical =
         fmin(typical, fmax(SHORTEST, round(pow(MOST_INSTANCES, 1.0 / loops))));
   for (int c = 0; c < piece->statement->depth; c++)
-    if (window & POLLY_BIT(c))
+    if (sides_of_block(piece) & POLLY_BIT(c))
+      piece->extents[c] = BLOCK_SIDE;
+    else if (window & POLLY_BIT(c))
       piece->extents[c] =
           round(pow(WINDOW_CELLS, 1.0 / __builtin_popcount(window)));
     else if (!(piece->known & POLLY_BIT(c)))
@@ -160,8 +178,8 @@ void polly_pieces_estimate(const struct polly_scop *scop,
                            struct polly_piece *pieces) {
   for (int p = 0; p < scop->statements.count; p++) {
     find_known(scop->arena, &pieces[p]);
-    guess(&pieces[p]);
     find_couplings(scop->arena, &pieces[p]);
+    guess(&pieces[p]);
     for (int other = 0; other < scop->statements.count; other++)
       pieces[p].is_border =
           pieces[p].is_border || is_border_of(&pieces[p], &pieces[other]);

@@ -127,8 +127,12 @@ static void consider(struct candidates *candidates,
    */
   if (kernel.unrolls && !kernel.skew)
     most = 2;
-  for (int vectors = 1; vectors <= (kernel.lanes > 1 ? most : 1);
-       vectors += vectors < 4 ? 1 : 4) {
+  if (kernel.lanes == 1)
+    most = 1;
+  else
+    most = (int)fmin(
+        most, fmax(1, ceil(main->extents[kernel.vector] / kernel.lanes)));
+  for (int vectors = 1; vectors <= most; vectors += vectors < 4 ? 1 : 4) {
     kernel.vectors = vectors;
     struct polly_choice choice = best_copies(kernel);
     if (choice.cost < best.cost * (vectors > 4 ? SCALAR_MARGIN : 1))

@@ -109,9 +109,46 @@ static int next_use(const struct promotion *promotion,
   return POLLY_NONE;
 }
 
+/* Does the leaf lie beside the loops, as the start or the end of a sum does? */
+static bool is_beside(const struct promotion *promotion,
+                      const struct polly_path *path) {
+  return path->depth == promotion->level;
+}
+
+/* Wherever such a leaf runs, so must the sum, which loads and stores for it. */
+static bool is_covered(const struct promotion *promotion,
+                       const struct polly_path *path) {
+  const struct polly_piece *sum = promotion->first->leaf->piece;
+  polly_counters inside = counters_inside(promotion->first, promotion->level);
+  int depth = path->leaf->piece->statement->depth;
+  if (inside != POLLY_BIT(sum->statement->depth) - POLLY_BIT(depth) ||
+      isl_set_n_basic_set(sum->domain) != 1 ||
+      !polly_references_coincide(sum->work->write, promotion->cell))
+    return false;
+  for (int l = 0; l < promotion->level; l++) {
+    const struct polly_binding *own = path->bindings[l];
+    const struct polly_binding *theirs = promotion->first->bindings[l];
+    bool is_slice = own->counter == POLLY_NONE &&
+                    (inside & POLLY_BIT(theirs->counter)) &&
+                    !sum->coupled[theirs->counter];
+    if (theirs->row ||
+        (!is_slice && (own->row || own->counter != theirs->counter)))
+      return false;
+  }
+  isl_set *summed = isl_set_project_out(isl_set_copy(sum->domain), isl_dim_set,
+                                        depth, sum->statement->depth - depth);
+  isl_bool is_subset = isl_set_is_subset(path->leaf->piece->domain, summed);
+  isl_set_free(summed);
+  return is_subset == isl_bool_true;
+}
+
 static bool is_possible(const struct promotion *promotion) {
   for (int p = 0; p < promotion->count; p++) {
     const struct polly_path *path = &promotion->paths[p];
+    if (is_beside(promotion, path) &&
+        next_use(promotion, path, 0) != POLLY_NONE &&
+        !is_covered(promotion, path))
+      return false;
     for (int i = next_use(promotion, path, 0); i != POLLY_NONE;
          i = next_use(promotion, path, i + 1))
       if (is_disturbed(promotion, path, i))
@@ -191,12 +228,14 @@ static void apply(const struct promotion *promotion, struct promoted *result) {
       continue;
     const struct polly_work *work = pieces[p]->work;
     const struct polly_reference *cell = polly_work_reference(work, use);
+    pieces[p] = polly_piece_redirect(arena, pieces[p], cell, temporary);
+    if (is_beside(promotion, path))
+      continue;
     result->before = polly_then(arena, result->before,
                                 copy_leaf(promotion, path, cell, temporary));
     if (polly_references_coincide(work->write, cell))
       result->after = polly_then(arena, result->after,
                                  copy_leaf(promotion, path, temporary, cell));
-    pieces[p] = polly_piece_redirect(arena, pieces[p], cell, temporary);
   }
   result->loop = with_pieces(arena, result->loop, &pieces);
 }
@@ -227,7 +266,10 @@ static struct promoted promote_cells(struct polly_arena *arena,
   for (int p = 0; p < loop->leaf_count; p++)
     for (int i = promotion.paths[p].leaf->piece->work->op_count; i >= 0; i--) {
       promotion.first = &promotion.paths[p];
-      if (!is_worthwhile(promotion.first, around->depth, i))
+      if (is_beside(&promotion, promotion.first) ||
+          (loop->kind == POLLY_SEQUENCE &&
+           i < promotion.first->leaf->piece->work->op_count) ||
+          !is_worthwhile(promotion.first, around->depth, i))
         continue;
       promotion.cell =
           polly_work_reference(promotion.first->leaf->piece->work, i);
@@ -240,29 +282,39 @@ static struct promoted promote_cells(struct polly_arena *arena,
   return result;
 }
 
+/* A loop, or the body of a register tile: one loop and the leaves beside it. */
+static bool is_candidate(const struct around *around,
+                         const struct polly_node *node) {
+  if (node->kind != POLLY_SEQUENCE)
+    return node->kind != POLLY_TILE && node->sharing == POLLY_OWN;
+  int loops = 0;
+  for (int i = 0; i < node->children.count; i++)
+    loops += node->children.at[i]->kind != POLLY_LEAF;
+  return loops == 1 && around->depth &&
+         around->loops[around->depth - 1]->kind == POLLY_VECTOR;
+}
+
 static const struct polly_node *promote(struct polly_arena *arena,
                                         struct around *around,
                                         const struct polly_node *node) {
   if (node->kind == POLLY_LEAF)
     return node;
-  if (node->kind == POLLY_SEQUENCE) {
-    const struct polly_node *all = promote(arena, around, node->children.at[0]);
-    for (int i = 1; i < node->children.count; i++)
-      all =
-          polly_then(arena, all, promote(arena, around, node->children.at[i]));
-    return all;
-  }
   struct promoted result = {NULL, node, NULL};
-  if (node->kind != POLLY_TILE && node->sharing == POLLY_OWN)
+  if (is_candidate(around, node))
     result = promote_cells(arena, around, node);
-  around->loops[around->depth++] = result.loop;
-  const struct polly_node *body =
-      promote(arena, around, result.loop->children.at[0]);
-  around->depth--;
-  return polly_then(
-      arena,
-      polly_then(arena, result.before, polly_rewrap(arena, result.loop, body)),
-      result.after);
+  const struct polly_node *inside = NULL;
+  if (node->kind == POLLY_SEQUENCE) {
+    for (int i = 0; i < node->children.count; i++)
+      inside = polly_then(arena, inside,
+                          promote(arena, around, result.loop->children.at[i]));
+  } else {
+    around->loops[around->depth++] = result.loop;
+    inside = polly_rewrap(arena, result.loop,
+                          promote(arena, around, result.loop->children.at[0]));
+    around->depth--;
+  }
+  return polly_then(arena, polly_then(arena, result.before, inside),
+                    result.after);
 }
 
 const struct polly_node *polly_promote(struct polly_arena *arena,

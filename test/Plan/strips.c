@@ -4,7 +4,7 @@
 // RUN:   -Rpass=polly -fno-caret-diagnostics 2>&1 | FileCheck %s
 #include "data.h"
 
-// CHECK: tiled in y{{.*}}; order {{.*}}tiled in y
+// CHECK-COUNT-2: tiled in y
 KERNEL void sharpen(int h, int w, const float *in, float *across, float *out) {
   for (int y = 0; y < h; y++)
     for (int x = 1; x < w - 1; x++)
@@ -16,7 +16,7 @@ KERNEL void sharpen(int h, int w, const float *in, float *across, float *out) {
 }
 
 // The copy follows a row behind the sweep that still reads the old values.
-// CHECK: tiled in i{{.*}}; order {{.*}}tiled in i
+// CHECK-COUNT-2: tiled in i
 KERNEL void copy_back(int m, int n, double *u, double *v) {
   for (int i = 1; i < m - 1; i++)
     for (int j = 1; j < n - 1; j++)
