@@ -24,11 +24,12 @@ const char *polly_debug_function(LLVMMetadataRef location);
 /* Did clang make it? Its columns point at the very name that is read. */
 bool polly_debug_is_from_clang(LLVMMetadataRef location);
 
-/* Does the function have lines but no variables, as with -Rpass but no -g? */
-bool polly_debug_has_only_lines(LLVMValueRef function);
+/* Was it compiled with -g, rather than with lines alone? */
+bool polly_debug_has_variables(LLVMMetadataRef location);
 
-/* In such a function, says that a variable lives in the alloca `slot`. */
-void polly_debug_declare(LLVMValueRef slot, const char *name, unsigned line);
+/* Says that a variable lives in an alloca, or has the value of another
+ * instruction, which must not end its block. */
+void polly_debug_declare(LLVMValueRef value, const char *name, unsigned line);
 /* Takes back all that came of that. */
 void polly_debug_undeclare(LLVMValueRef function);
 

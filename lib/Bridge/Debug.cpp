@@ -37,32 +37,32 @@ bool polly_debug_is_from_clang(LLVMMetadataRef Location) {
   return Unit && Unit->getProducer().contains("clang");
 }
 
-static bool hasOnlyLines(const DISubprogram *Scope) {
-  return Scope && Scope->getUnit() &&
-         Scope->getUnit()->getEmissionKind() != DICompileUnit::FullDebug;
+bool polly_debug_has_variables(LLVMMetadataRef Location) {
+  const DICompileUnit *Unit = subprogramOf(Location)->getUnit();
+  return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
-bool polly_debug_has_only_lines(LLVMValueRef Function) {
-  return hasOnlyLines(unwrap<llvm::Function>(Function)->getSubprogram());
-}
-
-void polly_debug_declare(LLVMValueRef SlotRef, const char *Name,
-                         unsigned Line) {
-  auto *Slot = unwrap<Instruction>(SlotRef);
-  DISubprogram *Scope = Slot->getFunction()->getSubprogram();
-  DIBuilder Builder(*Slot->getModule());
-  Builder.insertDeclare(
-      Slot,
-      Builder.createAutoVariable(Scope, Name, Scope->getFile(), Line, nullptr),
-      Builder.createExpression(),
-      DILocation::get(Slot->getContext(), Line, 0, Scope), Slot->getParent());
+// Having no type tells these variables from the front end's.
+void polly_debug_declare(LLVMValueRef Value, const char *Name, unsigned Line) {
+  auto *I = unwrap<Instruction>(Value);
+  DISubprogram *Scope = I->getFunction()->getSubprogram();
+  DIBuilder Builder(*I->getModule());
+  DILocalVariable *Variable =
+      Builder.createAutoVariable(Scope, Name, Scope->getFile(), Line, nullptr);
+  DILocation *At = DILocation::get(I->getContext(), 0, 0, Scope);
+  if (isa<AllocaInst>(I))
+    Builder.insertDeclare(I, Variable, Builder.createExpression(), At,
+                          conure::after(I));
+  else
+    Builder.insertDbgValueIntrinsic(I, Variable, Builder.createExpression(), At,
+                                    conure::after(I));
 }
 
 void polly_debug_undeclare(LLVMValueRef Function) {
   for (Instruction &I :
        make_early_inc_range(instructions(unwrap<llvm::Function>(Function))))
     conure::eachBindingAt(I, [](auto *Binding) {
-      if (hasOnlyLines(Binding->getVariable()->getScope()->getSubprogram()))
+      if (!Binding->getVariable()->getType())
         Binding->eraseFromParent();
     });
 }

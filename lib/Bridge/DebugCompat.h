@@ -21,6 +21,14 @@ template <typename Visitor> void eachBinding(llvm::Value *V, Visitor Visit) {
   llvm::for_each(Bindings, Visit);
 }
 
+inline auto after(llvm::Instruction *I) {
+#if LLVM_VERSION_MAJOR >= 22
+  return std::next(I->getIterator());
+#else
+  return I->getNextNode();
+#endif
+}
+
 // Visit may erase what it is given.
 template <typename Visitor>
 void eachBindingAt(llvm::Instruction &I, Visitor Visit) {

@@ -9,8 +9,6 @@ static const char cost_model[] = "The cost model decides.";
 static const char no_patterns[] =
     "No pattern is matched: one emitter serves every nest.";
 static const char ordered[] = "Reductions always keep their order.";
-static const char exact[] =
-    "Whatever can be modelled exactly always is, and nothing else.";
 static const char one_reason[] = "A declined nest always gets one remark.";
 
 const struct polly_flag polly_flags[] = {
@@ -232,18 +230,25 @@ const struct polly_flag polly_flags[] = {
     {"polly-dependences-use-reductions", POLLY_FLAG_BOOL, .help = ordered},
     {"polly-disable-multiplicative-reductions", POLLY_FLAG_BOOL,
      .help = ordered},
-    {"polly-allow-nonaffine", POLLY_FLAG_BOOL, .help = exact},
-    {"polly-allow-nonaffine-branches", POLLY_FLAG_BOOL, .help = exact},
-    {"polly-allow-nonaffine-loops", POLLY_FLAG_BOOL, .help = exact},
-    {"polly-allow-modref-calls", POLLY_FLAG_BOOL, .help = exact},
-    {"polly-detect-full-functions", POLLY_FLAG_BOOL, .help = exact},
+    {"polly-allow-nonaffine", POLLY_FLAG_BOOL,
+     .help = "An irregular subscript is always accepted in a read of an array "
+             "that the nest does not write, and never in a write."},
+    {"polly-allow-nonaffine-branches", POLLY_FLAG_BOOL,
+     .help = "Branches on data are always accepted."},
+    {"polly-allow-nonaffine-loops", POLLY_FLAG_BOOL,
+     .help = "A loop that ends on data is never accepted."},
+    {"polly-allow-modref-calls", POLLY_FLAG_BOOL,
+     .help = "A call of an unknown function that touches memory is never "
+             "accepted."},
+    {"polly-detect-full-functions", POLLY_FLAG_BOOL,
+     .help = "A region is always a run of loop nests."},
     {"polly-detect-keep-going", POLLY_FLAG_BOOL, .help = one_reason},
     {"polly-remarks-minimal", POLLY_FLAG_BOOL, .help = one_reason},
     {"polly-dependences-analysis-type", POLLY_FLAG_CHOICE,
      .help = "Dependences are always memory-based; scalars are expanded first.",
      .choices = "value-based,memory-based"},
     {"polly-stmt-granularity", POLLY_FLAG_CHOICE,
-     .help = "A statement always has one write.",
+     .help = "A statement always has one write, as with store.",
      .choices = "bb,scalar-indep,store"},
     {"polly-isl-arg", POLLY_FLAG_TEXTS,
      .help = "isl's own options stay fixed."},

@@ -1,6 +1,7 @@
 /* Without -g, clang keeps lines for remarks but no names. Each variable still
  * has its own alloca here, and a load of it points at its name in the source.
- * Once it is declared, LLVM follows it through every pass, as with -g. */
+ * Once it is declared, LLVM follows it through every pass, as with -g.
+ * Members are declared too, since a load loses its location when hoisted. */
 #include "polly/Frontend.h"
 #include "../Analysis/Instruction.h"
 #include "Spelling.h"
@@ -47,13 +48,18 @@ static bool is_in_macro(LLVMValueRef load) {
   return false;
 }
 
-/* What the source calls the variable that `load` reads. The front end reads
- * `this` once, with no location. */
+/* The front end reads `this` once, with no location. */
+static bool is_this(LLVMValueRef value) {
+  return LLVMIsALoadInst(value) && polly_is_pointer(value) &&
+         !LLVMInstructionGetDebugLoc(value);
+}
+
+/* What the source calls the variable that `load` reads. */
 static const char *spelled(struct polly_sources *sources, LLVMValueRef load,
                            bool allows_call) {
   LLVMMetadataRef location = polly_location_of(load);
   struct polly_spelling text = polly_spelling_at(sources, location);
-  if (!LLVMInstructionGetDebugLoc(load) && polly_is_pointer(load))
+  if (is_this(load))
     return "this";
   if (!text.whole)
     return polly_updated_at(sources, location);
@@ -99,26 +105,60 @@ static void declare(struct polly_sources *sources, LLVMValueRef slot) {
     polly_debug_declare(slot, name, first_line(slot));
 }
 
-static bool is_users_own(LLVMMetadataRef location) {
-  return polly_debug_is_from_clang(location) && !polly_is_in_library(location);
+static bool is_field(LLVMValueRef address) {
+  return LLVMIsAGetElementPtrInst(address) &&
+         LLVMGetTypeKind(LLVMGetGEPSourceElementType(address)) ==
+             LLVMStructTypeKind &&
+         LLVMGetNumOperands(address) > 2;
+}
+
+static bool is_member_of_this(LLVMValueRef load) {
+  return LLVMIsALoadInst(load) && is_field(LLVMGetOperand(load, 0)) &&
+         is_this(LLVMGetOperand(LLVMGetOperand(load, 0), 0));
+}
+
+/* `m->rows` or `v.size()`. A variable that is set to it will have precedence.
+ */
+static void declare_member(struct polly_sources *sources, LLVMValueRef value) {
+  struct polly_spelling text =
+      polly_spelling_at(sources, polly_location_of(value));
+  if (!text.whole || !(text.owner || is_member_of_this(value)))
+    return;
+  if (LLVMIsACallInst(value) && text.next == '(' && polly_is_integer(value))
+    polly_debug_declare(value,
+                        polly_arena_printf(sources->arena, "%s()", text.whole),
+                        UINT_MAX);
+  else if (LLVMIsALoadInst(value) && is_field(LLVMGetOperand(value, 0)))
+    polly_debug_declare(value, text.whole, UINT_MAX);
+}
+
+static void declare_all(struct polly_sources *sources, LLVMValueRef function,
+                        LLVMMetadataRef location) {
+  if (!location || !polly_debug_is_from_clang(location) ||
+      polly_is_in_library(location))
+    return;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    POLLY_EACH_INSTRUCTION(value, block) {
+      if (LLVMIsAAllocaInst(value) && !polly_debug_has_variables(location))
+        declare(sources, value);
+      else if ((LLVMIsALoadInst(value) || LLVMIsACallInst(value)) &&
+               (polly_is_integer(value) || polly_is_pointer(value)))
+        declare_member(sources, value);
+    }
 }
 
 static void begin_function(struct polly_sources *sources, LLVMValueRef function,
                            bool wants_names) {
   bool is_skipped = polly_is_annotated(function, POLLY_SKIP_ANNOTATION);
-  wants_names = wants_names && polly_debug_has_only_lines(function);
   if (!is_skipped && !wants_names)
     return;
   block_list latches = latches_of(sources->arena, function);
   /* The mark stays with the loops wherever they are inlined. */
   for (int i = 0; is_skipped && i < latches.count; i++)
     polly_ir_add_loop_option(latches.at[i], POLLY_FALLBACK_MARK);
-  if (wants_names && latches.count &&
-      is_users_own(polly_ir_location_near(latches.at[0])))
-    POLLY_EACH_INSTRUCTION(slot, LLVMGetEntryBasicBlock(function)) {
-      if (LLVMIsAAllocaInst(slot))
-        declare(sources, slot);
-    }
+  if (wants_names && latches.count)
+    declare_all(sources, function, polly_ir_location_near(latches.at[0]));
 }
 
 void polly_frontend_begin(LLVMModuleRef module) {

@@ -244,8 +244,9 @@ static const char *number(const struct namer *n, LLVMValueRef value,
   if (!LLVMIsALoadInst(value))
     return position(n, value);
   name = owner(n, holder(n, value), ANY_FUNCTION);
-  return name && holder(n, value) != LLVMGetOperand(value, 0)
-             ? polly_arena_printf(n->arena, "a member of %s", name)
+  return name && !LLVMIsAGlobalVariable(LLVMGetOperand(value, 0)) &&
+                 !LLVMIsAAllocaInst(LLVMGetOperand(value, 0))
+             ? polly_arena_printf(n->arena, "a part of %s", name)
              : name;
 }
 

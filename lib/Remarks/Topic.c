@@ -28,6 +28,12 @@ const char *polly_base_name(const struct polly_speaker *s, int base) {
   return name ? name : "an array";
 }
 
+/* In a sentence, an array called `a` needs its quotes. */
+static const char *quoted(const struct polly_speaker *s, int base) {
+  const char *name = polly_base_name(s, base);
+  return strchr(name, ' ') ? name : TEXT("'%s'", name);
+}
+
 static const char *value_name(const struct polly_speaker *s,
                               LLVMValueRef value) {
   const char *name = polly_name_number(s->sources, s->region->entry, value);
@@ -122,15 +128,14 @@ static const char *premise_text(const struct polly_speaker *s,
     return TEXT("%s == %s", value_name(s, premise->value),
                 value_name(s, premise->other));
   if (premise->kind == POLLY_PREMISE_LENGTH)
-    return TEXT("the rows of %s have one length",
-                polly_base_name(s, premise->address));
+    return TEXT("the rows of %s have one length", quoted(s, premise->address));
   return "the sizes and pointers that the nest loads are as assumed";
 }
 
 static const char *overlap_text(const struct polly_speaker *s,
                                 const struct polly_topic *topic) {
-  const char *first = polly_base_name(s, topic->first->base);
-  const char *second = polly_base_name(s, topic->second->base);
+  const char *first = quoted(s, topic->first->base);
+  const char *second = quoted(s, topic->second->base);
   if (strcmp(first, second) != 0)
     return TEXT("%s and %s do not overlap", first, second);
   return TEXT(topic->first->has_rows
@@ -156,7 +161,7 @@ const char *polly_topic_text(const struct polly_speaker *s,
     return TEXT(topic->first->written
                     ? "%s has rows that do not overlap and no negative stride"
                     : "%s has no negative stride",
-                polly_base_name(s, topic->first->base));
+                quoted(s, topic->first->base));
   case POLLY_TOPIC_APART:
     return overlap_text(s, topic);
   default:
@@ -193,7 +198,7 @@ static polly_text_list rival_names(const struct polly_speaker *s,
     const struct polly_footprint *f = i % 2 ? topic->second : topic->first;
     if (topic->is_tested && topic->kind == POLLY_TOPIC_APART &&
         (all || f->written))
-      add_once(s, &names, polly_base_name(s, f->base));
+      add_once(s, &names, quoted(s, f->base));
   }
   return names;
 }
@@ -251,10 +256,15 @@ const char *polly_topics_summary(const struct polly_speaker *s,
 polly_text_list polly_topics_in_full(const struct polly_speaker *s,
                                      polly_topic_list topics) {
   polly_text_list clauses = {0};
+  add_once(s, &clauses, overlap_summary(s, topics));
+  add_once(s, &clauses, sizes_text(s, topics, true));
   for (const struct polly_topic *t = topics.at; t < topics.at + topics.count;
        t++)
-    if (t->is_tested && t->kind != POLLY_TOPIC_SIZES)
-      add_once(s, &clauses, polly_topic_text(s, t));
-  add_once(s, &clauses, sizes_text(s, topics, true));
+    if (t->is_tested && t->kind != POLLY_TOPIC_SIZES &&
+        t->kind != POLLY_TOPIC_APART)
+      add_once(s, &clauses,
+               t->kind == POLLY_TOPIC_SHAPE
+                   ? "no stride is negative, or makes written rows overlap"
+                   : polly_topic_text(s, t));
   return clauses;
 }
