@@ -60,6 +60,7 @@ set_target_properties(conure PROPERTIES LINKER_LANGUAGE CXX
   OUTPUT_NAME LLVMPolly PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
 
 add_subdirectory(tools/polly-cc)
+add_subdirectory(tools/polly-report)
 
 include(cmake/Install.cmake)
 include(cmake/Debian.cmake)
