@@ -146,5 +146,5 @@ struct Registry {
 };
 
 // Never destroyed: the host's parser keeps pointers into it.
-[[maybe_unused]] const Registry *const AllFlags = new Registry;
+[[gnu::used]] const Registry *const AllFlags = new Registry;
 } // namespace

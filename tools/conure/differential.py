@@ -116,7 +116,7 @@ class KernelComparer(Comparer):
         ran = self.require([str(self.driver(common)), reference, subject,
                             *(program.name for program in programs)])
         results = dict(line.split(": ", 1) for line in ran.stdout.splitlines())
-        trace = set(ran.stderr.splitlines())
+        trace = {line.split(";")[0] for line in ran.stderr.splitlines()}
         return [judge(program, results[program.name], trace)
                 for program in programs]
 
