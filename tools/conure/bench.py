@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .bench_build import BENCHMARKS, BUILDS, Executable, make
+from .bench_limits import print_limits, read_limits
 from .bench_report import (BASELINE, OURS, Result, Row, Table, print_report,
                            save_tables)
 from .host import (LANGUAGES, Outcome, ToolError, add_host_arguments,
@@ -88,10 +89,16 @@ def parse_arguments() -> argparse.Namespace:
         help="fill the cache, and time nothing")
     parser.add_argument(
         "--json", type=Path, metavar="FILE", help="save the results there")
+    parser.add_argument(
+        "--limits", type=read_limits, metavar="FILE",
+        help="counts of the programs' work on their default input: "
+        "show their share of the machine's limit")
     add_host_arguments(parser)
     options = parser.parse_args()
     if options.build_only and not options.cache:
         parser.error("--build-only needs --cache")
+    if options.limits and (options.args or OURS not in options.builds):
+        parser.error(f"--limits needs the default input and {OURS}'s build")
     return options
 
 
@@ -180,6 +187,8 @@ def compare(options: argparse.Namespace) -> bool:
             label = " ".join([program.stem, *table.arguments])
             progress(f"[{number}/{len(programs)}] {label}: {row.summary()}")
     print_report(builds, tables)
+    if options.limits:
+        print_limits(options.limits, tables[0])
     if options.json:
         save_tables(tables, options.json)
     return all(row.passed for table in tables for row in table.rows)
