@@ -173,8 +173,6 @@ static void report_no_plan(struct run *run, const struct polly_job *job) {
         job->known.dependences || !job->known.has_dependences
             ? "split the nest, or raise -polly-schedule-computeout"
             : "split the nest, or raise -polly-dependences-computeout";
-  } else if (strstr(refusal.reason, "faster") && !run->target.has_fma) {
-    refusal.hint = "a newer processor gains more: try -march=native";
   }
   polly_report_declined(&run->reporter, "polly-opt-isl", job->region, refusal);
 }

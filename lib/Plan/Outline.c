@@ -83,7 +83,7 @@ static const char *path_summary(const struct writer *w,
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];
     const char *name = loop_name(w, path, l);
-    is_skewed |= path->bindings[l]->row && !loop->origin && *name != '*';
+    is_skewed |= skew_of(w, path, l) && !loop->origin;
     if (loop->sharing == POLLY_DEALT || loop->sharing == POLLY_STAGES)
       threads = TEXT("%s %s",
                      *threads                       ? threads

@@ -31,6 +31,8 @@ struct polly_message polly_message(struct polly_host *host,
   } else if (polly_is_in_library(at)) {
     at = NULL;
   }
+  if (!at && !ends.start)
+    at = polly_outside_library(polly_location_of(culprit));
   m.remark.block = nest;
   m.remark.location =
       at ? at
@@ -62,8 +64,14 @@ const char *polly_message_line(const struct polly_message *m) {
   return text;
 }
 
-/* Inlining, templates and unswitching make copies of a nest. One call of a
- * library may hold many nests, and the first speaks for them all. */
+static bool is_first(const struct polly_message *m, const char *nest,
+                     const char *aspect) {
+  return polly_host_first_time(m->host, TEXT("%s %s", nest, aspect));
+}
+
+/* Inlining and unswitching make copies of a nest, which share its scope and are
+ * news only if their outcome differs. An instance of a template is news if its
+ * text does. One call of a library may hold many nests. */
 static bool is_news(struct polly_message *m) {
   LLVMMetadataRef at = m->start ? m->start : m->remark.location;
   if (!at || m->remark.kind == POLLY_REMARK_ANALYSIS)
@@ -71,19 +79,47 @@ static bool is_news(struct polly_message *m) {
   const char *nest =
       TEXT("%s:%u:%u", polly_file_of(at).name, LLVMDILocationGetLine(at),
            LLVMDILocationGetColumn(at));
-  const char *verdict =
-      m->is_in_library && m->remark.kind == POLLY_REMARK_MISSED
-          ? ""
-          : polly_message_line(m);
-  if (!polly_host_first_time(m->host, TEXT("%s %s", nest, verdict)))
+  const char *function =
+      polly_function_title(m->arena, polly_host_function(m->host));
+  bool is_new_here = is_first(m, nest, function);
+  bool is_new_outcome = is_first(
+      m, nest,
+      TEXT("%p %s", (void *)LLVMDILocationGetScope(at), m->remark.name));
+  /* A macro puts several nests in one place. */
+  bool is_sibling = !is_new_here && m->start && m->start == m->end &&
+                    !LLVMDILocationGetInlinedAt(at);
+  if (!(is_new_outcome || is_sibling) ||
+      !is_first(m, nest, polly_message_line(m)))
     return false;
-  if (!polly_host_first_time(m->host, nest) && !m->is_in_library) {
-    polly_message_say(
-        m, " (in the copy in '", "Copy",
-        polly_function_title(m->arena, polly_host_function(m->host)));
+  if (!is_first(m, nest, "") &&
+      (is_new_here || LLVMDILocationGetInlinedAt(at)) && !m->is_in_library) {
+    polly_message_say(m, " (in the copy in '", "Copy", function);
     polly_message_say(m, "", "String", "')");
   }
   return true;
+}
+
+static bool is_in_nest(const struct polly_message *m, LLVMBasicBlockRef block) {
+  LLVMBasicBlockRef loop = polly_ir_loop_of(m->host, block);
+  while (loop && loop != m->remark.block)
+    loop = polly_ir_parent_loop(m->host, loop);
+  return loop;
+}
+
+/* Where the front end does not say, that of the nest's last instruction. */
+static unsigned last_line(const struct polly_message *m) {
+  unsigned last = m->end ? LLVMDILocationGetLine(m->end) : 0;
+  if (m->start != m->end)
+    return last;
+  for (LLVMBasicBlockRef block = m->remark.block; last && block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = is_in_nest(m, block) ? LLVMGetFirstInstruction(block)
+                                                : NULL;
+         at; at = LLVMGetNextInstruction(at))
+      if (polly_share_frame(m->start, polly_location_of(at)) &&
+          LLVMGetDebugLocLine(at) > last)
+        last = LLVMGetDebugLocLine(at);
+  return last;
 }
 
 void polly_message_send(struct polly_message *m) {
@@ -101,8 +137,7 @@ void polly_message_send(struct polly_message *m) {
                          at ? polly_file_of(at).directory : NULL);
     polly_message_count(m, "FirstLine",
                         m->start ? LLVMDILocationGetLine(m->start) : 0);
-    polly_message_count(m, "LastLine",
-                        m->end ? LLVMDILocationGetLine(m->end) : 0);
+    polly_message_count(m, "LastLine", last_line(m));
   }
   m->remark.shown = (struct polly_arguments){m->shown.at, m->shown.count};
   m->remark.recorded =

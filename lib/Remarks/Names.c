@@ -12,17 +12,15 @@ struct namer {
   struct polly_sources *sources;
   struct polly_arena *arena;
   LLVMTargetDataRef layout;
-  LLVMMetadataRef start, end; /* of the nest */
+  LLVMMetadataRef start; /* of the nest */
 };
 
 static struct namer namer_for(struct polly_sources *sources,
                               LLVMBasicBlockRef nest) {
-  struct polly_loop_ends ends = polly_loop_ends(nest);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(nest));
   return (struct namer){sources, sources->arena,
-                        LLVMGetModuleDataLayout(
-                            LLVMGetGlobalParent(LLVMGetBasicBlockParent(nest))),
-                        polly_outside_library(ends.start),
-                        polly_outside_library(ends.end)};
+                        LLVMGetModuleDataLayout(module),
+                        polly_outside_library(polly_loop_ends(nest).start)};
 }
 
 enum fit { ANY_FUNCTION, A_MEMBER, EXACT };
@@ -120,32 +118,41 @@ const char *polly_name_loop(struct polly_sources *sources,
   return polly_arena_printf(n.arena, "%s()", call.name);
 }
 
-static bool is_in_nest(const struct namer *n, LLVMMetadataRef location) {
-  return location && n->end &&
-         LLVMDILocationGetLine(n->start) <= LLVMDILocationGetLine(location) &&
-         LLVMDILocationGetLine(location) <= LLVMDILocationGetLine(n->end);
+/* Is it in `m(i, j)` or `m.at(i, j)`, rather than in some `f(m, i, j)`? */
+static bool is_in_accessor(const struct namer *n, LLVMMetadataRef location,
+                           struct polly_spelling text) {
+  while (location &&
+         !polly_share_frame(n->start, LLVMDILocationGetInlinedAt(location)))
+    location = LLVMDILocationGetInlinedAt(location);
+  return location && text.next == '(' &&
+         (text.owner || !strcmp(polly_debug_function(location), "operator()"));
 }
 
-/* The nest's text for an element of the array at `root`, up to `bracket`. */
-static struct polly_spelling element(const struct namer *n, LLVMValueRef root,
-                                     char bracket) {
+static bool leads_on(LLVMValueRef root, LLVMValueRef from, LLVMValueRef user) {
+  if (LLVMIsALoadInst(from) && from != root &&
+      !(LLVMIsALoadInst(root) && polly_is_pointer(from)))
+    return false;
+  return LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
+         LLVMIsALoadInst(user) || (from == root && LLVMIsAPHINode(user));
+}
+
+/* What the nest's function writes before a subscript of the array at `root`. */
+static const char *subscripted(const struct namer *n, LLVMValueRef root) {
   LLVMValueRef users[MAX_USERS] = {root};
   for (int i = 0, count = 1; i < count; i++) {
-    LLVMMetadataRef at = polly_seen_from(n->start, polly_location_of(users[i]));
+    LLVMMetadataRef own = polly_location_of(users[i]);
     struct polly_spelling text =
-        polly_spelling_at(n->sources, is_in_nest(n, at) ? at : NULL);
-    if (text.whole && text.next == bracket)
-      return text;
-    for (LLVMUseRef use = LLVMGetFirstUse(users[i]);
-         use && count < MAX_USERS && (!i || !LLVMIsALoadInst(users[i]));
-         use = LLVMGetNextUse(use)) {
-      LLVMValueRef user = LLVMGetUser(use);
-      if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
-          LLVMIsALoadInst(user) || (!i && LLVMIsAPHINode(user)))
-        users[count++] = user;
-    }
+        polly_spelling_at(n->sources, polly_seen_from(n->start, own));
+    if (text.next == '[' && !LLVMIsACallInst(users[i]))
+      return text.whole;
+    if (i && is_in_accessor(n, own, text))
+      return either(text.owner, text.whole);
+    for (LLVMUseRef use = LLVMGetFirstUse(users[i]); use && count < MAX_USERS;
+         use = LLVMGetNextUse(use))
+      if (leads_on(root, users[i], LLVMGetUser(use)))
+        users[count++] = LLVMGetUser(use);
   }
-  return (struct polly_spelling){0};
+  return NULL;
 }
 
 static LLVMValueRef holder(const struct namer *n, LLVMValueRef load) {
@@ -169,14 +176,9 @@ const char *polly_name_array(struct polly_sources *sources,
   struct namer n = namer_for(sources, nest);
   LLVMValueRef root = polly_root(n.layout, pointer).pointer;
   const char *name = variable(&n, root, EXACT);
-  if (name || (name = element(&n, root, '[').whole) ||
-      (name = owner(&n, root, A_MEMBER)) ||
-      (LLVMIsAGlobalVariable(root) && (name = symbol(&n, root))))
-    return name;
-  struct polly_spelling call = LLVMIsALoadInst(root) || LLVMIsACallInst(root)
-                                   ? element(&n, root, '(')
-                                   : (struct polly_spelling){0};
-  return either(either(call.owner, call.whole), owner(&n, root, ANY_FUNCTION));
+  name = name ? name : subscripted(&n, root);
+  name = name ? name : owner(&n, root, A_MEMBER);
+  return name ? name : owner(&n, root, ANY_FUNCTION);
 }
 
 static const char *number(const struct namer *n, LLVMValueRef value, int depth);
@@ -225,10 +227,10 @@ static const char *number(const struct namer *n, LLVMValueRef value,
   const char *name = variable(n, value, EXACT);
   if (name)
     return name;
-  LLVMMetadataRef own = polly_location_of(value);
-  LLVMMetadataRef at = polly_seen_from(n->start, own);
-  struct polly_spelling text = polly_spelling_at(n->sources, at);
-  if (text.whole && text.next == '(' && (at != own || LLVMIsACallInst(value)))
+  struct polly_spelling text = polly_spelling_at(
+      n->sources, polly_seen_from(n->start, polly_location_of(value)));
+  if (text.next == '(' && LLVMIsACallInst(value) &&
+      !LLVMIsAIntrinsicInst(value))
     return polly_arena_printf(n->arena, "%s()", text.whole);
   if (text.whole && text.next != '(' && LLVMIsALoadInst(value))
     return polly_arena_printf(n->arena, "%s%s", text.whole,

@@ -25,6 +25,25 @@ static LLVMValueRef loop_metadata(LLVMBasicBlockRef header) {
   return found;
 }
 
+static bool leads_to(LLVMValueRef branch, LLVMBasicBlockRef block) {
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (LLVMGetSuccessor(branch, i) == block)
+      return true;
+  return false;
+}
+
+/* For flang, which puts no lines in loop metadata. The header's own branch may
+ * be the guard of an inner loop. */
+static LLVMMetadataRef latch_location(LLVMBasicBlockRef header) {
+  for (LLVMBasicBlockRef block = header; block;
+       block = LLVMGetNextBasicBlock(block)) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    if (leads_to(branch, header) && polly_location_of(branch))
+      return polly_location_of(branch);
+  }
+  return polly_location_of(LLVMGetBasicBlockTerminator(header));
+}
+
 struct polly_loop_ends polly_loop_ends(LLVMBasicBlockRef header) {
   struct polly_loop_ends ends = {0};
   LLVMValueRef loop = loop_metadata(header);
@@ -37,8 +56,7 @@ struct polly_loop_ends polly_loop_ends(LLVMBasicBlockRef header) {
     }
   }
   if (!ends.start)
-    ends.start = ends.end =
-        polly_location_of(LLVMGetBasicBlockTerminator(header));
+    ends.start = ends.end = latch_location(header);
   return ends;
 }
 

@@ -203,6 +203,13 @@ static void record_outline(struct polly_message *m,
   }
 }
 
+static const char *as_with(const struct polly_reporter *r, struct nest first) {
+  LLVMMetadataRef start =
+      polly_outside_library(polly_loop_ends(first.header).start);
+  return start ? TEXT("the nest at line %u does", LLVMDILocationGetLine(start))
+               : "the nest before it does";
+}
+
 void polly_report_optimized(struct polly_reporter *r,
                             const struct polly_region *region,
                             const struct polly_plan *plan,
@@ -227,7 +234,7 @@ void polly_report_optimized(struct polly_reporter *r,
       polly_message_say(&m, "", "String", " (in library code called here)");
     if (conditions)
       polly_message_say(&m, ". Runs if ", "RunsIf",
-                        i ? "the nest before it does" : conditions);
+                        i ? as_with(r, nests.at[0]) : conditions);
     for (int j = 0; j < in_full.count; j++)
       polly_message_record(&m, "Condition", in_full.at[j]);
     record_outline(&m, region->origin,

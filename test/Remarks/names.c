@@ -51,7 +51,7 @@ void twice(int n, double a[][512], double b[][512], double c[][512]) {
     for (int j = 0; j < n; j++)
       for (int k = 0; k < n; k++)
         b[i][j] += a[i][k] * a[k][j];
-  // CHECK: names.c:[[@LINE+1]]:3: remark: nest optimized: order p q r, {{[^;]*}} Runs if the nest before it does
+  // CHECK: names.c:[[@LINE+1]]:3: remark: nest optimized: order p q r, {{[^;]*}} Runs if the nest at line [[@LINE-4]] does
   for (int p = 0; p < n; p++)
     for (int q = 0; q < n; q++)
       for (int r = 0; r < n; r++)
