@@ -1,5 +1,6 @@
 #include "polly/Debug.h"
 #include "DebugCompat.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 using namespace llvm;
@@ -42,13 +43,16 @@ bool polly_debug_has_variables(LLVMMetadataRef Location) {
   return Unit && Unit->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
-// Having no type tells these variables from the front end's.
+// Tells our variables from the front end's. It has no size, so it fits all.
+static const char OwnType[] = "polly.name";
+
 void polly_debug_declare(LLVMValueRef Value, const char *Name, unsigned Line) {
   auto *I = unwrap<Instruction>(Value);
   DISubprogram *Scope = I->getFunction()->getSubprogram();
   DIBuilder Builder(*I->getModule());
-  DILocalVariable *Variable =
-      Builder.createAutoVariable(Scope, Name, Scope->getFile(), Line, nullptr);
+  DILocalVariable *Variable = Builder.createAutoVariable(
+      Scope, Name, Scope->getFile(), Line,
+      Builder.createBasicType(OwnType, 0, dwarf::DW_ATE_signed));
   DILocation *At = DILocation::get(I->getContext(), 0, 0, Scope);
   if (isa<AllocaInst>(I))
     Builder.insertDeclare(I, Variable, Builder.createExpression(), At,
@@ -62,7 +66,8 @@ void polly_debug_undeclare(LLVMValueRef Function) {
   for (Instruction &I :
        make_early_inc_range(instructions(unwrap<llvm::Function>(Function))))
     conure::eachBindingAt(I, [](auto *Binding) {
-      if (!Binding->getVariable()->getType())
+      const DIType *Type = Binding->getVariable()->getType();
+      if (Type && Type->getName() == OwnType)
         Binding->eraseFromParent();
     });
 }

@@ -78,3 +78,13 @@ void frames(int count, int n, float a[][512], float b[][512]) {
           b[i][j] += a[i][k] * a[k][j];
   }
 }
+
+// LLVM asks for the type of a variable that it narrows.
+int narrowed(int n, const short *a) {
+  int sum = 0;
+  for (int i = 0; i < n; i++) {
+    long wide = a[i];
+    sum += (int)wide;
+  }
+  return sum;
+}
