@@ -24,6 +24,7 @@ struct polly_recipe {
     POLLY_RECIPE_SLOT,     /* the address of the value's copy for later users */
     POLLY_RECIPE_QUOTIENT, /* `number` / `divisor`, which the check finds exact
                             */
+    POLLY_RECIPE_FLOOR,    /* the same, rounded down */
     POLLY_RECIPE_LENGTH, /* the bytes in each row of a table; see the premise */
   } kind;
   polly_poly number;
@@ -46,10 +47,9 @@ struct polly_premise {
     /* The original runs `value`, an invariant that may trap, if the parameters
      * lie in `set`, and also if they lie in `first_pass`. */
     POLLY_PREMISE_RUNS,
-    /* For every point of `set`, the original takes the difference of the
-     * pointers at bytes `high` and `low` of entry `sum` of the table at
-     * `address`. All are the same, which gives the origin `length` its value.
-     */
+    /* In `set`, the original takes the difference between the pointer of each
+     * entry of `table` and the one `high` bytes further on. All are the same,
+     * which gives the origin `length` its value. */
     POLLY_PREMISE_LENGTH,
   } kind;
   int position;
@@ -59,6 +59,7 @@ struct polly_premise {
   int steers_from;
   LLVMValueRef value, other;
   int address, length;
+  const struct polly_footprint *table;
   isl_set *set, *first_pass;
   isl_set *when; /* RANGE: as in a box */
   /* RUNS and LENGTH: what might keep the original from doing so in `set`, and
@@ -79,28 +80,29 @@ struct polly_span {
 };
 
 /* A value of `span`, or 0 if there is none, plus `offset`. */
-struct polly_interval {
+struct polly_stretch {
   struct polly_span *span;
   polly_poly offset;
 };
 
 struct polly_product {
   polly_poly factor;
-  struct polly_interval interval;
+  struct polly_stretch interval;
+  bool is_triangle; /* of a value v in the interval, v * (v - 1) / 2 counts */
 };
 
 /* What one access touches: the same bytes of each of a box of cells. */
 struct polly_box {
   isl_set *when; /* the parameters for which it runs; NULL if for all */
-  struct polly_interval subscripts[POLLY_MAX_RANK];
+  struct polly_stretch subscripts[POLLY_MAX_RANK];
   int64_t first_byte, end_byte;
 };
 
 struct polly_footprint {
   int base;
   bool written;
-  /* The first subscript picks a pointer, as in POLLY_ARRAY_ROWS. */
-  bool has_rows;
+  struct polly_rows rows;
+  isl_map *columns;    /* of each row, if they are far from being the same */
   bool holds_pointers; /* and nothing else */
   int rank;
   polly_poly strides[POLLY_MAX_RANK];
@@ -112,10 +114,16 @@ struct polly_rivals {
   int first, second;
 };
 
-/* What one store writes, or all the stores to the rows of one table. */
+/* What one store writes. */
 struct polly_stored {
   struct polly_footprint footprint;
-  int position; /* of the last store */
+  int position;
+};
+
+/* Stores whose rows the check goes through together, row by row. */
+struct polly_turn {
+  POLLY_LIST(const struct polly_stored *) stores;
+  bool descending;
 };
 
 /* A store that might change the cell of the invariant `load`. In a list, those
@@ -158,6 +166,9 @@ struct polly_origin {
   POLLY_LIST(struct polly_hazard) hazards;
   /* Those that might change which entries of tables the original reads. */
   polly_hazard_list table_hazards;
+  /* The order in which their rows are safe to find, for some parameters. */
+  POLLY_LIST(struct polly_turn) turns;
+  isl_set *in_turn;
 
   LLVMBasicBlockRef header; /* of the first loop */
   /* `exit` is set only if the block after the region is the header of a loop.

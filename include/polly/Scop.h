@@ -13,6 +13,7 @@ enum {
   POLLY_NONE = -1,
   POLLY_MAX_DEPTH = 10,
   POLLY_MAX_RANK = 10,
+  POLLY_MAX_HOPS = 3, /* pointers that are followed to a row */
   POLLY_MAX_OPERANDS = 4,
   /* The check keeps parameters below 2^40 in magnitude, and the model keeps
    * coefficients below 2^20, so affine forms are exact in 64 bits. */
@@ -43,6 +44,16 @@ struct polly_stride {
   int origin;
 };
 
+/* base + s0 * strides[0] + fields[0] holds a pointer, which nothing in the
+ * region writes, and from which the next level goes on likewise. With `growth`
+ * there is one level and no pointer: the rows of a triangle follow each other,
+ * each at base + s0 * strides[0] + growth * s0 * (s0 - 1) / 2. */
+struct polly_rows {
+  int levels;
+  int64_t fields[POLLY_MAX_HOPS];
+  int64_t growth;
+};
+
 /* Cell [s0, s1, ...] lies at base + s0 * strides[0] + s1 * strides[1] + ...
  * A cell of an array that is written shares no byte with any other accessed
  * cell, of this array or another. Arrays that are only read may overlap each
@@ -52,8 +63,7 @@ struct polly_array {
   enum polly_array_kind {
     /* The program's memory; also the slot of a value live after the region. */
     POLLY_ARRAY_MEMORY,
-    /* base + s0 * strides[0] holds a pointer, which nothing in the region
-     * writes, to what the other subscripts index; and so on for `levels`. */
+    /* The first subscripts pick a row, as `rows` says; the others index it. */
     POLLY_ARRAY_ROWS,
     /* An expanded scalar, for which the plan finds storage. It has no base or
      * strides, is dead outside the region, and every access to it is
@@ -62,7 +72,7 @@ struct polly_array {
   } kind;
   int base; /* origin of an invariant pointer */
   int rank;
-  int levels; /* how many subscripts pick a pointer */
+  struct polly_rows rows;
   struct polly_stride strides[POLLY_MAX_RANK]; /* largest first */
 };
 

@@ -61,34 +61,15 @@ static void collect(struct model *m, LLVMValueRef instruction) {
   }
 }
 
-/* An address with its base chosen. */
-struct location {
-  isl_set *when;
-  LLVMValueRef base;
-  polly_poly row, offset;
-};
-
-static int count_locations(const struct term *address) {
-  return address->base ? 1 : address->choices.count;
-}
-
-static struct location location_of(const struct term *address, int i) {
-  if (address->base)
-    return (struct location){NULL, address->base, address->row,
-                             address->number};
-  struct choice choice = address->choices.at[i];
-  return (struct location){
-      choice.when, choice.base, polly_poly_add(address->row, choice.offset),
-      address->row ? address->number
-                   : polly_poly_add(address->number, choice.offset)};
-}
-
-static bool is_regular(const struct term *address) {
-  for (int i = 0; i < count_locations(address); i++) {
-    struct location at = location_of(address, i);
-    if (!polly_poly_is_linear(at.offset) ||
-        (address->row && !polly_fits_isl(at.row)))
+static bool is_regular(struct model *m, const struct term *address) {
+  for (int i = 0; i < polly_count_locations(address); i++) {
+    struct location at = polly_location(address, i);
+    if (!polly_poly_is_linear(at.offset) &&
+        (at.path.levels || !polly_is_packed(m, at.offset)))
       return false;
+    for (int k = 0; k < at.path.levels; k++)
+      if (!polly_fits_isl(at.path.at[k]))
+        return false;
   }
   return address->number;
 }
@@ -132,29 +113,19 @@ static bool add_lookup(struct model *m, struct access *access) {
   return true;
 }
 
-/* What the rows' offsets in the table at `base` have in common. */
-static int64_t row_stride(struct model *m, LLVMValueRef base) {
-  int64_t stride = 0;
-  for (int i = 0; i < m->accesses.count; i++)
-    for (int j = 0; j < count_locations(&m->accesses.at[i]->address); j++) {
-      struct location at = location_of(&m->accesses.at[i]->address, j);
-      if (at.row && at.base == base)
-        stride = polly_poly_content(
-            polly_poly_shift(at.row, -polly_poly_constant_part(at.row)),
-            stride);
-    }
-  return stride ? stride : LLVMPointerSize(m->layout);
+static struct group key_of(struct model *m, struct location *at) {
+  struct group key = {.base = at->base};
+  polly_describe_table(m, *at, &key);
+  polly_describe_triangle(m, at, &key);
+  return key;
 }
 
-static struct group key_of(struct model *m, struct location at) {
-  struct group key = {.base = at.base};
-  if (at.row) {
-    key.row_stride = row_stride(m, at.base);
-    key.row_field =
-        (polly_poly_constant_part(at.row) % key.row_stride + key.row_stride) %
-        key.row_stride;
-  }
-  return key;
+static bool has_key(const struct group *group, const struct group *key) {
+  for (int k = 0; k < key->rows.levels; k++)
+    if (group->rows.fields[k] != key->rows.fields[k])
+      return false;
+  return group->base == key->base && group->rows.levels == key->rows.levels &&
+         group->rows.growth == key->rows.growth;
 }
 
 /* Of the arrays that `offset` may lie in, the one that begins nearest below. */
@@ -165,8 +136,8 @@ static struct group *find_group(struct model *m, const group_list *groups,
   for (int i = 0; i < groups->count; i++) {
     struct group *group = &groups->at[i];
     polly_poly start = group->references.at[0].offset;
-    if (group->base != key.base || group->row_stride != key.row_stride ||
-        group->row_field != key.row_field || polly_lie_apart(m, offset, start))
+    if (!has_key(group, &key) ||
+        (!key.rows.growth && polly_lie_apart(m, offset, start)))
       continue;
     uint64_t distance = (uint64_t)polly_poly_constant_part(offset) -
                         (uint64_t)polly_poly_constant_part(start) + HALO_BYTES;
@@ -180,17 +151,17 @@ static struct group *find_group(struct model *m, const group_list *groups,
 
 static void add_reference(struct model *m, group_list *groups,
                           struct access *access, struct location at) {
+  struct group key = key_of(m, &at);
   struct reference r = {
       .access = access,
       .when = at.when,
       .domain = access->domain,
       .bytes = (int64_t)LLVMStoreSizeOfType(m->layout, access->type),
-      .row = at.row,
+      .path = at.path,
       .offset = at.offset};
   if (at.when)
     r.domain = POLLY_KEEP(m->arena, isl_set_intersect(isl_set_copy(r.domain),
                                                       isl_set_copy(at.when)));
-  struct group key = key_of(m, at);
   struct group *group = find_group(m, groups, key, r.offset);
   if (!group) {
     POLLY_PUSH(m->arena, *groups, key);
@@ -202,11 +173,11 @@ static void add_reference(struct model *m, group_list *groups,
 
 static bool add_references(struct model *m, group_list *groups,
                            struct access *access) {
-  if (!is_regular(&access->address))
+  if (!is_regular(m, &access->address))
     return false;
   access->grouped = true;
-  for (int i = 0; i < count_locations(&access->address); i++)
-    add_reference(m, groups, access, location_of(&access->address, i));
+  for (int i = 0; i < polly_count_locations(&access->address); i++)
+    add_reference(m, groups, access, polly_location(&access->address, i));
   return true;
 }
 
@@ -214,8 +185,9 @@ static const struct group *shape_like(struct model *m, group_list *groups,
                                       const struct access *access) {
   if (!access)
     return NULL;
-  struct location at = location_of(&access->address, 0);
-  struct group *group = find_group(m, groups, key_of(m, at), at.offset);
+  struct location at = polly_location(&access->address, 0);
+  struct group key = key_of(m, &at);
+  struct group *group = find_group(m, groups, key, at.offset);
   return group && polly_find_shape(m, group) ? group : NULL;
 }
 
@@ -305,31 +277,18 @@ static struct polly_stride stride_of(struct model *m, polly_poly bytes) {
 static bool add_group(struct model *m, struct group *group) {
   if (!polly_find_shape(m, group))
     return false;
-  struct polly_array array = {
-      .kind = group->row_stride ? POLLY_ARRAY_ROWS : POLLY_ARRAY_MEMORY,
-      .base = group->row_field
-                  ? polly_origin_add(
-                        m, group->base, POLLY_RECIPE_ADDRESS,
-                        polly_poly_constant(m->arena, group->row_field))
-                  : polly_leaf(m, group->base),
-      .rank = group->rank,
-      .levels = group->row_stride != 0};
+  struct polly_array array = {.kind = group->rows.levels ? POLLY_ARRAY_ROWS
+                                                         : POLLY_ARRAY_MEMORY,
+                              .base = polly_leaf(m, group->base),
+                              .rank = group->rank,
+                              .rows = group->rows};
   for (int k = 0; k < group->rank; k++)
     array.strides[k] = stride_of(m, group->strides[k]);
   int index = add_array(m, array, group->base);
   for (int i = 0; i < group->references.count; i++)
     if (!add_pieces(m, &group->references.at[i], group->rank, index))
       return false;
-  return polly_add_footprint(m, group, array.base);
-}
-
-/* Rows that LLVM has loaded ahead are rows of their table all the same. */
-static void rejoin_tables(struct model *m) {
-  for (int i = 0; i < m->accesses.count; i++)
-    for (int j = 0; m->accesses.at[i]->address.row && j < m->accesses.count;
-         j++)
-      m->accesses.at[j]->address = polly_as_row(
-          m, m->accesses.at[j]->address, m->accesses.at[i]->address.base);
+  return polly_add_footprint(m, group, index);
 }
 
 static bool secure(struct model *m, struct access *access) {
@@ -337,7 +296,7 @@ static bool secure(struct model *m, struct access *access) {
     return polly_refuse(m, access->instruction, "NonSimpleMemoryAccess",
                         "%s is in another address space",
                         polly_array_name(m, access->pointer));
-  return (is_regular(&access->address) || add_lookup(m, access)) &&
+  return (is_regular(m, &access->address) || add_lookup(m, access)) &&
          polly_meet(m, access->address.needs, access->domain,
                     access->instruction);
 }
@@ -404,9 +363,9 @@ bool polly_find_accesses(struct model *m) {
     POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
       collect(m, instruction);
     }
-  rejoin_tables(m);
+  polly_rejoin_tables(m);
   for (int i = 0; i < m->accesses.count; i++)
     if (!secure(m, m->accesses.at[i]))
       return false;
-  return add_arrays(m);
+  return polly_secure_entries(m) && add_arrays(m);
 }

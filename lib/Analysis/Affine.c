@@ -177,6 +177,11 @@ static polly_poly as_polynomial(struct model *m, isl_pw_aff *function) {
   return sum;
 }
 
+int polly_add_atom(struct model *m, struct atom atom) {
+  int index = POLLY_PUSH(m->arena, m->atoms, atom);
+  return -POLLY_MAX_DEPTH - 1 - index;
+}
+
 polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function) {
   function = POLLY_KEEP(
       m->arena, isl_pw_aff_align_params(function, isl_space_copy(m->space)));
@@ -194,9 +199,9 @@ polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function) {
   isl_pw_aff_foreach_piece(function, count_in_function, &atom.divisions);
   if (atom.divisions >= MAX_DIVISIONS)
     return NULL;
-  if (i == m->atoms.count)
-    POLLY_PUSH(m->arena, m->atoms, atom);
-  return polly_poly_variable(m->arena, -POLLY_MAX_DEPTH - 1 - i);
+  return polly_poly_variable(m->arena, i == m->atoms.count
+                                           ? polly_add_atom(m, atom)
+                                           : -POLLY_MAX_DEPTH - 1 - i);
 }
 
 bool polly_involves(struct model *m, isl_set *set, polly_poly p) {
@@ -246,6 +251,39 @@ polly_poly polly_first_cofactor(polly_poly p) {
                                     monomial.variables[0]);
     }
   return NULL;
+}
+
+static polly_poly primitive(polly_poly p) {
+  int64_t content = polly_poly_content(p, 0);
+  return polly_poly_divide_by(p, p->at[0].coefficient < 0 ? -content : content);
+}
+
+polly_poly polly_take_product(polly_poly *p, polly_poly *factor) {
+  polly_poly rest = *p, part = polly_poly_constant(rest->arena, 0);
+  *factor = polly_poly_shift(part, 1);
+  if (!polly_poly_is_linear(rest))
+    return NULL;
+  if (polly_poly_is_affine(rest)) {
+    *p = part;
+    return rest;
+  }
+  *factor = NULL;
+  for (int i = 0; i < rest->count; i++) {
+    if (!polly_monomial_varies(&rest->at[i]))
+      continue;
+    int variable = rest->at[i].variables[0];
+    polly_poly step = polly_poly_coefficient(*p, variable);
+    if (!polly_poly_degree(step) ||
+        (*factor && !polly_poly_equal(primitive(step), *factor)))
+      continue;
+    *factor = primitive(step);
+    polly_poly own = polly_poly_variable(rest->arena, variable);
+    part = polly_poly_add(
+        part, polly_poly_scale(own, step->at[0].coefficient /
+                                        (*factor)->at[0].coefficient));
+    *p = polly_poly_subtract(*p, polly_poly_multiply(own, step));
+  }
+  return part;
 }
 
 /* Common factors stay outside the atom, where they can become strides. */
@@ -304,12 +342,12 @@ static struct polly_span *span_of(struct model *m, isl_set *domain,
   return span;
 }
 
-struct polly_interval polly_interval(struct model *m, isl_set *domain,
-                                     polly_poly p) {
+struct polly_stretch polly_interval(struct model *m, isl_set *domain,
+                                    polly_poly p) {
   if (polly_poly_is_fixed(p))
-    return (struct polly_interval){NULL, p};
+    return (struct polly_stretch){NULL, p};
   struct polly_span *span = span_of(m, domain, polly_poly_varying_part(p));
-  return (struct polly_interval){span, span ? polly_poly_fixed_part(p) : NULL};
+  return (struct polly_stretch){span, span ? polly_poly_fixed_part(p) : NULL};
 }
 
 static void measure(struct polly_span *span) {

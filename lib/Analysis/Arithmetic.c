@@ -91,6 +91,8 @@ static polly_poly by_sign(const struct operation *op, polly_poly if_positive,
  * in Fortran or vector::size, is taken to be a multiple of that size. */
 static polly_poly divide_stride(struct model *m, polly_poly p,
                                 int64_t divisor) {
+  if (divisor == 2 && !polly_poly_is_linear(p))
+    return polly_halve(m, polly_without_squares(m, p));
   polly_poly exact = polly_poly_divide_by(p, divisor),
              stride = polly_first_cofactor(p);
   if (polly_poly_is_fixed(p) && polly_poly_degree(p) == 1 && p->count == 1 &&

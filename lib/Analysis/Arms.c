@@ -6,33 +6,35 @@ struct arms {
   struct model *m;
   struct block *fork;
   const struct access *like;
-  POLLY_LIST(struct access *) stores;
+  POLLY_LIST(struct access *) found;
   struct polly_table seen;
 };
 
-static bool is_candidate(const struct arms *arms, const struct access *store) {
+static bool is_candidate(const struct arms *arms, const struct access *access) {
   const struct access *like = arms->like;
-  return LLVMIsAStoreInst(store->instruction) && !store->fork &&
-         store->type == like->type &&
-         polly_same_object(store->address, like->address) &&
-         polly_poly_equal(store->address.number, like->address.number) &&
-         isl_set_is_equal(store->domain,
+  return polly_opcode_of(access->instruction) ==
+             polly_opcode_of(like->instruction) &&
+         !access->fork && access->type == like->type &&
+         polly_same_object(access->address, like->address) &&
+         polly_poly_equal(access->address.number, like->address.number) &&
+         isl_set_is_equal(access->domain,
                           polly_place(arms->m, arms->fork)->domain) ==
              isl_bool_true;
 }
 
-static struct access *store_in(const struct arms *arms,
-                               const struct block *block) {
+static struct access *access_in(const struct arms *arms,
+                                const struct block *block) {
   POLLY_EACH_INSTRUCTION(instruction, block->ref) {
-    struct access *store = polly_fact(arms->m, instruction)->write;
-    if (store && is_candidate(arms, store))
-      return store;
+    const struct fact *fact = polly_fact(arms->m, instruction);
+    struct access *access = arms->like->is_write ? fact->write : fact->read;
+    if (access && is_candidate(arms, access))
+      return access;
   }
   return NULL;
 }
 
-/* Does every way on from `block` come to a store before it leaves the arms? */
-static bool all_ways_store(struct arms *arms, const struct block *block) {
+/* Does every way on from `block` come to an access within the arms? */
+static bool all_ways_access(struct arms *arms, const struct block *block) {
   struct model *m = arms->m;
   const struct place *place = polly_place(m, block);
   for (int i = 0; i < place->out.count; i++) {
@@ -44,13 +46,22 @@ static bool all_ways_store(struct arms *arms, const struct block *block) {
         !polly_ir_dominates(m->graph->host, arms->fork->ref, to->ref))
       return false;
     polly_table_put(m->arena, &arms->seen, to, to);
-    struct access *store = store_in(arms, to);
-    if (store)
-      POLLY_PUSH(m->arena, arms->stores, store);
-    else if (!all_ways_store(arms, to))
+    struct access *access = access_in(arms, to);
+    if (access)
+      POLLY_PUSH(m->arena, arms->found, access);
+    else if (!all_ways_access(arms, to))
       return false;
   }
   return place->out.count > 0;
+}
+
+bool polly_is_in_all_arms(struct model *m, const struct access *load) {
+  struct block *fork = load->block;
+  while (polly_is_guarded(m, fork) && !polly_is_header(fork))
+    fork = polly_place(m, fork)->dominator;
+  struct arms arms = {m, fork, load, {0}, {0}};
+  return !polly_is_guarded(m, fork) && fork->loop == load->block->loop &&
+         all_ways_access(&arms, fork);
 }
 
 static int position_of(struct model *m, const struct access *access) {
@@ -75,19 +86,19 @@ static bool can_wait(struct model *m, const struct access *store,
 static void try_to_merge(struct model *m, struct block *fork,
                          const struct access *like) {
   struct arms arms = {m, fork, like, {0}, {0}};
-  if (!all_ways_store(&arms, fork))
+  if (!all_ways_access(&arms, fork))
     return;
-  struct access *last = arms.stores.at[0];
-  for (int i = 0; i < arms.stores.count; i++)
-    if (position_of(m, arms.stores.at[i]) > position_of(m, last))
-      last = arms.stores.at[i];
-  for (int i = 0; i < arms.stores.count; i++)
-    if (!can_wait(m, arms.stores.at[i], last))
+  struct access *last = arms.found.at[0];
+  for (int i = 0; i < arms.found.count; i++)
+    if (position_of(m, arms.found.at[i]) > position_of(m, last))
+      last = arms.found.at[i];
+  for (int i = 0; i < arms.found.count; i++)
+    if (!can_wait(m, arms.found.at[i], last))
       return;
-  for (int i = 0; i < arms.stores.count; i++) {
-    arms.stores.at[i]->fork = fork;
-    if (arms.stores.at[i] != last)
-      arms.stores.at[i]->merged_into = last;
+  for (int i = 0; i < arms.found.count; i++) {
+    arms.found.at[i]->fork = fork;
+    if (arms.found.at[i] != last)
+      arms.found.at[i]->merged_into = last;
   }
 }
 
@@ -99,8 +110,8 @@ void polly_merge_arms(struct model *m) {
       continue;
     for (int j = 0; j < m->accesses.count; j++) {
       const struct access *store = m->accesses.at[j];
-      if (store->is_write && !store->fork && store->block->loop == fork->loop &&
-          store->block->index > fork->index)
+      if (LLVMIsAStoreInst(store->instruction) && !store->fork &&
+          store->block->loop == fork->loop && store->block->index > fork->index)
         try_to_merge(m, fork, store);
     }
   }

@@ -34,8 +34,34 @@ static struct condition either(struct model *m, struct condition a,
   return negate(both(m, negate(a), negate(b)));
 }
 
+/* Tests that differ by a few steps share one parameter. */
+static polly_poly whole_steps(struct model *m, polly_poly p, polly_poly step) {
+  polly_poly rest = p, whole = polly_poly_divide(&rest, step);
+  return whole && !polly_poly_degree(whole)
+             ? polly_poly_add(whole, polly_floor_quotient(m, rest, step))
+             : polly_floor_quotient(m, p, step);
+}
+
+/* For a step s > 0, s * i + a is negative just when i + floor(a / s) is. */
+static polly_poly in_steps(struct model *m, polly_poly p) {
+  polly_poly step, steps = polly_take_product(&p, &step);
+  if (!polly_poly_is_fixed(p) || !steps ||
+      polly_poly_varying_part(steps)->count != 1 || polly_atom_depth(m, steps))
+    return NULL;
+  int64_t size = polly_poly_content(steps, 0);
+  step = polly_poly_scale(step, size);
+  /* Rounding the other way makes a count of steps come out positive. */
+  int sign = steps->at[0].coefficient < 0 ? 1 : -1;
+  if (sign < 0)
+    p = polly_poly_subtract(polly_poly_shift(step, -1), p);
+  return polly_poly_add(polly_poly_divide_by(steps, size),
+                        polly_poly_scale(whole_steps(m, p, step), sign));
+}
+
 static struct condition non_negative(struct model *m, polly_poly p,
                                      struct need *needs) {
+  if (p && !polly_poly_is_affine(p))
+    p = in_steps(m, p);
   if (!polly_fits_isl(p))
     return unknown(m);
   polly_poly opposite = polly_poly_shift(polly_poly_scale(p, -1), -1);
@@ -119,8 +145,8 @@ static struct condition ordered(struct model *m, struct term a, struct term b,
 static struct term rebased(struct model *m, struct term end,
                            struct term moving) {
   int64_t step = polly_poly_content(polly_poly_varying_part(moving.number), 0);
-  if (!end.base || !moving.base || end.base == moving.base || end.row ||
-      moving.row || !step || LLVMIsNull(end.base))
+  if (!end.base || !moving.base || end.base == moving.base || end.path.levels ||
+      moving.path.levels || !step || LLVMIsNull(end.base))
     return end;
   polly_poly bytes = polly_poly_subtract(
       polly_poly_variable(m->arena, polly_leaf(m, end.base)),
@@ -175,7 +201,7 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
       a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
     return sign_test(m, compare, block);
-  if (a.row && b.row && !polly_same_object(a, b))
+  if (a.path.levels && b.path.levels && !polly_same_object(a, b))
     return emptiness(m, compare);
   b = rebased(m, b, a);
   a = rebased(m, a, b);

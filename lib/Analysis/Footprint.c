@@ -17,8 +17,7 @@ isl_set *polly_occasion(struct model *m, isl_set *domain) {
 /* Does the last subscript only pick fields of a structure? */
 static bool has_fields(const struct group *group) {
   int last = group->rank - 1;
-  if (last < (group->row_stride != 0) ||
-      polly_poly_degree(group->strides[last]))
+  if (last < group->rows.levels || polly_poly_degree(group->strides[last]))
     return false;
   for (int i = 0; i < group->references.count; i++)
     if (polly_poly_degree(group->references.at[i].subscripts[last]))
@@ -36,7 +35,7 @@ static bool same_or_apart(const struct polly_box *a,
 static bool cells_are_whole(struct model *m, const struct group *group,
                             const struct polly_footprint *footprint) {
   int64_t last = 0;
-  if (footprint->rank == group->rank && group->rank > footprint->has_rows)
+  if (footprint->rank == group->rank && group->rank > group->rows.levels)
     polly_poly_is_constant(group->strides[group->rank - 1], &last);
   bool is_constant =
       last && !polly_poly_degree(group->strides[group->rank - 1]);
@@ -51,6 +50,7 @@ static bool cells_are_whole(struct model *m, const struct group *group,
   return true;
 }
 
+/* The pointers of the first level. */
 static void add_table(struct model *m, const struct polly_footprint *rows) {
   struct polly_footprint table = {.base = rows->base,
                                   .holds_pointers = true,
@@ -58,44 +58,58 @@ static void add_table(struct model *m, const struct polly_footprint *rows) {
                                   .strides = {rows->strides[0]}};
   for (int i = 0; i < rows->boxes.count; i++) {
     struct polly_box box = rows->boxes.at[i];
-    if (box.subscripts[0].span)
-      box.subscripts[0].span->picks_rows = true;
-    box.first_byte = 0;
-    box.end_byte = LLVMPointerSize(m->layout);
+    box.first_byte = rows->rows.fields[0];
+    box.end_byte = box.first_byte + LLVMPointerSize(m->layout);
     POLLY_PUSH(m->arena, table.boxes, box);
   }
   POLLY_PUSH(m->arena, m->origin->footprints, table);
 }
 
-static void add_stores(struct model *m, const struct group *group,
+static bool describe_rows(struct model *m, const struct group *group,
+                          struct polly_footprint *footprint) {
+  for (int i = 0; i < group->references.count; i++) {
+    const struct reference *r = &group->references.at[i];
+    for (int k = 0; k < group->rows.levels; k++)
+      if (footprint->boxes.at[i].subscripts[k].span)
+        footprint->boxes.at[i].subscripts[k].span->picks_rows = true;
+    if (!polly_picks_box(m, r->domain, r->subscripts, group->rows.levels))
+      return polly_refuse(
+          m, r->access->instruction, "VariantBasePtr",
+          "the rows of %s that are used do not form a rectangle",
+          polly_array_name(m, r->access->pointer));
+  }
+  if (group->rows.levels == 1 && footprint->rank == 2 &&
+      !polly_poly_degree(group->strides[1]) && !footprint->holds_pointers)
+    footprint->columns = polly_ragged_columns(m, group);
+  if (!group->rows.growth)
+    add_table(m, footprint);
+  return true;
+}
+
+static void add_stores(struct model *m, const struct group *group, int array,
                        const struct polly_footprint *whole) {
-  struct polly_stored *stored = NULL;
   for (int i = 0; i < group->references.count; i++) {
     const struct reference *r = &group->references.at[i];
     if (!r->access->is_write)
       continue;
-    if (!stored || !whole->has_rows) {
-      stored = POLLY_NEW(m->arena, struct polly_stored, 1);
-      stored->footprint = (struct polly_footprint){.base = whole->base,
-                                                   .has_rows = whole->has_rows,
-                                                   .rank = whole->rank};
-      for (int k = 0; k < whole->rank; k++)
-        stored->footprint.strides[k] = whole->strides[k];
-    }
-    int position = polly_fact(m, r->access->instruction)->position;
-    stored->position =
-        position > stored->position ? position : stored->position;
-    POLLY_PUSH(m->arena, stored->footprint.boxes, whole->boxes.at[i]);
+    struct polly_stored *stored = POLLY_NEW(m->arena, struct polly_stored, 1);
+    *stored = (struct polly_stored){
+        *whole, polly_fact(m, r->access->instruction)->position};
+    stored->footprint.written = false;
+    stored->footprint.columns = NULL;
+    stored->footprint.boxes.at = &whole->boxes.at[i];
+    stored->footprint.boxes.count = 1;
     POLLY_PUSH(m->arena, m->written,
-               (struct store){r->access, stored,
-                              whole->has_rows ? r->subscripts[0] : NULL});
+               (struct store){r->access, stored, array, r->when, r->domain,
+                              r->subscripts});
   }
 }
 
-bool polly_add_footprint(struct model *m, const struct group *group, int base) {
-  struct polly_footprint footprint = {.base = base,
+bool polly_add_footprint(struct model *m, const struct group *group,
+                         int array) {
+  struct polly_footprint footprint = {.base = polly_leaf(m, group->base),
                                       .written = group->written,
-                                      .has_rows = group->row_stride != 0,
+                                      .rows = group->rows,
                                       .holds_pointers = true,
                                       .rank = group->rank - has_fields(group)};
   for (int k = 0; k < footprint.rank; k++)
@@ -115,9 +129,9 @@ bool polly_add_footprint(struct model *m, const struct group *group, int base) {
         LLVMGetTypeKind(r->access->type) == LLVMPointerTypeKind;
     POLLY_PUSH(m->arena, footprint.boxes, box);
   }
-  if (footprint.has_rows)
-    add_table(m, &footprint);
-  add_stores(m, group, &footprint);
+  if (group->rows.levels && !describe_rows(m, group, &footprint))
+    return false;
+  add_stores(m, group, array, &footprint);
   POLLY_PUSH(m->arena, m->origin->footprints, footprint);
   return !group->written || cells_are_whole(m, group, &footprint);
 }
@@ -204,7 +218,7 @@ static bool clear_lookup(struct model *m, const struct access *lookup) {
     if (write->is_write &&
         !polly_ir_types_differ(m->graph->host, lookup->instruction,
                                write->instruction) &&
-        (write->address.row || !write->address.base ||
+        (write->address.path.levels || !write->address.base ||
          !bases_differ(m, lookup->address.base, write->address.base)))
       return polly_refuse(
           m, lookup->instruction, "NonAffineAccess",
@@ -216,19 +230,31 @@ static bool clear_lookup(struct model *m, const struct access *lookup) {
   return true;
 }
 
+static bool follows_pointers(const struct polly_footprint *footprint) {
+  return footprint->rows.levels && !footprint->rows.growth;
+}
+
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b) {
-  if ((a->has_rows || b->has_rows) && !m->settings->ignore_aliasing)
+  if ((follows_pointers(a) || follows_pointers(b)) &&
+      !m->settings->ignore_aliasing)
     return true;
   return !bases_differ(m, m->origin->values.at[a->base],
                        m->origin->values.at[b->base]);
 }
 
+static bool is_in_one_cell(const struct access *access) {
+  return access->address.base && !access->address.path.levels &&
+         polly_poly_is_fixed(access->address.number);
+}
+
 /* Do the source's types show that no store changes a pointer that is loaded?
  * That saves a pass over the rows for each table. */
-static bool pointers_are_safe(struct model *m) {
+static bool pointers_are_safe(struct model *m, bool in_tables) {
   for (int i = 0; i < m->accesses.count; i++) {
     LLVMValueRef load = m->accesses.at[i]->instruction;
+    if (in_tables && is_in_one_cell(m->accesses.at[i]))
+      continue;
     for (int j = 0; LLVMIsALoadInst(load) && polly_is_pointer(load) &&
                     j < m->accesses.count;
          j++)
@@ -240,8 +266,13 @@ static bool pointers_are_safe(struct model *m) {
   return true;
 }
 
-static bool is_only_pointers(const struct polly_footprint *footprint) {
-  return footprint->holds_pointers && !footprint->written;
+/* `safe` is for all pointers, and then for those in tables. */
+static bool is_safe(const struct polly_footprint *footprint, const bool *safe) {
+  bool varies = false;
+  for (int i = 0; i < footprint->boxes.count; i++)
+    for (int k = 0; k < footprint->rank; k++)
+      varies |= footprint->boxes.at[i].subscripts[k].span != NULL;
+  return footprint->holds_pointers && !footprint->written && safe[varies];
 }
 
 bool polly_find_rivals(struct model *m) {
@@ -250,10 +281,10 @@ bool polly_find_rivals(struct model *m) {
     if (!clear_lookup(m, m->unbounded.at[i]))
       return false;
   const struct polly_footprint *all = origin->footprints.at;
-  bool safe = pointers_are_safe(m);
+  bool safe[] = {pointers_are_safe(m, false), pointers_are_safe(m, true)};
   for (int i = 0; i < origin->footprints.count; i++)
     for (int j = 0; j < i; j++)
-      if (!(safe && (is_only_pointers(&all[i]) || is_only_pointers(&all[j]))) &&
+      if (!is_safe(&all[i], safe) && !is_safe(&all[j], safe) &&
           (all[i].written || all[j].written) &&
           polly_may_overlap(m, &all[i], &all[j]))
         POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});

@@ -24,60 +24,61 @@ static void mark_sources(struct model *m, struct polly_table *marked,
   }
 }
 
-static bool has_type_tag(struct model *m, LLVMValueRef load) {
-  return LLVMGetMetadata(
-      load, LLVMGetMDKindIDInContext(m->llvm, "tbaa", sizeof "tbaa" - 1));
-}
-
-/* LLVM drops the tag of a load that it moves ahead of a branch. Against a store
- * of a number, any pointer load that has kept its tag can stand in. */
-static LLVMValueRef tagged_like(struct model *m, LLVMValueRef load,
-                                const struct store *store) {
-  if (has_type_tag(m, load) || !polly_is_pointer(load) ||
-      !polly_is_harmless(load) ||
-      LLVMGetTypeKind(store->access->type) == LLVMPointerTypeKind)
-    return load;
-  for (int i = 0; i < m->accesses.count; i++) {
-    LLVMValueRef other = m->accesses.at[i]->instruction;
-    if (LLVMIsALoadInst(other) && polly_is_pointer(other) &&
-        has_type_tag(m, other))
-      return other;
-  }
-  return load;
-}
-
 static bool types_allow(struct model *m, LLVMValueRef load,
                         const struct store *store) {
-  return !polly_ir_types_differ(m->graph->host, tagged_like(m, load, store),
+  return !polly_ir_types_differ(m->graph->host, load,
                                 store->access->instruction);
 }
 
 static bool refuse(struct model *m, const struct store *store) {
-  return polly_refuse(
-      m, store->access->instruction, "Alias",
-      "a store to %s may change a size or pointer that leads to a table's rows",
-      polly_array_name(m, store->access->pointer));
+  return polly_refuse(m, store->access->instruction, "Alias",
+                      "a store to %s may change a size or pointer that leads "
+                      "to a table's rows",
+                      polly_array_name(m, store->access->pointer)) ||
+         polly_hint(m, "copy the sizes and the tables' pointers into local "
+                       "variables ahead of the loops");
 }
 
-/* Row lengths, and tables that are swapped, have no fixed cell to test. */
-static bool types_protect(struct model *m, const struct polly_table *sources,
-                          bool of_length) {
-  for (int i = 0; i < m->accesses.count; i++) {
+/* The load that the check makes of the same cell, or NULL. A cell whose pointer
+ * is swapped has one too. */
+static LLVMValueRef cell_of(struct model *m, LLVMValueRef load) {
+  const struct fact *fact = polly_fact(m, load);
+  if (!LLVMIsALoadInst(load) || fact->invariant)
+    return fact->invariant;
+  for (int i = m->outside_loads; fact->term.number && i < m->loads.count; i++)
+    if (polly_fact(m, m->loads.at[i])->hoisted &&
+        polly_same_cell(m, m->loads.at[i], load))
+      return m->loads.at[i];
+  return NULL;
+}
+
+/* Row lengths, and pointers that lead to other tables, are too many to test. */
+static bool types_protect(struct model *m, const struct polly_table *sources) {
+  for (int i = 0; i < m->accesses.count && !m->settings->ignore_aliasing; i++) {
     LLVMValueRef load = m->accesses.at[i]->instruction;
     if (!polly_table_get(sources, load) || !polly_is_pointer(load) ||
-        polly_invariant(m, load))
+        cell_of(m, load))
       continue;
-    bool is_swapped = polly_invariant(m, LLVMGetOperand(load, 0));
-    for (int j = 0; (is_swapped || of_length) && j < m->written.count; j++) {
-      const struct store *store = &m->written.at[j];
-      bool swaps = is_swapped &&
-                   LLVMGetTypeKind(store->access->type) == LLVMPointerTypeKind;
-      if (!swaps && !m->settings->ignore_aliasing &&
-          types_allow(m, load, store))
-        return refuse(m, store);
-    }
+    for (int j = 0; j < m->written.count; j++)
+      if (types_allow(m, load, &m->written.at[j]))
+        return refuse(m, &m->written.at[j]);
   }
   return true;
+}
+
+/* The model follows the stores that swap pointers. */
+static bool is_swap(const struct store *store) {
+  const struct access *write = store->access;
+  return LLVMGetTypeKind(write->type) == LLVMPointerTypeKind &&
+         write->address.base && !write->address.path.levels &&
+         polly_poly_is_fixed(write->address.number);
+}
+
+/* Can the store come before the original makes `load`? */
+static bool may_precede(struct model *m, const struct store *store,
+                        const struct access *load) {
+  return polly_nest(m, load->block->loop) ||
+         store->stored->position < polly_fact(m, load->instruction)->position;
 }
 
 static void add_hazards(struct model *m, int index) {
@@ -86,14 +87,18 @@ static void add_hazards(struct model *m, int index) {
   for (int i = 0; i < m->accesses.count; i++) {
     LLVMValueRef load = m->accesses.at[i]->instruction;
     const struct fact *fact = polly_fact(m, load);
-    if (!fact->hoisted || !fact->invariant ||
-        polly_table_get(&seen, fact->invariant) || !types_allow(m, load, store))
+    LLVMValueRef cell = cell_of(m, load);
+    if (!cell || (fact->invariant ? !fact->hoisted : is_swap(store)) ||
+        polly_table_get(&seen, cell) ||
+        !may_precede(m, store, m->accesses.at[i]) ||
+        !types_allow(m, load, store))
       continue;
-    struct polly_hazard hazard = {.stored = store->stored,
-                                  .store = index,
-                                  .load = fact->invariant,
-                                  .cell = polly_cell_footprint(m, load)};
-    polly_table_put(m->arena, &seen, fact->invariant, load);
+    struct polly_hazard hazard = {
+        .stored = store->stored,
+        .store = index,
+        .load = cell,
+        .cell = polly_cell_footprint(m, fact->invariant ? load : cell)};
+    polly_table_put(m->arena, &seen, cell, load);
     if (polly_may_overlap(m, &store->stored->footprint, &hazard.cell))
       POLLY_PUSH(m->arena, m->origin->hazards, hazard);
   }
@@ -105,8 +110,7 @@ static polly_hazard_list hazards_to(struct model *m,
                                     const struct polly_table *steering) {
   struct polly_table cells = {0};
   for (int i = 0; i < m->accesses.count; i++) {
-    LLVMValueRef load = m->accesses.at[i]->instruction,
-                 same = polly_fact(m, load)->invariant;
+    LLVMValueRef load = m->accesses.at[i]->instruction, same = cell_of(m, load);
     if (same &&
         (polly_table_get(sources, load) || polly_table_get(steering, load)))
       polly_table_put(m->arena, &cells, same, load);
@@ -145,39 +149,43 @@ static void assign_hazards(struct model *m, struct polly_premise *premise,
   }
 }
 
-/* The check may read a table's next entry once the rows before it have proved
- * harmless, if the original writes no other rows first. */
-static bool rows_are_written_in_order(struct model *m) {
-  const struct store *first = NULL;
-  for (int i = 0; i < m->origin->table_hazards.count; i++) {
-    const struct store *store =
-        &m->written.at[m->origin->table_hazards.at[i]->store];
-    if (!store->row)
-      continue;
-    first = first ? first : store;
-    bool ascends = polly_poly_is_fixed(store->row) ||
-                   polly_poly_is_fixed(
-                       polly_poly_subtract(store->row, polly_counter(m, 1)));
-    if (!ascends || store->stored != first->stored ||
-        !polly_poly_equal(store->row, first->row) ||
-        outermost(m, store->access->block) !=
-            outermost(m, first->access->block))
-      return refuse(m, store);
+/* The order of the rows shows nothing if a store's entry may not be read. */
+static bool has_sure_entries(struct model *m, const struct store *store) {
+  struct polly_table sources = {0};
+  mark_sources(m, &sources, store->access->pointer);
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *load = m->accesses.at[i];
+    if (polly_table_get(&sources, load->instruction) &&
+        polly_fact(m, load->instruction)->term.path.levels &&
+        !polly_surely_runs(m, load))
+      return false;
   }
   return true;
 }
 
 static bool guard_tables(struct model *m, const struct polly_table *steering) {
-  struct polly_table sources = {0};
+  struct polly_table sources = {0}, of_deep_tables = {0};
   bool has_tables = false;
-  for (int i = 0; i < m->accesses.count; i++)
-    if (m->accesses.at[i]->address.row) {
-      has_tables = true;
-      mark_sources(m, &sources, m->accesses.at[i]->pointer);
-    }
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *access = m->accesses.at[i];
+    has_tables |= access->address.path.levels > 0;
+    if (access->address.path.levels)
+      mark_sources(m, &sources, access->pointer);
+    if (access->address.path.levels > 1)
+      mark_sources(m, &of_deep_tables, access->pointer);
+  }
   if (has_tables)
     m->origin->table_hazards = hazards_to(m, &sources, steering);
-  return types_protect(m, &sources, false) && rows_are_written_in_order(m);
+  for (int i = 0; i < m->origin->table_hazards.count; i++) {
+    const struct store *store =
+        &m->written.at[m->origin->table_hazards.at[i]->store];
+    if (!has_sure_entries(m, store))
+      return refuse(m, store);
+  }
+  if (!types_protect(m, &of_deep_tables))
+    return false;
+  const struct store *unordered = polly_find_turns(m);
+  return !unordered || refuse(m, unordered);
 }
 
 bool polly_find_hazards(struct model *m) {
@@ -197,7 +205,7 @@ bool polly_find_hazards(struct model *m) {
       continue;
     struct polly_table sources = {0};
     mark_sources(m, &sources, premise->value);
-    if (is_length && !types_protect(m, &sources, true))
+    if (is_length && !types_protect(m, &sources))
       return false;
     assign_hazards(m, premise, hazards_to(m, &sources, &steering));
   }

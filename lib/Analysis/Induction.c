@@ -15,15 +15,24 @@ bool polly_choices_vary(struct model *m, struct term t, int depth) {
   return false;
 }
 
+static bool varies_from(struct model *m, struct term t, int depth) {
+  for (int k = 0; k < t.path.levels; k++)
+    if (involves_counter(m, t.path.at[k], depth))
+      return true;
+  return involves_counter(m, t.number, depth) ||
+         polly_choices_vary(m, t, depth);
+}
+
 static struct term substitute(struct model *m, struct term t, int depth,
                               polly_poly value) {
   if (!t.number || polly_choices_vary(m, t, depth) ||
-      polly_atom_depth(m, t.number) >= depth ||
-      polly_atom_depth(m, t.row) >= depth)
+      polly_atom_depth(m, t.number) >= depth)
     return polly_no_term(t.culprit);
   t.number = polly_poly_substitute(t.number, -depth, value);
-  if (t.row && !(t.row = polly_poly_substitute(t.row, -depth, value)))
-    return polly_no_term(NULL);
+  for (polly_poly *p = t.path.at; p < t.path.at + t.path.levels; p++)
+    if (polly_atom_depth(m, *p) >= depth ||
+        !(*p = polly_poly_substitute(*p, -depth, value)))
+      return polly_no_term(NULL);
   return t;
 }
 
@@ -35,8 +44,7 @@ struct term polly_leave_loops(struct model *m, struct term t,
   for (struct loop *loop = from->loop; t.number && !polly_loop_has(loop, to);
        loop = loop->parent) {
     int depth = polly_depth(m, loop);
-    if (!involves_counter(m, t.number, depth) &&
-        !involves_counter(m, t.row, depth) && !polly_choices_vary(m, t, depth))
+    if (!varies_from(m, t, depth))
       continue;
     struct term last = polly_last(m, polly_nest(m, loop));
     if (!last.number)
@@ -164,12 +172,27 @@ struct search {
 static struct term distance(struct search *s, LLVMValueRef value,
                             const struct block *user);
 
+/* The sum of a counter's values so far. */
+static polly_poly sum_from(struct model *m, int depth, polly_poly first) {
+  polly_poly twice = polly_poly_multiply(first, polly_poly_shift(first, -1));
+  return polly_poly_is_fixed(first)
+             ? polly_poly_subtract(polly_triangle(m, depth),
+                                   polly_halve(m, twice))
+             : NULL;
+}
+
 /* What `phi` has gained since its loop began. */
 static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
   struct nest *nest = polly_nest(m, polly_block_of(m->graph, phi)->loop);
   struct search s = {m, phi, nest, budget, 0};
   int depth = polly_depth(m, nest->loop);
   struct term t = distance(&s, next_of(nest, phi), nest->loop->header);
+  int64_t growth;
+  if (!polly_poly_is_constant(polly_poly_coefficient(t.number, -depth),
+                              &growth))
+    return polly_no_term(phi);
+  t.number = polly_poly_subtract(
+      t.number, polly_poly_scale(polly_counter(m, depth), growth));
   if (!t.number || involves_counter(m, t.number, depth))
     return polly_no_term(phi);
   struct term first = polly_first(m, nest);
@@ -177,6 +200,9 @@ static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
                             first.needs);
   t.number = polly_poly_multiply(
       t.number, polly_poly_subtract(polly_counter(m, depth), first.number));
+  if (growth)
+    t.number = polly_poly_add(
+        t.number, polly_poly_scale(sum_from(m, depth, first.number), growth));
   if (s.limit) {
     struct term start = polly_term(m, start_of(nest, phi), nest->loop->header);
     struct need *fits =
@@ -185,6 +211,28 @@ static struct term gain(struct model *m, LLVMValueRef phi, int *budget) {
         polly_need_both(m, t.needs, polly_need_at(m, fits, nest->loop->header));
   }
   return t;
+}
+
+/* Does `edge` pass by a loop just where that would have added nothing, so that
+ * `through` is right for it too, provided that no count is below zero? */
+static bool skips_loop(struct model *m, struct term *through, struct term past,
+                       const struct edge *edge) {
+  polly_poly count = polly_poly_subtract(through->number, past.number);
+  struct reach passage = polly_passage(m, edge);
+  if (passage.on_data || !polly_fits_isl(count) || polly_poly_is_fixed(count) ||
+      polly_poly_degree(past.number))
+    return false;
+  count = polly_poly_divide_by(count, polly_poly_content(count, 0));
+  isl_set *runs =
+      POLLY_KEEP(m->arena, polly_non_negative(m, polly_poly_shift(count, -1)));
+  if (isl_set_is_disjoint(runs, passage.set) != isl_bool_true)
+    return false;
+  struct need *none =
+      polly_need_when(m, polly_need_range(m, count, 0, INT64_MAX), passage.set);
+  through->needs =
+      polly_need_both(m, polly_need_both(m, through->needs, past.needs),
+                      polly_need_at(m, none, edge->to));
+  return true;
 }
 
 static struct term distance_of_phi(struct search *s, LLVMValueRef phi) {
@@ -199,9 +247,14 @@ static struct term distance_of_phi(struct search *s, LLVMValueRef phi) {
   for (int i = 1; t.number && i < place->in.count; i++) {
     struct term other = distance(
         s, polly_incoming(phi, place->in.at[i]->from->ref), place->block);
-    if (!polly_poly_equal(t.number, other.number))
+    if (polly_poly_equal(t.number, other.number))
+      t.needs = polly_need_both(m, t.needs, other.needs);
+    else if (place->in.count > 2 ||
+             (!skips_loop(m, &t, other, place->in.at[1]) &&
+              !skips_loop(m, &other, t, place->in.at[0])))
       return polly_no_term(phi);
-    t.needs = polly_need_both(m, t.needs, other.needs);
+    else if (polly_poly_degree(other.number) > polly_poly_degree(t.number))
+      t = other;
   }
   return t;
 }
@@ -301,28 +354,6 @@ static struct term stepping_term(struct model *m, struct nest *nest,
   return t;
 }
 
-struct term polly_as_row(struct model *m, struct term pointer,
-                         LLVMValueRef base) {
-  LLVMValueRef load = pointer.base;
-  if (!load || !base || pointer.row || !LLVMIsALoadInst(load))
-    return pointer;
-  struct term cell = polly_term(m, LLVMGetOperand(load, 0), NULL);
-  if (cell.base != base || cell.row || !polly_poly_is_fixed(cell.number))
-    return pointer;
-  pointer.base = base;
-  pointer.row = cell.number;
-  pointer.needs = polly_need_both(m, pointer.needs, cell.needs);
-  if (!polly_is_inside(m, load))
-    pointer.needs = polly_need_both(m, pointer.needs,
-                                    polly_need(m, (struct need){
-                                                      .kind = NEED_FRESH,
-                                                      .value = load,
-                                                      .other = base,
-                                                      .number = cell.number,
-                                                  }));
-  return pointer;
-}
-
 /* A phi that holds what some term was one iteration earlier. */
 static struct term trailing_term(struct model *m, struct nest *nest,
                                  LLVMValueRef phi, struct term start) {
@@ -335,7 +366,7 @@ static struct term trailing_term(struct model *m, struct nest *nest,
   if (!initial.number)
     return polly_no_term(phi);
   t.needs = polly_need_at(m, t.needs, nest->back->from);
-  if (t.row)
+  if (t.path.levels)
     start = polly_as_row(m, start, t.base);
   if (polly_same_object(initial, start) &&
       polly_poly_equal(initial.number, start.number)) {

@@ -9,6 +9,7 @@ enum { MAX_REASON_BYTES = 400, MEMORY_CALL_LOOPS = 4 };
 
 bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
                   const char *format, ...) {
+  m->takes_hint = !m->refusal.name;
   if (m->refusal.name)
     return false;
   char *reason = polly_arena_alloc(m->arena, MAX_REASON_BYTES);
@@ -18,6 +19,12 @@ bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
   va_end(arguments);
   m->refusal = (struct polly_refusal){location, name, reason,
                                       .nest = m->start->header->ref};
+  return false;
+}
+
+bool polly_hint(struct model *m, const char *hint) {
+  if (m->takes_hint)
+    m->refusal.hint = hint;
   return false;
 }
 
@@ -66,21 +73,30 @@ int polly_number(struct model *m, polly_poly number) {
                           POLLY_RECIPE_NUMBER, number);
 }
 
-polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
-                                polly_poly divisor) {
+static polly_poly quotient(struct model *m, enum polly_recipe_kind kind,
+                           polly_poly dividend, polly_poly divisor) {
   if (!dividend || !divisor)
     return NULL;
   for (int i = 0; i < m->origin->recipes.count; i++) {
     struct polly_recipe recipe = m->origin->recipes.at[i];
-    if (polly_poly_equal(recipe.divisor, divisor) &&
+    if (recipe.kind == kind && polly_poly_equal(recipe.divisor, divisor) &&
         polly_poly_equal(recipe.number, dividend))
       return polly_poly_variable(m->arena, i);
   }
-  int origin =
-      polly_origin_add(m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)),
-                       POLLY_RECIPE_QUOTIENT, dividend);
+  int origin = polly_origin_add(
+      m, LLVMGetUndef(LLVMInt64TypeInContext(m->llvm)), kind, dividend);
   m->origin->recipes.at[origin].divisor = divisor;
   return polly_poly_variable(m->arena, origin);
+}
+
+polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
+                                polly_poly divisor) {
+  return quotient(m, POLLY_RECIPE_QUOTIENT, dividend, divisor);
+}
+
+polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,
+                                polly_poly divisor) {
+  return quotient(m, POLLY_RECIPE_FLOOR, dividend, divisor);
 }
 
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {

@@ -21,6 +21,12 @@ enum {
   MAX_RECURSION = 400,
 };
 
+/* The byte offsets of pointers that are followed one after the other. */
+struct path {
+  int levels;
+  polly_poly at[POLLY_MAX_HOPS];
+};
+
 /* What must hold, where a value is used, for its term to be right. */
 struct need {
   enum {
@@ -41,10 +47,10 @@ struct need {
   int64_t low, high;
   /* VALUE: the check computes `value`. EQUAL: and finds it to be `other`.
    * FRESH: `value` is still stored `number` bytes past `other`.
-   * LENGTH: each row of the table `other` that begins at `number` and ends
-   * `high` bytes further on has the length that is the origin `low`; `value`
-   * asks. */
+   * LENGTH: each row that `path` leads to from `other`, with its end `high`
+   * bytes further on, has the length that is the origin `low`; `value` asks. */
   LLVMValueRef value, other;
+  struct path path;
   /* BOTH, if `number` is its term's: this is enough for the low 32 bits. */
   struct need *for_low_half;
   const isl_set *met_in;
@@ -58,14 +64,14 @@ struct choice {
 };
 
 /* An integer that is congruent to `number`, modulo 2 to its width, or a pointer
- * that lies `number` bytes past `base` or one of `choices`; with a `row`, past
- * the pointer that is stored that many bytes on from there. */
+ * that lies `number` bytes past `base` or one of `choices`; or past where
+ * `path` leads from there. */
 struct term {
   polly_poly number; /* NULL: there is no such form, because of `culprit` */
   LLVMValueRef culprit;
   bool is_signed, is_unsigned; /* read that way, it equals `number` */
   LLVMValueRef base;
-  polly_poly row;
+  struct path path;
   POLLY_LIST(struct choice) choices;
   struct need *needs;
 };
@@ -143,7 +149,9 @@ struct access {
 struct store {
   const struct access *access;
   const struct polly_stored *stored;
-  polly_poly row; /* its subscript in a table of rows, or NULL */
+  int array;
+  isl_set *when, *domain; /* as in a reference */
+  const polly_poly *subscripts;
 };
 
 struct atom {
@@ -189,6 +197,7 @@ struct model {
   struct polly_scop *scop;
   struct polly_origin *origin;
   struct polly_refusal refusal; /* the first one */
+  bool takes_hint;              /* it is also the latest */
   int recursion, stamp;
 
   /* Region.c */
@@ -205,6 +214,7 @@ struct model {
   isl_space *space;
   isl_set *universe;
   POLLY_LIST(struct atom) atoms;
+  int halves[POLLY_MAX_DEPTH]; /* for Packed.c */
   POLLY_LIST(struct polly_span *) spans;
   POLLY_LIST(const char *) names;
 
@@ -221,6 +231,8 @@ struct model {
 bool polly_refuse(struct model *m, LLVMValueRef location, const char *name,
                   const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+/* Adds to the refusal just made what would help, and returns false. */
+bool polly_hint(struct model *m, const char *hint);
 bool polly_model_build(struct model *m);
 struct fact *polly_fact(struct model *m, LLVMValueRef value);
 enum errno_effect polly_errno_effect(struct model *m, LLVMValueRef value);
@@ -232,6 +244,9 @@ int polly_pattern(struct model *m, LLVMValueRef value);
 int polly_number(struct model *m, polly_poly number);
 /* A new invariant. The check fails if the division leaves a remainder. */
 polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
+                                polly_poly divisor);
+/* Rounded down. For either, the check fails if the divisor is not positive. */
+polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor);
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type);
 /* `prefix` and the IR's name if that is wanted, else `prefix` and `number`. */
@@ -276,6 +291,7 @@ bool polly_can_hoist(struct model *m, LLVMValueRef value);
 void polly_affine_begin(struct model *m);
 polly_poly polly_counter(struct model *m, int depth);
 polly_poly polly_atom(struct model *m, __isl_take isl_pw_aff *function);
+int polly_add_atom(struct model *m, struct atom atom); /* gives its variable */
 __isl_give isl_pw_aff *polly_affine(struct model *m, polly_poly p);
 __isl_give isl_aff *polly_first_piece(__isl_take isl_pw_aff *function);
 /* Has it few enough pieces, each with few enough divisions? */
@@ -288,11 +304,14 @@ int polly_atom_depth(struct model *m, polly_poly p);
 int polly_poly_depth(struct model *m, polly_poly p);
 /* The fixed variables of the first monomial that is not affine, or NULL. */
 polly_poly polly_first_cofactor(polly_poly p);
+/* Takes out of `p` an affine function times a fixed factor, such that no
+ * counter is in both that and the rest. An affine `p` goes whole. */
+polly_poly polly_take_product(polly_poly *p, polly_poly *factor);
 polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
                         polly_poly b);
 __isl_give isl_set *polly_non_negative(struct model *m, polly_poly p);
-struct polly_interval polly_interval(struct model *m, isl_set *domain,
-                                     polly_poly p);
+struct polly_stretch polly_interval(struct model *m, isl_set *domain,
+                                    polly_poly p);
 /* The bounds of `p` in `domain` that are plain numbers. */
 struct bounds polly_bounds(struct model *m, isl_set *domain, polly_poly p);
 
@@ -330,6 +349,28 @@ bool polly_choices_vary(struct model *m, struct term t, int depth);
 struct term polly_leave_loops(struct model *m, struct term t,
                               struct block *from, const struct block *to);
 
+/* Packed.c. The sum 0 + 1 + ... + (c - 1) for the counter c at `depth`. */
+polly_poly polly_triangle(struct model *m, int depth);
+/* Takes a multiple of such a sum out of `p`, and gives its depth; or 0. */
+int polly_take_triangle(struct model *m, polly_poly *p, int64_t *factor);
+/* Is `p` linear but for one such multiple? */
+bool polly_is_packed(struct model *m, polly_poly p);
+polly_poly polly_without_squares(struct model *m, polly_poly p);
+/* Half of what is taken to be even; NULL if its varying part may be odd. */
+polly_poly polly_halve(struct model *m, polly_poly p);
+
+/* Table.c. */
+bool polly_same_path(struct path a, struct path b);
+/* Of the entries that `offset` steps through: their size, as a divisor of
+ * `others`; where in one it points; and to which. */
+int64_t polly_entry_size(polly_poly offset, int64_t others);
+int64_t polly_entry_field(polly_poly offset, int64_t size);
+polly_poly polly_entry_index(polly_poly offset, int64_t size);
+/* Can the check go through just those entries with a loop for each level? */
+bool polly_picks_box(struct model *m, isl_set *domain,
+                     const polly_poly *subscripts, int levels);
+/* Does `load`, or one like it in another arm, run throughout its domain? */
+bool polly_surely_runs(struct model *m, const struct access *load);
 /* If the invariant `pointer` was loaded from the table at `base`: that row. */
 struct term polly_as_row(struct model *m, struct term pointer,
                          LLVMValueRef base);
@@ -396,6 +437,9 @@ bool polly_find_rivals(struct model *m);
 
 /* Hazard.c. */
 bool polly_find_hazards(struct model *m);
+
+/* Turns.c. Returns a store for which it finds no turn, or NULL. */
+const struct store *polly_find_turns(struct model *m);
 
 /* Statement.c. */
 bool polly_find_statements(struct model *m);

@@ -85,6 +85,7 @@ static bool same_sum(const struct polly_premise *a,
   for (int i = 0; a->sum.count == b->sum.count && i < a->sum.count; i++) {
     const struct polly_product *x = &a->sum.at[i], *y = &b->sum.at[i];
     if (x->interval.span != y->interval.span ||
+        x->is_triangle != y->is_triangle ||
         !polly_poly_equal(x->factor, y->factor) ||
         !polly_poly_equal(x->interval.offset, y->interval.offset))
       return false;
@@ -99,12 +100,19 @@ static bool check_at_run_time(struct model *m, struct need need,
                                   .when = polly_occasion(m, domain),
                                   .low = need.low,
                                   .high = need.high};
-  for (polly_poly rest = need.number; rest && rest->count;) {
-    polly_poly factor = polly_first_cofactor(rest);
-    factor = factor ? factor : polly_poly_constant(m->arena, 1);
-    polly_poly part = polly_poly_divide(&rest, factor);
-    struct polly_product product = {factor, polly_interval(m, domain, part)};
-    if (!product.interval.offset || !part->count)
+  polly_poly rest = polly_without_squares(m, need.number);
+  int64_t growth;
+  int depth = polly_take_triangle(m, &rest, &growth);
+  if (depth)
+    POLLY_PUSH(m->arena, premise.sum,
+               (struct polly_product){
+                   polly_poly_constant(m->arena, growth),
+                   polly_interval(m, domain, polly_counter(m, depth)), true});
+  while (rest && rest->count) {
+    polly_poly factor, part = polly_take_product(&rest, &factor);
+    struct polly_product product = {factor, polly_interval(m, domain, part),
+                                    false};
+    if (!product.interval.offset)
       return false;
     POLLY_PUSH(m->arena, premise.sum, product);
   }

@@ -2,9 +2,19 @@
  * optimizing, so the check makes sure that they are all alike. */
 #include "Model.h"
 
-static int length_origin(struct model *m, LLVMValueRef table, int64_t field) {
+/* Of the last entry on a path. */
+static int64_t field_of(struct path path) {
+  polly_poly last = path.at[path.levels - 1];
+  int64_t size = polly_entry_size(last, 0);
+  return size ? polly_entry_field(last, size) : 0;
+}
+
+static int length_origin(struct model *m, LLVMValueRef table,
+                         struct path path) {
   polly_poly key = polly_poly_shift(
-      polly_poly_variable(m->arena, polly_leaf(m, table)), field);
+      polly_poly_scale(polly_poly_variable(m->arena, polly_leaf(m, table)),
+                       path.levels),
+      field_of(path));
   for (int i = 0; i < m->origin->recipes.count; i++)
     if (m->origin->recipes.at[i].kind == POLLY_RECIPE_LENGTH &&
         polly_poly_equal(m->origin->recipes.at[i].number, key))
@@ -13,15 +23,22 @@ static int length_origin(struct model *m, LLVMValueRef table, int64_t field) {
                           POLLY_RECIPE_LENGTH, key);
 }
 
-/* The size of the table's entries, as far as `row` shows it. */
-static int64_t entry_size(polly_poly row) {
-  return polly_poly_content(
-      polly_poly_shift(row, -polly_poly_constant_part(row)), 0);
-}
-
-static int64_t field_of(polly_poly row) {
-  int64_t size = entry_size(row);
-  return (polly_poly_constant_part(row) % size + size) % size;
+/* How many bytes `end` lies after `begin` in one entry, or 0. */
+static int64_t bytes_apart(struct path end, struct path begin) {
+  int64_t apart;
+  int last = begin.levels - 1;
+  bool varies = false;
+  for (int k = 0; k < begin.levels; k++) {
+    if (!polly_fits_isl(begin.at[k]))
+      return 0;
+    varies |= !polly_poly_is_fixed(begin.at[k]);
+  }
+  if (!varies || end.levels != begin.levels ||
+      !polly_poly_is_constant(polly_poly_subtract(end.at[last], begin.at[last]),
+                              &apart))
+    return 0;
+  end.at[last] = begin.at[last];
+  return polly_same_path(end, begin) ? apart : 0;
 }
 
 struct term polly_row_length(struct model *m, LLVMValueRef end,
@@ -31,17 +48,14 @@ struct term polly_row_length(struct model *m, LLVMValueRef end,
       !LLVMIsALoadInst(begin) || !polly_is_pointer(end))
     return polly_no_term(user);
   struct term a = polly_term(m, end, block), b = polly_term(m, begin, block);
-  int64_t apart;
-  if (!a.base || a.base != b.base || !polly_fits_isl(b.row) ||
-      polly_poly_is_fixed(b.row) ||
-      !polly_poly_is_constant(polly_poly_subtract(a.row, b.row), &apart) ||
-      apart <= 0 || polly_is_guarded(m, block))
+  int64_t apart = bytes_apart(a.path, b.path);
+  if (!a.base || a.base != b.base || apart <= 0 || polly_is_guarded(m, block))
     return polly_no_term(user);
-  int origin = length_origin(m, a.base, field_of(b.row));
+  int origin = length_origin(m, a.base, b.path);
   struct need *length = polly_need(m, (struct need){.kind = NEED_LENGTH,
                                                     .value = user,
                                                     .other = a.base,
-                                                    .number = b.row,
+                                                    .path = b.path,
                                                     .low = origin,
                                                     .high = apart});
   return (struct term){.number = polly_poly_variable(m->arena, origin),
@@ -58,23 +72,33 @@ bool polly_meet_length(struct model *m, const struct need *need) {
   fact->hoisted = true;
   isl_set *domain =
       polly_place(m, polly_block_of(m->graph, need->value))->domain;
-  int64_t size = entry_size(need->number), field = field_of(need->number);
-  struct polly_product entry = {
-      polly_poly_constant(m->arena, size),
-      polly_interval(
-          m, domain,
-          polly_poly_divide_by(polly_poly_shift(need->number, -field), size))};
-  struct polly_premise premise = {.kind = POLLY_PREMISE_LENGTH,
-                                  .address = polly_leaf(m, need->other),
-                                  .length = (int)need->low,
-                                  .set = domain,
-                                  .value = need->value,
-                                  .low = field,
-                                  .high = field + need->high};
-  if (!entry.interval.offset)
-    return false;
-  entry.interval.span->picks_rows = true;
-  POLLY_PUSH(m->arena, premise.sum, entry);
-  polly_premise_add(m, premise, need->value);
-  return true;
+  struct polly_footprint *table =
+      POLLY_NEW(m->arena, struct polly_footprint, 1);
+  *table = (struct polly_footprint){.base = polly_leaf(m, need->other),
+                                    .rank = need->path.levels,
+                                    .rows.levels = need->path.levels};
+  struct polly_box box = {0};
+  polly_poly subscripts[POLLY_MAX_HOPS];
+  for (int k = 0; k < table->rank; k++) {
+    int64_t size = polly_entry_size(need->path.at[k], 0);
+    size = size ? size : LLVMPointerSize(m->layout);
+    table->strides[k] = polly_poly_constant(m->arena, size);
+    table->rows.fields[k] = polly_entry_field(need->path.at[k], size);
+    subscripts[k] = polly_entry_index(need->path.at[k], size);
+    box.subscripts[k] = polly_interval(m, domain, subscripts[k]);
+    if (!box.subscripts[k].offset)
+      return false;
+    if (box.subscripts[k].span)
+      box.subscripts[k].span->picks_rows = true;
+  }
+  POLLY_PUSH(m->arena, table->boxes, box);
+  polly_premise_add(m,
+                    (struct polly_premise){.kind = POLLY_PREMISE_LENGTH,
+                                           .table = table,
+                                           .length = (int)need->low,
+                                           .set = domain,
+                                           .value = need->value,
+                                           .high = need->high},
+                    need->value);
+  return polly_picks_box(m, domain, subscripts, table->rank);
 }

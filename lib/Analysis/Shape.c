@@ -374,7 +374,7 @@ static bool sweeps_rows(struct model *m, const struct reference *r, int k,
 }
 
 static bool settle_columns(struct model *m, struct group *group) {
-  for (int k = group->rank - 1; k > (group->row_stride != 0); k--) {
+  for (int k = group->rank - 1; k > group->rows.levels; k--) {
     polly_poly extent = extent_of(group, k), start = start_of(m, group, k);
     for (int i = 0; extent && i < group->references.count; i++) {
       struct reference *r = &group->references.at[i];
@@ -388,15 +388,20 @@ static bool settle_columns(struct model *m, struct group *group) {
   return true;
 }
 
-static void add_row_dimension(struct shaper *s) {
+static bool add_row_dimensions(struct shaper *s) {
   struct group *group = s->group;
-  group->strides[group->rank++] =
-      polly_poly_constant(s->m->arena, group->row_stride);
-  for (int i = 0; i < group->references.count; i++) {
-    struct reference *r = &group->references.at[i];
-    r->subscripts[0] = polly_poly_divide_by(
-        polly_poly_shift(r->row, -group->row_field), group->row_stride);
+  if (group->rows.growth)
+    return polly_find_packed_rows(s->m, group, s->rest);
+  for (int k = 0; k < group->rows.levels; k++) {
+    group->strides[group->rank++] =
+        polly_poly_constant(s->m->arena, group->entry_bytes[k]);
+    for (int i = 0; i < group->references.count; i++) {
+      struct reference *r = &group->references.at[i];
+      r->subscripts[k] =
+          polly_entry_index(r->path.at[k], group->entry_bytes[k]);
+    }
   }
+  return true;
 }
 
 bool polly_find_shape(struct model *m, struct group *group) {
@@ -405,9 +410,8 @@ bool polly_find_shape(struct model *m, struct group *group) {
   for (int i = 0; i < group->references.count; i++)
     s.rest[i] = group->references.at[i].offset;
   group->rank = 0;
-  if (group->row_stride)
-    add_row_dimension(&s);
-  if (!add_symbolic_dimensions(&s) || !add_constant_dimensions(&s))
+  if (!add_row_dimensions(&s) || !add_symbolic_dimensions(&s) ||
+      !add_constant_dimensions(&s))
     return polly_refuse(m, group->references.at[0].access->instruction,
                         "NonAffineAccess",
                         "the subscripts of %s fit no shape of array",

@@ -9,20 +9,50 @@ struct reference {
   isl_set *when; /* NULL if the access has no choice */
   isl_set *domain;
   int64_t bytes;
-  polly_poly row, offset;
+  struct path path;
+  polly_poly offset;
   polly_poly subscripts[POLLY_MAX_RANK];
 };
 
 /* The references that go through one base pointer: an array. */
 struct group {
   LLVMValueRef base;
-  /* For a table of rows: the size of an entry, and where its pointer lies. */
-  int64_t row_stride, row_field;
+  struct polly_rows rows;
+  int64_t entry_bytes[POLLY_MAX_HOPS];
   bool written;
   POLLY_LIST(struct reference) references;
   int rank;
   polly_poly strides[POLLY_MAX_RANK];
 };
+
+/* An address with its base chosen. */
+struct location {
+  isl_set *when;
+  LLVMValueRef base;
+  struct path path;
+  polly_poly offset;
+};
+
+/* Table.c. */
+int polly_count_locations(const struct term *address);
+struct location polly_location(const struct term *address, int i);
+void polly_rejoin_tables(struct model *m);
+bool polly_secure_entries(struct model *m);
+void polly_describe_table(struct model *m, struct location at,
+                          struct group *key);
+__isl_give isl_map *polly_map_to(struct model *m, isl_set *domain,
+                                 const polly_poly *values, int count);
+/* Unless `without_gaps`, its last dimension may have gaps. */
+bool polly_is_box(__isl_keep isl_set *set, bool without_gaps);
+/* From each row to its columns; NULL if all rows have much the same. */
+isl_map *polly_ragged_columns(struct model *m, const struct group *group);
+
+/* Packed.c. Moves the counter of a triangle's rows into the path. */
+void polly_describe_triangle(struct model *m, struct location *at,
+                             struct group *key);
+/* Adds the rows' dimension, and takes it out of the offsets in `columns`. */
+bool polly_find_packed_rows(struct model *m, struct group *group,
+                            polly_poly *columns);
 
 /* Shape.c. Finds the strides and subscripts, such that each offset is the sum
  * of their products. The check sees to it that written cells are distinct. */
@@ -40,7 +70,7 @@ bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
 bool polly_crosses_rows(polly_poly offset);
 
 /* Footprint.c. */
-bool polly_add_footprint(struct model *m, const struct group *group, int base);
+bool polly_add_footprint(struct model *m, const struct group *group, int array);
 void polly_add_lookup_footprint(struct model *m, struct access *lookup,
                                 int base);
 

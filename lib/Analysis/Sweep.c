@@ -11,7 +11,7 @@ static polly_poly whole_quotient(polly_poly p, polly_poly divisor) {
 /* A size that is given as one number is taken to be that of whole rows. */
 polly_poly polly_in_whole_rows(struct model *m, const struct group *like,
                                polly_poly bytes) {
-  if (!like || !like->rank || like->row_stride ||
+  if (!like || !like->rank || like->rows.levels ||
       !polly_poly_degree(like->strides[0]) || !polly_poly_is_fixed(bytes) ||
       bytes->count != 1 || polly_poly_degree(bytes) != 1 ||
       whole_quotient(bytes, like->strides[0]))
@@ -28,7 +28,7 @@ static int outermost_covered(const struct group *like, polly_poly bytes,
                              polly_poly element) {
   int outermost = like->rank;
   polly_poly inner = element;
-  for (int k = like->rank - 1; k >= (like->row_stride != 0); k--) {
+  for (int k = like->rank - 1; k >= like->rows.levels; k--) {
     if (!whole_quotient(like->strides[k], inner) ||
         !whole_quotient(bytes, like->strides[k]))
       break;
@@ -103,7 +103,7 @@ static bool is_elementwise(struct model *m, const struct block *block) {
         (polly_errno_effect(m, at) && uses_counter(block, at, &budget)))
       return false;
     if (access &&
-        (!access->type || access->pieces.count || access->address.row ||
+        (!access->type || access->pieces.count || access->address.path.levels ||
          polly_choices_vary(m, access->address, depth) ||
          !polly_poly_is_affine(access->address.number) ||
          polly_atom_depth(m, access->address.number) >= depth))

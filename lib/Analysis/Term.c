@@ -29,7 +29,8 @@ static int64_t signed_maximum(unsigned bits) {
 
 static struct term within(struct model *m, struct term t, int64_t low,
                           int64_t high) {
-  if (t.number && !polly_poly_is_linear(t.number))
+  if (t.number && !polly_poly_is_linear(t.number) &&
+      !polly_is_packed(m, polly_without_squares(m, t.number)))
     return polly_no_term(NULL);
   t.needs =
       polly_need_both(m, t.needs, polly_need_range(m, t.number, low, high));
@@ -88,7 +89,7 @@ struct term polly_with_low_needs(struct model *m, struct term t,
 
 bool polly_same_object(struct term a, struct term b) {
   return a.base == b.base && a.choices.at == b.choices.at &&
-         (a.row ? polly_poly_equal(a.row, b.row) : !b.row);
+         polly_same_path(a.path, b.path);
 }
 
 struct term polly_term_add(struct model *m, struct term a, struct term b,
@@ -128,13 +129,16 @@ struct term polly_term_choose(struct model *m, isl_set *when, struct term a,
                    .needs =
                        polly_need_both(m, polly_need_when(m, a.needs, when),
                                        polly_need_when(m, b.needs, otherwise))};
-  if (a.base == b.base && !a.row == !b.row && a.choices.at == b.choices.at) {
+  if (a.base == b.base && a.path.levels == b.path.levels &&
+      a.choices.at == b.choices.at) {
     t.base = a.base;
     t.choices = a.choices;
-    t.row = a.row ? polly_choose(m, when, a.row, b.row) : NULL;
-    if (t.row || !a.row)
-      t.number = polly_choose(m, when, a.number, b.number);
-  } else if (!a.row && !b.row) {
+    t.path.levels = a.path.levels;
+    t.number = polly_choose(m, when, a.number, b.number);
+    for (int k = 0; k < a.path.levels; k++)
+      if (!(t.path.at[k] = polly_choose(m, when, a.path.at[k], b.path.at[k])))
+        t.number = NULL;
+  } else if (!a.path.levels && !b.path.levels) {
     add_choices(m, &t, a, when);
     add_choices(m, &t, b, otherwise);
     if (t.choices.count <= MAX_DISJUNCTS)
@@ -203,13 +207,11 @@ static struct term select_term(struct model *m, LLVMValueRef select) {
 
 static struct term loaded_pointer(struct model *m, LLVMValueRef load) {
   struct term t = polly_term(m, LLVMGetOperand(load, 0), user_block(m, load));
-  if (polly_poly_is_fixed(t.number) && t.base && !t.row)
+  if (polly_poly_is_fixed(t.number) && t.base && !t.path.levels)
     return polly_rotating_term(m, load);
-  /* The check reads every row's pointer, so the table must surely hold them. */
-  if (t.row || !polly_poly_is_affine(t.number) ||
-      polly_is_guarded(m, user_block(m, load)))
-    return polly_no_term(load);
-  t.row = t.number;
+  if (t.path.levels == POLLY_MAX_HOPS || !polly_poly_is_affine(t.number))
+    return polly_no_term(t.number || !t.culprit ? load : t.culprit);
+  t.path.at[t.path.levels++] = t.number;
   t.number = polly_poly_constant(m->arena, 0);
   return t;
 }

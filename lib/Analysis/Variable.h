@@ -72,6 +72,7 @@ struct polly_access polly_variable_access(struct model *m,
 bool polly_share_array(const struct access *a, const struct access *b);
 
 /* Arms.c. */
+bool polly_is_in_all_arms(struct model *m, const struct access *load);
 void polly_merge_arms(struct model *m);
 int polly_value_of_arms(struct builder *b, const struct access *last);
 

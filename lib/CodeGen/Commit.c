@@ -60,6 +60,7 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
 
   c.outcome = commit->outcome;
   polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_WORK});
+  c.target = target;
   commit->tests_profit = polly_profit_is_ready(&c);
   isl_ctx *ctx = isl_set_get_ctx(commit->region->scop->context);
   polly_quota_begin(ctx, CHECK_QUOTA);

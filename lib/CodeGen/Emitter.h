@@ -168,6 +168,8 @@ struct polly_scratch polly_scratch_acquire(struct polly_emitter *e,
 void polly_scratch_assign(struct polly_emitter *e,
                           const struct polly_scratch *scratch,
                           LLVMValueRef thread);
+LLVMValueRef polly_scratch_obtain(struct polly_emitter *e, LLVMValueRef bytes,
+                                  LLVMBasicBlockRef give_up);
 void polly_scratch_release(struct polly_emitter *e);
 void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
                           LLVMBasicBlockRef give_up);
@@ -195,6 +197,9 @@ void polly_transfer_store_row(struct polly_emitter *e,
 /* For the first instance. Null for a row, whose pointer may not exist. */
 LLVMValueRef polly_transfer_address(struct polly_emitter *e,
                                     const struct polly_cell *cell);
+/* The part of a packed row's place that is not linear; see polly_rows. */
+LLVMValueRef polly_packed_offset(const struct polly_emitter *e,
+                                 LLVMValueRef row, long growth);
 /* Bytes from one lane or copy to the next, or POLLY_FAR. */
 long polly_cell_step(const struct polly_cell *cell, int offset);
 

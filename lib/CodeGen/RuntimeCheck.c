@@ -44,10 +44,31 @@ static void require_sizes(struct checker *c, isl_set *set) {
   polly_require(c, polly_check_condition(c, set));
 }
 
+static struct range triangle_range(struct checker *c,
+                                   struct polly_stretch interval,
+                                   struct number factor) {
+  struct number zero = polly_check_constant(c, 0), most = zero;
+  for (int high = 0; high < 2; high++) {
+    struct number end = polly_check_end(c, interval, high);
+    most = polly_check_extreme(
+        c, most,
+        polly_check_multiply(
+            c, end, polly_check_subtract(c, end, polly_check_constant(c, 1))),
+        true);
+  }
+  most.value = LLVMBuildAShr(c->builder, most.value,
+                             polly_check_constant(c, 1).value, "");
+  most = polly_check_multiply(c, most, factor);
+  return (struct range){polly_check_extreme(c, zero, most, false),
+                        polly_check_extreme(c, zero, most, true)};
+}
+
 static struct range product_range(struct checker *c,
                                   struct polly_product product, bool wants_low,
                                   bool wants_high) {
   struct number factor = polly_check_poly(c, product.factor);
+  if (product.is_triangle)
+    return triangle_range(c, product.interval, factor);
   struct range range = {0};
   bool is_plain = polly_poly_degree(product.factor) == 0;
   if (wants_low || !is_plain)
@@ -137,7 +158,8 @@ static bool is_ready(struct checker *c, const struct polly_premise *premise) {
          !polly_function_is_ready(c, product.interval.span->function)))
       return false;
   }
-  return polly_set_is_ready(c, premise->set);
+  return polly_set_is_ready(c, premise->set) &&
+         (!premise->table || polly_footprint_is_ready(c, premise->table));
 }
 
 /* Does it have the check load what might not be there? */

@@ -26,6 +26,8 @@ struct checker {
   struct polly_table cleared; /* hazards that have been tested */
   POLLY_LIST(struct extreme) extremes;
   bool failed; /* isl did */
+  const struct polly_target *target;
+  struct polly_emitter *emitter;
 
   polly_topic_list topics;
   int topic;            /* the one that tests are now about */
@@ -61,6 +63,8 @@ bool polly_origin_is_ready(struct checker *c, int origin);
 bool polly_poly_is_ready(struct checker *c, polly_poly p);
 bool polly_set_is_ready(struct checker *c, isl_set *set);
 bool polly_function_is_ready(struct checker *c, isl_pw_aff *function);
+bool polly_footprint_is_ready(struct checker *c,
+                              const struct polly_footprint *f);
 /* Computes the invariants of the scop: its parameters, or all of them. */
 struct polly_site polly_check_site(struct checker *c, bool parameters_only);
 
@@ -92,39 +96,105 @@ struct number polly_check_poly(struct checker *c, polly_poly p);
 /* Of a set of parameters; true of NULL. */
 LLVMValueRef polly_check_condition(struct checker *c, isl_set *set);
 /* Arbitrary where the span's domain is empty. */
-struct number polly_check_end(struct checker *c, struct polly_interval interval,
+struct number polly_check_end(struct checker *c, struct polly_stretch interval,
                               bool greatest);
 LLVMValueRef polly_check_load(struct checker *c, LLVMTypeRef type,
                               LLVMValueRef base, LLVMValueRef offset);
 
+/* A function of the parameters and one argument. All but that is computed once,
+ * so that it can be applied inside a loop. */
+struct function {
+  struct polly_site site;
+  isl_pw_aff *value;
+};
+struct function polly_check_function(struct checker *c,
+                                     __isl_take isl_pw_aff *value);
+LLVMValueRef polly_check_apply(struct checker *c,
+                               const struct function *function,
+                               LLVMValueRef argument);
+
+/* RuntimeCheckLoops.c. What is first computed inside a loop must not be shared
+ * with code after it. */
+struct polly_emitter *polly_check_emitter(struct checker *c);
+LLVMValueRef polly_check_variable(struct checker *c, LLVMValueRef initial);
+LLVMValueRef polly_check_get(struct checker *c, LLVMValueRef variable);
+LLVMValueRef polly_check_plus(struct checker *c, LLVMValueRef value,
+                              int64_t amount);
+LLVMValueRef polly_check_below(struct checker *c, LLVMValueRef a,
+                               LLVMValueRef b, bool or_equal);
+
+/* A loop, whose body the builder is in until its end. */
+struct scan {
+  LLVMValueRef variable, index;
+  LLVMBasicBlockRef header, after;
+};
+struct scan polly_scan_from(struct checker *c, LLVMValueRef first);
+void polly_scan_while(struct checker *c, const struct scan *scan,
+                      LLVMValueRef test);
+struct scan polly_scan_range(struct checker *c, LLVMValueRef first,
+                             LLVMValueRef end);
+/* Goes on with `next`, or with one more if that is NULL. */
+void polly_scan_end(struct checker *c, const struct scan *scan,
+                    LLVMValueRef next);
+
+/* A box of subscripts of tables. */
+struct entries {
+  LLVMValueRef occurs;
+  struct range at[POLLY_MAX_HOPS];
+};
+
 /* What a footprint comes to. With rows, `bytes` are counted from each row's
- * pointer; without, they are addresses, and `rows` is one row. If nothing is
- * touched there are no rows. */
+ * start; without, they are addresses. */
 struct extent {
   const struct polly_footprint *footprint;
-  LLVMValueRef occurs;
-  struct range rows;
-  struct range bytes; /* `high` is the first byte after them */
+  struct entries rows;      /* a box around them all */
+  struct range cell, bytes; /* `high` is the first byte after them */
   /* The bytes within one step of the outermost dimension, if there are more. */
   struct number pitch;
   struct range columns;
-  LLVMValueRef ascending; /* are the rows in order? Found when needed */
+  POLLY_LIST(struct entries) parts; /* of a table with several levels */
+  LLVMValueRef entry_bytes[POLLY_MAX_HOPS];
+  struct function column_bounds[2]; /* of ragged rows */
 };
+typedef POLLY_LIST(struct extent) extent_list;
 
 /* RuntimeCheckOverlap.c. */
 struct extent polly_check_extent(struct checker *c,
                                  const struct polly_footprint *f);
 void polly_require_apart(struct checker *c, const struct extent *a,
                          const struct extent *b);
+/* Makes the two the topic. */
+void polly_check_pair(struct checker *c, const struct extent *a,
+                      const struct extent *b);
 void polly_check_footprints(struct checker *c);
 
-/* RuntimeCheckRows.c. If `a` is `b`, its rows must be apart from each other. */
-void polly_check_rows(struct checker *c, struct extent *a, struct extent *b);
-/* Reads no entry of the table after one whose row touches one of `cells`. */
-void polly_check_rows_in_turn(struct checker *c, const struct extent *rows,
-                              const struct extent *cells, int count);
+/* RuntimeCheckTables.c. Loops over the entries of one or more tables. */
+struct walk {
+  int levels;
+  bool is_joint;
+  struct scan scans[POLLY_MAX_HOPS];
+  LLVMValueRef at[POLLY_MAX_HOPS];
+};
+struct row {
+  LLVMValueRef low, high; /* addresses */
+  LLVMValueRef is_used;   /* NULL for true */
+};
+typedef void (*row_visitor)(struct checker *c, struct row row, void *user);
+void polly_prepare_table(struct checker *c, struct extent *e);
+struct walk polly_walk_begin(struct checker *c, struct extent *const *tables,
+                             int count, bool descending);
+/* Emits `visit` for the row, if any, that `e` has where the walk stands. */
+void polly_walk_visit(struct checker *c, const struct walk *walk,
+                      const struct extent *e, row_visitor visit, void *user);
+void polly_walk_end(struct checker *c, const struct walk *walk);
 void polly_check_lengths(struct checker *c,
                          const struct polly_premise *premise);
+
+/* RuntimeCheckRows.c. Keeps rows from their rivals, and written ones from each
+ * other. `all` goes by footprint. */
+void polly_check_rows(struct checker *c, struct extent *all);
+/* A visitor that keeps a row off an `extent_list` that has no rows. */
+void polly_require_outside(struct checker *c, struct row row, void *extents);
 
 /* RuntimeCheckHazards.c. Keeps the stores off the cells loaded so far, or emits
  * nothing and returns false. The footprints of stores before the position

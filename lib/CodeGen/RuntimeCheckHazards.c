@@ -9,8 +9,8 @@ static bool is_open(struct checker *c, const struct polly_hazard *hazard) {
          polly_origin_is_ready(c, hazard->cell.base);
 }
 
-static bool footprint_is_ready(struct checker *c,
-                               const struct polly_footprint *f) {
+bool polly_footprint_is_ready(struct checker *c,
+                              const struct polly_footprint *f) {
   for (int i = 0; i < f->boxes.count; i++) {
     const struct polly_box *box = &f->boxes.at[i];
     if (box->when && !polly_set_is_ready(c, box->when))
@@ -31,52 +31,85 @@ static bool are_ready(struct checker *c, polly_hazard_list list, int settled) {
   for (int i = 0; i < list.count; i++)
     if (is_open(c, list.at[i]) &&
         (list.at[i]->stored->position >= settled ||
-         !footprint_is_ready(c, &list.at[i]->stored->footprint)))
+         !polly_footprint_is_ready(c, &list.at[i]->stored->footprint)))
       return false;
   return true;
 }
 
 static bool needs_table(struct checker *c, polly_hazard_list list) {
   for (int i = 0; i < list.count; i++)
-    if (list.at[i]->stored->footprint.has_rows && is_open(c, list.at[i]))
+    if (list.at[i]->stored->footprint.rows.levels && is_open(c, list.at[i]))
       return true;
   return false;
 }
 
-static void clear_kind(struct checker *c, polly_hazard_list list, bool rows) {
-  for (int i = 0; i < list.count;) {
-    const struct polly_stored *stored = list.at[i]->stored;
-    POLLY_LIST(struct extent) cells = {0};
-    for (; i < list.count && list.at[i]->stored == stored; i++)
-      if (stored->footprint.has_rows == rows && is_open(c, list.at[i])) {
-        polly_table_put(c->arena, &c->cleared, list.at[i], c);
-        POLLY_PUSH(c->arena, cells, polly_check_extent(c, &list.at[i]->cell));
-      }
-    if (!cells.count)
+/* The cells that are still to be kept from one store. */
+static extent_list take_cells(struct checker *c, polly_hazard_list list,
+                              const struct polly_stored *stored) {
+  extent_list cells = {0};
+  for (int i = 0; i < list.count; i++)
+    if (list.at[i]->stored == stored && is_open(c, list.at[i])) {
+      polly_table_put(c->arena, &c->cleared, list.at[i], c);
+      POLLY_PUSH(c->arena, cells, polly_check_extent(c, &list.at[i]->cell));
+    }
+  return cells;
+}
+
+static void clear_turn(struct checker *c, polly_hazard_list list,
+                       struct polly_turn turn) {
+  POLLY_LIST(struct extent *) tables = {0};
+  extent_list *cells = POLLY_NEW(c->arena, extent_list, turn.stores.count);
+  for (int i = 0; i < turn.stores.count; i++) {
+    cells[tables.count] = take_cells(c, list, turn.stores.at[i]);
+    if (!cells[tables.count].count)
       continue;
+    struct extent *table = POLLY_NEW(c->arena, struct extent, 1);
+    *table = polly_check_extent(c, &turn.stores.at[i]->footprint);
+    POLLY_PUSH(c->arena, tables, table);
+  }
+  if (!tables.count)
+    return;
+  struct walk walk =
+      polly_walk_begin(c, tables.at, tables.count, turn.descending);
+  for (int i = 0; i < tables.count; i++)
+    polly_walk_visit(c, &walk, tables.at[i], polly_require_outside, &cells[i]);
+  polly_walk_end(c, &walk);
+}
+
+static void clear_flat_stores(struct checker *c, polly_hazard_list list) {
+  for (int i = 0; i < list.count; i++) {
+    const struct polly_stored *stored = list.at[i]->stored;
+    if (stored->footprint.rows.levels || !is_open(c, list.at[i]))
+      continue;
+    extent_list cells = take_cells(c, list, stored);
     struct extent extent = polly_check_extent(c, &stored->footprint);
-    if (rows)
-      polly_check_rows_in_turn(c, &extent, cells.at, cells.count);
-    for (int j = 0; !rows && j < cells.count; j++)
+    for (int j = 0; j < cells.count; j++)
       polly_require_apart(c, &extent, &cells.at[j]);
   }
 }
 
-static void clear(struct checker *c, polly_hazard_list list) {
-  clear_kind(c, list, false);
-  clear_kind(c, list, true);
+static bool clear_tables(struct checker *c, int settled) {
+  const struct polly_origin *origin = c->origin;
+  if (!are_ready(c, origin->table_hazards, settled) ||
+      (origin->in_turn && !polly_set_is_ready(c, origin->in_turn)))
+    return false;
+  clear_flat_stores(c, origin->table_hazards);
+  polly_require(c, polly_check_condition(c, origin->in_turn));
+  for (int i = 0; i < origin->turns.count; i++)
+    clear_turn(c, origin->table_hazards, origin->turns.at[i]);
+  return true;
 }
 
 bool polly_check_hazards(struct checker *c, polly_hazard_list list, int settled,
                          int tables_settled) {
-  if (!are_ready(c, list, settled))
+  if (!are_ready(c, list, settled) ||
+      (needs_table(c, list) && (!are_ready(c, list, tables_settled) ||
+                                !clear_tables(c, tables_settled))))
     return false;
-  if (needs_table(c, list)) {
-    if (!are_ready(c, list, tables_settled) ||
-        !are_ready(c, c->origin->table_hazards, tables_settled))
-      return false;
-    clear(c, c->origin->table_hazards);
+  clear_flat_stores(c, list);
+  for (int i = 0; i < list.count; i++) {
+    const struct polly_stored *stored = list.at[i]->stored;
+    clear_turn(c, list, (struct polly_turn){{&stored, 1}, false});
   }
-  clear(c, list);
   return true;
 }

@@ -65,9 +65,9 @@ static LLVMValueRef is_inside(struct checker *c,
 static void require_distinct(struct checker *c, const struct polly_footprint *f,
                              const struct dimension *all, int64_t cell) {
   struct number zero = polly_check_constant(c, 0);
-  for (int k = f->has_rows; k < f->rank; k++) {
+  for (int k = f->rows.levels; k < f->rank; k++) {
     struct number covered = polly_check_constant(c, cell);
-    for (int l = f->has_rows; l < f->rank; l++)
+    for (int l = f->rows.levels; l < f->rank; l++)
       if (l != k)
         covered =
             polly_check_add(c, covered,
@@ -87,19 +87,18 @@ static struct range add_ranges(struct checker *c, struct range a,
 
 static struct extent cell_of(struct checker *c,
                              const struct polly_footprint *f) {
-  struct extent extent = {
-      .footprint = f,
-      .rows = {polly_check_constant(c, 0), polly_check_constant(c, 0)}};
+  struct extent extent = {.footprint = f};
   int64_t first = INT64_MAX, end = INT64_MIN;
   for (int i = 0; i < f->boxes.count; i++) {
     const struct polly_box *box = &f->boxes.at[i];
     LLVMValueRef occurs = polly_check_condition(c, box->when);
-    extent.occurs = i ? polly_check_either(c, extent.occurs, occurs) : occurs;
+    extent.rows.occurs =
+        i ? polly_check_either(c, extent.rows.occurs, occurs) : occurs;
     first = box->first_byte < first ? box->first_byte : first;
     end = box->end_byte > end ? box->end_byte : end;
   }
-  extent.bytes = (struct range){polly_check_constant(c, first),
-                                polly_check_constant(c, end)};
+  extent.bytes = extent.cell = (struct range){polly_check_constant(c, first),
+                                              polly_check_constant(c, end)};
   return extent;
 }
 
@@ -110,7 +109,7 @@ static void require_addressable(struct checker *c,
   if (bits >= 64)
     return;
   int64_t size = INT64_C(1) << bits,
-          first = extent->footprint->has_rows ? -size / 4 : 0;
+          first = extent->footprint->rows.levels ? -size / 4 : 0;
   polly_require_less(c, polly_check_constant(c, first), extent->bytes.low,
                      true);
   polly_require_less(c, extent->bytes.high,
@@ -123,12 +122,21 @@ struct extent polly_check_extent(struct checker *c,
   int64_t cell = LLVMConstIntGetSExtValue(extent.bytes.high.value) -
                  LLVMConstIntGetSExtValue(extent.bytes.low.value);
   struct dimension all[POLLY_MAX_RANK];
-  for (int k = f->rank - 1; k >= f->has_rows; k--) {
+  for (int k = f->rank - 1; k >= f->rows.levels; k--) {
     struct number stride = polly_check_poly(c, f->strides[k]);
     struct number low = end_of(c, f, k, false), high = end_of(c, f, k, true);
     struct range bytes = {polly_check_multiply(c, low, stride),
                           polly_check_multiply(c, high, stride)};
-    polly_require_less(c, polly_check_constant(c, 0), stride, true);
+    if (polly_poly_degree(f->strides[k])) {
+      struct number zero = polly_check_constant(c, 0);
+      LLVMValueRef falls =
+          polly_check_below(c, stride.value, zero.value, false);
+      bytes =
+          (struct range){polly_check_select(c, falls, bytes.high, bytes.low),
+                         polly_check_select(c, falls, bytes.low, bytes.high)};
+      stride = polly_check_select(
+          c, falls, polly_check_subtract(c, zero, stride), stride);
+    }
     if (f->written)
       all[k] = (struct dimension){
           stride, polly_check_subtract(c, bytes.high, bytes.low),
@@ -141,8 +149,11 @@ struct extent polly_check_extent(struct checker *c,
   }
   if (f->written)
     require_distinct(c, f, all, cell);
-  if (f->has_rows) {
-    extent.rows = (struct range){end_of(c, f, 0, false), end_of(c, f, 0, true)};
+  for (int k = 0; k < f->rows.levels; k++)
+    extent.rows.at[k] =
+        (struct range){end_of(c, f, k, false), end_of(c, f, k, true)};
+  if (f->rows.levels) {
+    polly_prepare_table(c, &extent);
   } else {
     struct number base = polly_check_leaf(c, f->base);
     extent.bytes = add_ranges(c, extent.bytes, (struct range){base, base});
@@ -153,7 +164,7 @@ struct extent polly_check_extent(struct checker *c,
 
 static LLVMValueRef less_or_equal(struct checker *c, LLVMValueRef a,
                                   LLVMValueRef b) {
-  return LLVMBuildICmp(c->builder, LLVMIntSLE, a, b, "");
+  return polly_check_below(c, a, b, true);
 }
 
 /* Blocks of one matrix may share rows as long as they share no columns. */
@@ -190,7 +201,7 @@ void polly_require_apart(struct checker *c, const struct extent *a,
       less_or_equal(c, b->bytes.high.value, a->bytes.low.value), "");
   for (int i = 0; i < 2; i++)
     apart = polly_check_either(
-        c, LLVMBuildNot(c->builder, (i ? b : a)->occurs, ""), apart);
+        c, LLVMBuildNot(c->builder, (i ? b : a)->rows.occurs, ""), apart);
   bool have_pitches = a->pitch.value && b->pitch.value &&
                       (polly_poly_degree(a->footprint->strides[0]) ||
                        a->pitch.value == b->pitch.value);
@@ -209,8 +220,8 @@ void polly_require_apart(struct checker *c, const struct extent *a,
   LLVMPositionBuilderAtEnd(c->builder, next);
 }
 
-static void turn_to_pair(struct checker *c, const struct extent *a,
-                         const struct extent *b) {
+void polly_check_pair(struct checker *c, const struct extent *a,
+                      const struct extent *b) {
   polly_check_topic(c, (struct polly_topic){POLLY_TOPIC_APART,
                                             .first = a->footprint,
                                             .second = b->footprint});
@@ -234,15 +245,10 @@ void polly_check_footprints(struct checker *c) {
   for (int i = 0; i < origin->rivals.count; i++) {
     struct extent *a = &extents[origin->rivals.at[i].first];
     struct extent *b = &extents[origin->rivals.at[i].second];
-    turn_to_pair(c, a, b);
-    if (a->footprint->has_rows || b->footprint->has_rows)
-      polly_check_rows(c, a, b);
-    else
-      polly_require_apart(c, a, b);
+    if (a->footprint->rows.levels || b->footprint->rows.levels)
+      continue;
+    polly_check_pair(c, a, b);
+    polly_require_apart(c, a, b);
   }
-  for (int i = 0; i < origin->footprints.count; i++)
-    if (origin->footprints.at[i].has_rows && origin->footprints.at[i].written) {
-      turn_to_pair(c, &extents[i], &extents[i]);
-      polly_check_rows(c, &extents[i], &extents[i]);
-    }
+  polly_check_rows(c, extents);
 }

@@ -21,7 +21,7 @@ struct checker polly_checker(const struct polly_region *region,
           LLVMGetGlobalParent(LLVMGetBasicBlockParent(region->entry))),
       .i64 = LLVMInt64TypeInContext(llvm),
       .give_up = give_up,
-      .invariants = POLLY_NEW(arena, LLVMValueRef, origin->values.count),
+      .invariants = POLLY_NEW(arena, LLVMValueRef, origin->values.count + 1),
       .limited = POLLY_NEW(arena, bool, origin->values.count)};
   for (int i = 0; i < origin->premises.count; i++)
     if (origin->premises.at[i].kind == POLLY_PREMISE_RUNS)
@@ -225,17 +225,22 @@ struct number polly_check_extreme(struct checker *c, struct number a,
                             a, b);
 }
 
-static LLVMValueRef exact_quotient(struct checker *c,
-                                   struct polly_recipe recipe) {
+static LLVMValueRef quotient(struct checker *c, struct polly_recipe recipe) {
   LLVMValueRef dividend = polly_check_poly(c, recipe.number).value;
   struct number given = polly_check_poly(c, recipe.divisor),
                 one = polly_check_constant(c, 1);
   LLVMValueRef divisor = polly_check_extreme(c, given, one, true).value;
   polly_require_less(c, one, given, true);
-  polly_require(
-      c, LLVMBuildIsNull(c->builder,
-                         LLVMBuildSRem(c->builder, dividend, divisor, ""), ""));
-  return LLVMBuildSDiv(c->builder, dividend, divisor, "");
+  LLVMValueRef rest = LLVMBuildSRem(c->builder, dividend, divisor, "");
+  LLVMValueRef whole = LLVMBuildSDiv(c->builder, dividend, divisor, "");
+  if (recipe.kind == POLLY_RECIPE_FLOOR)
+    return LLVMBuildAdd(c->builder, whole,
+                        LLVMBuildAShr(c->builder, rest,
+                                      polly_check_constant(c, ANY_BITS).value,
+                                      ""),
+                        "");
+  polly_require(c, LLVMBuildIsNull(c->builder, rest, ""));
+  return whole;
 }
 
 /* Frozen, since the original might never have branched on it. */
@@ -247,8 +252,8 @@ struct number polly_check_leaf(struct checker *c, int origin) {
   LLVMValueRef wide = polly_table_get(&c->copies, original);
   if (wide)
     return (struct number){wide, (int)bits};
-  if (c->origin->recipes.at[origin].kind == POLLY_RECIPE_QUOTIENT) {
-    wide = exact_quotient(c, c->origin->recipes.at[origin]);
+  if (c->origin->recipes.at[origin].divisor) {
+    wide = quotient(c, c->origin->recipes.at[origin]);
   } else {
     wide = polly_check_origin(c, origin);
     wide = is_pointer ? LLVMBuildPtrToInt(c->builder, wide, c->i64, "") : wide;
@@ -363,6 +368,40 @@ LLVMValueRef polly_check_condition(struct checker *c, isl_set *set) {
   return test;
 }
 
+/* The argument becomes one more parameter, with the origin after the last. */
+struct function polly_check_function(struct checker *c,
+                                     __isl_take isl_pw_aff *value) {
+  static const char name[] = "polly.argument";
+  value = isl_pw_aff_drop_unused_params(value);
+  isl_space *space = isl_space_params(isl_pw_aff_get_domain_space(value));
+  struct function function = {site_of(c, isl_set_universe(space)), NULL};
+  isl_id *id =
+      isl_id_alloc(isl_set_get_ctx(c->region->scop->context), name, NULL);
+  isl_multi_id *argument = isl_multi_id_from_id_list(
+      isl_pw_aff_get_domain_space(value), isl_id_list_from_id(id));
+  function.value =
+      POLLY_KEEP(c->arena, isl_pw_aff_bind_domain(value, argument));
+  struct polly_scop *scop = POLLY_NEW(c->arena, struct polly_scop, 1);
+  *scop = *function.site.scop;
+  scop->context = POLLY_KEEP(
+      c->arena, isl_set_universe(isl_pw_aff_get_domain_space(function.value)));
+  POLLY_PUSH(c->arena, scop->parameters,
+             (struct polly_parameter){name, c->origin->values.count});
+  function.site.scop = scop;
+  return function;
+}
+
+LLVMValueRef polly_check_apply(struct checker *c,
+                               const struct function *function,
+                               LLVMValueRef argument) {
+  c->invariants[c->origin->values.count] = argument;
+  return or_failure(c,
+                    function->site.scop->context
+                        ? polly_emit_value(&function->site, function->value)
+                        : NULL,
+                    c->i64);
+}
+
 static isl_pw_aff *extreme_function(struct checker *c,
                                     const struct polly_span *span,
                                     bool greatest) {
@@ -408,7 +447,7 @@ extreme_value(struct checker *c, const struct polly_span *span, bool greatest) {
   return extreme.value;
 }
 
-struct number polly_check_end(struct checker *c, struct polly_interval interval,
+struct number polly_check_end(struct checker *c, struct polly_stretch interval,
                               bool greatest) {
   struct number offset = polly_check_poly(c, interval.offset);
   if (!interval.span)

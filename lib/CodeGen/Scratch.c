@@ -51,8 +51,8 @@ static LLVMValueRef is_at_most(const struct polly_emitter *e,
   return LLVMBuildICmp(e->builder, LLVMIntULE, bytes, polly_i64(e, limit), "");
 }
 
-static LLVMValueRef obtain(struct polly_emitter *e, LLVMValueRef bytes,
-                           LLVMBasicBlockRef give_up) {
+LLVMValueRef polly_scratch_obtain(struct polly_emitter *e, LLVMValueRef bytes,
+                                  LLVMBasicBlockRef give_up) {
   if (!e->stack)
     e->stack = polly_stack_slot(e, LLVMArrayType(e->i8, STACK_BYTES));
   LLVMSetAlignment(e->stack, ALIGNMENT);
@@ -114,7 +114,7 @@ struct polly_scratch polly_scratch_acquire(struct polly_emitter *e,
                      LLVMBuildMul(e->builder, scratch.stride, threads, ""), "");
   }
   if (total)
-    scratch.memory = obtain(e, total, give_up);
+    scratch.memory = polly_scratch_obtain(e, total, give_up);
   return scratch;
 }
 

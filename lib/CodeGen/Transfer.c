@@ -231,15 +231,38 @@ static LLVMValueRef add_indices(struct polly_emitter *e,
   return polly_remember(e, key, pointer);
 }
 
+static LLVMValueRef offset_of(const struct polly_emitter *e,
+                              const struct polly_term *term,
+                              struct polly_spot spot) {
+  return polly_i64(e, term->constant + term->per_copy * spot.copy +
+                          term->per_lane * spot.lane);
+}
+
+static LLVMValueRef subscript_of(struct polly_emitter *e,
+                                 const struct polly_term *term,
+                                 struct polly_spot spot) {
+  return LLVMBuildAdd(e->builder,
+                      polly_emit_formula(e, &term->index, spot, e->i64),
+                      offset_of(e, term, spot), "");
+}
+
+LLVMValueRef polly_packed_offset(const struct polly_emitter *e,
+                                 LLVMValueRef row, long growth) {
+  LLVMValueRef twice = LLVMBuildMul(
+      e->builder, row, LLVMBuildSub(e->builder, row, polly_i64(e, 1), ""), "");
+  return LLVMBuildMul(e->builder,
+                      LLVMBuildLShr(e->builder, twice, polly_i64(e, 1), ""),
+                      polly_i64(e, growth), "");
+}
+
 static LLVMValueRef add_terms(struct polly_emitter *e,
                               const struct polly_cell *cell, int first, int end,
                               struct polly_spot spot, LLVMValueRef pointer) {
   pointer = add_indices(e, cell, first, end, spot, pointer);
   for (int d = first; d < end; d++) {
     const struct polly_term *term = &cell->terms[d];
-    long offset = term->constant + term->per_copy * spot.copy +
-                  term->per_lane * spot.lane;
-    pointer = advance(e, pointer, times_stride(e, term, polly_i64(e, offset)));
+    pointer =
+        advance(e, pointer, times_stride(e, term, offset_of(e, term, spot)));
   }
   return pointer;
 }
@@ -261,9 +284,19 @@ static LLVMValueRef address_of(struct polly_emitter *e,
   LLVMValueRef base = base_of(e, cell);
   if (!has_rows(e, cell))
     return add_terms(e, cell, 0, cell->rank, spot, base);
-  LLVMValueRef entry = add_terms(e, cell, 0, 1, spot, base);
-  LLVMValueRef row = load(e, NULL, e->byte_pointer, entry, polly_any(e, mask));
-  return add_terms(e, cell, 1, cell->rank, spot, row);
+  const struct polly_rows *rows =
+      &e->site->scop->arrays.at[cell->reference->array].rows;
+  for (int d = 0; d < rows->levels; d++) {
+    base = advance(e, add_terms(e, cell, d, d + 1, spot, base),
+                   polly_i64(e, rows->fields[d]));
+    base = rows->growth
+               ? advance(e, base,
+                         polly_packed_offset(
+                             e, subscript_of(e, &cell->terms[d], spot),
+                             rows->growth))
+               : load(e, NULL, e->byte_pointer, base, polly_any(e, mask));
+  }
+  return add_terms(e, cell, rows->levels, cell->rank, spot, base);
 }
 
 LLVMValueRef polly_transfer_address(struct polly_emitter *e,

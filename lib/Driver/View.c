@@ -52,7 +52,7 @@ static polly_poly stride_of(const struct builder *b,
 
 static const char *size_text(const struct builder *b,
                              const struct polly_array *array, int dimension) {
-  int first_bounded = array->kind == POLLY_ARRAY_ROWS ? 2 : 1;
+  int first_bounded = array->rows.levels + 1;
   if (array->kind == POLLY_ARRAY_TEMPORARY || dimension < first_bounded)
     return "*";
   polly_poly outer = stride_of(b, array->strides[dimension - 1]);

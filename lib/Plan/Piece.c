@@ -103,7 +103,7 @@ memory_reference(const struct polly_scop *scop,
     struct polly_stride stride = array->strides[d];
     bool is_constant = stride.origin == POLLY_NONE &&
                        labs(stride.factor) < 1L << (POLLY_PARAMETER_BITS - 2) &&
-                       (d > 0 || array->kind != POLLY_ARRAY_ROWS);
+                       d >= array->rows.levels;
     reference->subscripts[d].stride = is_constant ? stride.factor : POLLY_FAR;
     isl_aff *aff = isl_multi_aff_get_at(access->subscripts, d);
     struct polly_formula formula = polly_formula_from(scop->arena, aff);

@@ -128,7 +128,8 @@ static const char *premise_text(const struct polly_speaker *s,
     return TEXT("%s == %s", value_name(s, premise->value),
                 value_name(s, premise->other));
   if (premise->kind == POLLY_PREMISE_LENGTH)
-    return TEXT("the rows of %s have one length", quoted(s, premise->address));
+    return TEXT("the rows of %s have one length",
+                quoted(s, premise->table->base));
   return "the sizes and pointers that the nest loads are as assumed";
 }
 
@@ -138,7 +139,7 @@ static const char *overlap_text(const struct polly_speaker *s,
   const char *second = quoted(s, topic->second->base);
   if (strcmp(first, second) != 0)
     return TEXT("%s and %s do not overlap", first, second);
-  return TEXT(topic->first->has_rows
+  return TEXT(topic->first->rows.levels
                   ? "the rows of %s do not overlap"
                   : "the parts of %s that are written overlap no others",
               first);
@@ -158,9 +159,8 @@ const char *polly_topic_text(const struct polly_speaker *s,
   case POLLY_TOPIC_LOADS:
     return "no store reaches a size or pointer that the nest loads";
   case POLLY_TOPIC_SHAPE:
-    return TEXT(topic->first->written
-                    ? "%s has rows that do not overlap and no negative stride"
-                    : "%s has no negative stride",
+    return TEXT(topic->first->written ? "%s has rows that do not overlap"
+                                      : "the addresses of %s do not overflow",
                 quoted(s, topic->first->base));
   case POLLY_TOPIC_APART:
     return overlap_text(s, topic);

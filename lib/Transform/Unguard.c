@@ -43,7 +43,7 @@ static isl_set *existing_cells(const struct unguarder *u, int index) {
   isl_map *later =
       isl_map_universe(isl_space_map_from_set(isl_set_get_space(sure)));
   for (int k = 0; k < array->rank; k++)
-    later = k < array->levels || array->strides[k].origin != POLLY_NONE
+    later = k < array->rows.levels || array->strides[k].origin != POLLY_NONE
                 ? isl_map_equate(later, isl_dim_in, k, isl_dim_out, k)
                 : isl_map_order_le(later, isl_dim_in, k, isl_dim_out, k);
   isl_set *above = isl_set_apply(isl_set_copy(sure), isl_map_copy(later));

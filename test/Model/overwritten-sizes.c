@@ -103,13 +103,36 @@ KERNEL void own_rows(int k, int **rows, int *n) {
 }
 
 // The second table might end the loop before the first has been read through.
-// DECLINED: remark: {{.*}} may change a size or pointer that leads to a table
+// CHECK: polly: two_tables: new code
+// CHECK: polly: two_tables: original code
 KERNEL void two_tables(int k, int **a, int **b, int *n) {
   for (int i = 0; i < *n; i++)
     for (int j = 0; j < 100; j++) {
       a[i][j] += k;
       b[i][j] &= 1;
     }
+}
+
+// No order of the tables is that in which their rows are first written.
+// DECLINED: remark: {{.*}} may change a size or pointer that leads to a table
+void crossed(int k, int **a, int **b, int *n) {
+  for (int i = 0; i < *n; i++)
+    for (int j = 0; j < 100; j++) {
+      a[i][j] += k;
+      b[k - i][j] &= 1;
+    }
+}
+
+// The table's pointer is read as bytes, so a store of a number may change it.
+// CHECK: polly: punned: new code
+// CHECK: polly: punned: original code
+KERNEL void punned(int n, long **other, long cell[static 1]) {
+  for (int i = 0; i < n; i++) {
+    long **rows;
+    memcpy(&rows, cell, sizeof rows);
+    for (int j = 0; j < 100; j++)
+      rows[i][j] = (long)other;
+  }
 }
 
 // A table of one row, with nothing readable after it.
@@ -147,5 +170,13 @@ int main(void) {
   TRY(N[0][0] = 20, table(20, N[0], short_table(N[1]), N[0]));
   TRY(n = 20, own_rows(20, rows, &n));
   TRY(N[0][0] = 20, own_rows(20, short_table(N[0]), N[0]));
+  TRY(n = 9, two_tables(1, rows, rows + 10, &n));
   TRY(N[0][0] = 20, two_tables(1, short_table(N[1]), short_table(N[0]), N[0]));
+  static long wide[20][100], *table[20];
+  for (int i = 0; i < 20; i++)
+    table[i] = wide[i];
+  wide[0][0] = (long)table;
+  punned(20, table, &(long){(long)table});
+  wide[0][0] = (long)short_table((int *)wide[0]);
+  punned(20, table, wide[0]);
 }
