@@ -14,14 +14,16 @@ struct commit {
   const struct polly_region *region;
   struct polly_origin *origin;
   const struct polly_plan *plan;
+  const struct polly_commit_settings *settings;
   struct polly_arena *arena;
   LLVMValueRef caller;
   LLVMContextRef llvm;
   LLVMBuilderRef builder;
   LLVMValueRef *slots;
-  bool tests_profit; /* in the caller */
-  const struct polly_commit_settings *settings;
+  bool tests_profit;  /* in the caller */
+  LLVMValueRef gains; /* what that test gives */
   polly_topic_list topics;
+  int means;            /* the index of that topic */
   LLVMValueRef outcome; /* a slot for that of Trace.h, if it is wanted */
 };
 
@@ -78,10 +80,11 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_MEANS});
   polly_check_branch(&c);
   commit->topics = c.topics;
+  commit->means = c.topic;
   LLVMUseRef ways_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up));
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
-  commit->topics.at[c.topic].is_tested =
+  commit->topics.at[commit->means].is_tested =
       LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up)) != ways_out;
   LLVMBuildRet(builder, truth(commit, true));
   return true;
@@ -106,7 +109,12 @@ static void trace(const struct commit *commit, LLVMBasicBlockRef split,
   struct polly_speaker speaker = {commit->settings->sources, commit->region,
                                   commit->plan};
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(split));
-  LLVMBuildStore(builder, LLVMConstInt(type, 1, false), commit->outcome);
+  /* Until the check says otherwise; imported arrays are allocated before it. */
+  LLVMValueRef first = LLVMConstInt(type, 1 + commit->means, false);
+  if (commit->gains)
+    first = LLVMBuildSelect(builder, commit->gains, first,
+                            LLVMConstInt(type, 1, false), "");
+  LLVMBuildStore(builder, first, commit->outcome);
   struct polly_trace trace =
       polly_trace_begin(commit->settings, &speaker, commit->topics, builder);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(exiting));
@@ -151,9 +159,9 @@ static void connect(struct commit *commit, const struct outlined *outlined) {
   if (commit->tests_profit) {
     struct checker c = polly_checker(commit->region, builder, NULL);
     struct polly_site site = polly_check_site(&c, true);
-    LLVMValueRef gains = polly_emit_profit_test(&site, commit->plan);
-    commit->topics.at[0].is_tested = gains != truth(commit, true);
-    LLVMBuildCondBr(builder, gains, start, original);
+    commit->gains = polly_emit_profit_test(&site, commit->plan);
+    commit->topics.at[0].is_tested = commit->gains != truth(commit, true);
+    LLVMBuildCondBr(builder, commit->gains, start, original);
   } else {
     LLVMBuildBr(builder, start);
   }

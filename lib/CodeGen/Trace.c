@@ -135,7 +135,7 @@ polly_trace_begin(const struct polly_commit_settings *settings,
   POLLY_PUSH(t->arena, trace.failures, "");
   for (int i = 0; i < topics.count; i++)
     POLLY_PUSH(t->arena, trace.failures,
-               topics.at[i].is_tested
+               topics.at[i].is_tested || topics.at[i].kind == POLLY_TOPIC_MEANS
                    ? TEXT("; this did not hold: %s",
                           polly_topic_text(speaker, &topics.at[i]))
                    : NULL);

@@ -136,6 +136,8 @@ const char *polly_plan_summary(const struct polly_plan *plan, int nest,
                                const char *const *arrays) {
   const struct writer *w =
       &(struct writer){plan, plan->scop->arena, nest, .arrays = arrays};
+  if (plan->given)
+    return "in the order that was given";
   path_list notable = notable_paths(w);
   const char *text = "";
   int parts = 0;

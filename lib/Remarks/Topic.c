@@ -121,8 +121,11 @@ static const char *premise_text(const struct polly_speaker *s,
   if (is_branch(premise) && polly_is_number(premise->other, &truth)) {
     const char *test =
         polly_name_number(s->sources, s->region->entry, premise->value);
-    return test ? TEXT("%s is %s", test, truth ? "true" : "false")
-                : "a test outside the nest leads to its main loops";
+    if (!test)
+      return "a test outside the nest leads to its main loops";
+    if (truth && *test == '(')
+      return TEXT("%.*s", (int)strlen(test) - 2, test + 1);
+    return TEXT("%s is %s", test, truth ? "true" : "false");
   }
   if (premise->kind == POLLY_PREMISE_EQUAL)
     return TEXT("%s == %s", value_name(s, premise->value),

@@ -113,7 +113,7 @@ static void print_registers(FILE *out, const struct axis *jammed,
     fprintf(out, "%s%u of ", jammed ? " \u00D7 " : "",
             vector->vectors * vector->lanes);
     report_put_html(out, vector->name);
-    fprintf(out, "<br>in %u vector%s of %u lanes", vector->vectors,
+    fprintf(out, "<br>a row is %u vector%s of %u lanes", vector->vectors,
             report_plural((int)vector->vectors), vector->lanes);
   }
   fputs("</figcaption></figure>\n", out);
