@@ -35,6 +35,7 @@ struct polly_storage {
    * leaf; depth 0 is the whole plan. */
   int depth, first_leaf;
   POLLY_LIST(struct polly_dimension) dimensions;
+  struct polly_amount *lowest; /* of an expansion's offsets */
 };
 
 /* (index - lowest + constant + per_copy * copy + per_lane * lane) strides. */

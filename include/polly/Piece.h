@@ -22,12 +22,23 @@ struct polly_temporary {
   int sliver;     /* if not 0, cut that counter into slabs this wide */
 };
 
+/* Copies of an array of the program's, one for each value of `counter` in the
+ * tile whose origin is `block`. That counter is their last subscript. */
+struct polly_expansion {
+  struct polly_temporary temporary; /* stands for their storage */
+  const struct polly_expansion *next;
+  int array, counter, copies;
+  isl_id *block;
+  const struct polly_piece *offsets; /* of the array's cells, in elements */
+};
+
 /* A step that is not a compile-time constant. */
 #define POLLY_FAR LONG_MAX
 
 struct polly_reference {
   const struct polly_access *access;       /* NULL for a temporary */
   const struct polly_temporary *temporary; /* NULL for memory */
+  const struct polly_expansion *expansion; /* if not the array itself */
   int array;                               /* POLLY_NONE if local */
   struct polly_type type;
   polly_counters varies;
@@ -78,6 +89,7 @@ struct polly_piece {
   /* For each counter, those that its bounds depend on or that depend on it. */
   polly_counters coupled[POLLY_MAX_DEPTH];
   bool is_border; /* the thin part of a statement that was cut at a clamp */
+  const struct polly_expansion *expansions; /* of the block that it is in */
   polly_counters recurrent; /* along which it waits for its own results */
 };
 
@@ -132,6 +144,12 @@ const struct polly_reference *polly_work_read(const struct polly_work *work,
 /* The same for `index` below `op_count`, and the write for `op_count`. */
 const struct polly_reference *
 polly_work_reference(const struct polly_work *work, int index);
+/* What a reference needs storage for, or NULL. */
+const struct polly_temporary *
+polly_reference_storage(const struct polly_reference *reference);
+/* The copies that `piece` has in the place of `array`, or NULL. */
+const struct polly_expansion *
+polly_piece_expansion(const struct polly_piece *piece, int array);
 bool polly_work_uses(const struct polly_work *work,
                      const struct polly_temporary *temporary);
 bool polly_same_array(const struct polly_reference *a,

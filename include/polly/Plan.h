@@ -46,7 +46,8 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
                                            unsigned long quota);
 
 /* The plan's order over the statements' names. Tiles whose size is chosen at
- * run time are given a typical one. */
+ * run time are given a typical one. NULL if the order is only right because
+ * the plan makes copies of an array. */
 __isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan);
 
 /* The loops that will be emitted, as C-like text indented by `indent`. */

@@ -130,6 +130,7 @@ struct polly_op {
   int access; /* LOAD and LOOKUP: index into the statement's `reads` */
   isl_aff *index;
   isl_set *test;
+  bool was_guarded;     /* in the source, where LLVM would need a mask */
   bool sets_errno;      /* so it must run even if its value is not used */
   bool may_reassociate; /* fast-math lets LLVM reorder a sum through it */
   /* How many bits hold an integer as a signed number; 0 if unknown. */

@@ -43,8 +43,9 @@ struct polly_node {
   struct polly_amount *size;
   /* If set, a parameter of the domains below, which is the tile's origin. */
   isl_id *origin;
-  bool is_strip; /* a tile that only keeps the nests inside it in step */
-  int factor;    /* copies, or vectors */
+  bool has_copies; /* a tile whose iterations have their own work arrays */
+  bool is_strip;   /* a tile that only keeps the nests inside it in step */
+  int factor;      /* copies, or vectors */
   /* In a plain loop: what we expect LLVM's own vectorizer to use. */
   int lanes;
   int edge_lanes; /* or copies, for values that do not fill a register tile */
@@ -97,6 +98,10 @@ struct polly_node *polly_tile(struct polly_arena *arena,
                               const struct polly_axis *axis,
                               struct polly_amount *size,
                               const struct polly_node *body);
+/* Plain loops over `counters`, which mean the same in all leaves of `body`. */
+const struct polly_node *polly_loops_over(struct polly_arena *arena,
+                                          polly_counters counters,
+                                          const struct polly_node *body);
 /* A loop like `loop` around another body. */
 struct polly_node *polly_rewrap(struct polly_arena *arena,
                                 const struct polly_node *loop,
@@ -122,6 +127,8 @@ int polly_shared_levels(const struct polly_path *a, const struct polly_path *b);
 int polly_next_child(const struct polly_path *paths, int count, int level);
 /* The level of the innermost loop of that kind, or POLLY_NONE. */
 int polly_path_find(const struct polly_path *path, enum polly_node_kind kind);
+/* The level of the tile with that origin, or POLLY_NONE. */
+int polly_path_block(const struct polly_path *path, isl_id *origin);
 /* The level at which the path's phase begins. */
 int polly_path_phase(const struct polly_path *path);
 

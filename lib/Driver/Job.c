@@ -101,10 +101,9 @@ isl_schedule *polly_job_order(struct polly_job *job) {
   const struct polly_scop *scop = job->region->scop;
   const struct polly_plan *plan =
       polly_job_is_optimized(job) ? polly_job_plan(job) : NULL;
-  return plan
-             ? POLLY_KEEP(scop->arena,
-                          polly_order_to_shown(scop, polly_plan_schedule(plan)))
-             : given_order(job);
+  isl_schedule *order = plan ? polly_plan_schedule(plan) : NULL;
+  return order ? POLLY_KEEP(scop->arena, polly_order_to_shown(scop, order))
+               : given_order(job);
 }
 
 /* These rely on the source order, so they end where an import begins. */

@@ -86,7 +86,8 @@ static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
     if (loop->kind == POLLY_TILE && inside < extent)
       known |= POLLY_BIT(c);
     for (int other = 0; other < POLLY_MAX_DEPTH; other++)
-      trips->spans[l + 1][other] = other == c ? inside : spans[other];
+      trips->spans[l + 1][other] =
+          other == c ? fmin(inside, spans[c]) : spans[other];
     spans = trips->spans[l + 1];
   }
 }

@@ -160,17 +160,22 @@ static bool is_border_of(const struct polly_piece *piece,
          isl_set_is_disjoint(a->domain, b->domain) == isl_bool_true;
 }
 
-/* The statements of a loop must agree on its length. */
+/* The statements of a loop must agree on its length, and so must loops with the
+ * same sizes in their bounds. */
 static double agreed_extent(const struct polly_scop *scop,
                             const struct polly_piece *pieces, int piece,
                             int counter) {
   double extent = INFINITY;
-  for (int p = 0; p < scop->statements.count; p++)
-    if (polly_shared_depth(pieces[p].statement, pieces[piece].statement) >
-            counter &&
-        pieces[p].extents[counter] && !pieces[p].is_border &&
-        !(pieces[p].known & POLLY_BIT(counter)))
-      extent = fmin(extent, pieces[p].extents[counter]);
+  uint64_t sizes = pieces[piece].parameters[counter];
+  for (int p = 0; p < scop->statements.count; p++) {
+    const struct polly_piece *other = &pieces[p];
+    int shared = polly_shared_depth(other->statement, pieces[piece].statement);
+    for (int c = 0; c < other->statement->depth && !other->is_border; c++)
+      if (other->extents[c] && !(other->known & POLLY_BIT(c)) &&
+          ((c == counter && c < shared) ||
+           (sizes && other->parameters[c] == sizes && !other->coupled[c])))
+        extent = fmin(extent, other->extents[c]);
+  }
   return isinf(extent) ? REPETITIONS : extent;
 }
 

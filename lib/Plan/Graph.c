@@ -92,6 +92,39 @@ struct polly_graph *polly_graph_split(struct polly_group group,
   return graph;
 }
 
+struct polly_group polly_group_expand(struct polly_group group,
+                                      const struct polly_piece **parts) {
+  struct polly_arena *arena = group.graph->planner->arena;
+  struct polly_graph *graph = POLLY_NEW(arena, struct polly_graph, 1);
+  graph->planner = group.graph->planner;
+  graph->is_expanded = true;
+  struct polly_piece *pieces[POLLY_MAX_PIECES];
+  for (int p = 0; p < group.graph->pieces.count; p++) {
+    pieces[p] =
+        polly_piece_derive(arena, parts[p] ? parts[p] : polly_member(group, p));
+    if (pieces[p]->work->write->expansion)
+      pieces[p]->recurrent &= ~POLLY_BIT(group.level);
+    POLLY_PUSH(arena, graph->pieces, pieces[p]);
+  }
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    if (!polly_edge_pairs(group, edge))
+      continue;
+    struct polly_group iteration = {group.graph, group.members,
+                                    group.level + 1};
+    if (!polly_piece_expansion(parts[edge->source], edge->array))
+      POLLY_PUSH(arena, graph->edges, edge);
+    else if (polly_edge_pairs(iteration, edge))
+      add_edge(graph,
+               (struct polly_edge){.source = edge->source,
+                                   .sink = edge->sink,
+                                   .kind = edge->kind,
+                                   .array = edge->array},
+               polly_edge_pairs(iteration, edge));
+  }
+  return (struct polly_group){graph, group.members, group.level};
+}
+
 isl_map *polly_edge_pairs(struct polly_group group, struct polly_edge *edge) {
   if (!(group.members & POLLY_MEMBER(edge->source)) ||
       !(group.members & POLLY_MEMBER(edge->sink)))
@@ -107,6 +140,27 @@ isl_map *polly_edge_pairs(struct polly_group group, struct polly_edge *edge) {
       edge->pairs[counter + 1] = pairs;
   }
   return edge->pairs[group.level];
+}
+
+__isl_give isl_map *polly_edge_feeding(struct polly_group group,
+                                       struct polly_edge *edge,
+                                       const struct polly_reference *read) {
+  const struct polly_piece *writer = polly_member(group, edge->source);
+  isl_map *same =
+      isl_map_apply_range(polly_piece_cells(writer, writer->work->write),
+                          isl_map_reverse(polly_piece_cells(
+                              polly_member(group, edge->sink), read)));
+  return isl_map_intersect(same, isl_map_copy(polly_edge_pairs(group, edge)));
+}
+
+uint64_t polly_group_writers(struct polly_group group,
+                             const struct polly_reference *reference) {
+  uint64_t writers = 0;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    if (polly_same_array(polly_member(group, p)->work->write, reference))
+      writers |= POLLY_MEMBER(p);
+  }
+  return writers;
 }
 
 int polly_edge_signs(struct polly_group group, struct polly_edge *edge,
@@ -166,7 +220,9 @@ static bool is_glue(struct polly_group group, const struct polly_edge *edge) {
   const struct polly_array *array = &planner->scop->arrays.at[edge->array];
   return array->kind == POLLY_ARRAY_TEMPORARY &&
          array->rank - group.level >
-             (planner->target->may_allocate ? 1 + group.graph->is_split : 0);
+             (planner->target->may_allocate
+                  ? 1 + (group.graph->is_split || group.graph->is_expanded)
+                  : 0);
 }
 
 /* Do they come from one loop body, and write along the same counters? */

@@ -20,12 +20,7 @@ static bool is_fed(struct polly_group group, int reader,
     if (edge->kind != POLLY_FLOW || edge->sink != reader ||
         edge->array != read->array || !polly_edge_pairs(group, edge))
       continue;
-    const struct polly_piece *writer = polly_member(group, edge->source);
-    isl_map *same = isl_map_apply_range(
-        polly_piece_cells(writer, writer->work->write),
-        isl_map_reverse(polly_piece_cells(polly_member(group, reader), read)));
-    fed.answer = polly_may_hold(
-        isl_map_intersect(same, isl_map_copy(polly_edge_pairs(group, edge))));
+    fed.answer = polly_may_hold(polly_edge_feeding(group, edge, read));
   }
   POLLY_PUSH(graph->planner->arena, graph->fed, fed);
   return fed.answer;
@@ -115,16 +110,6 @@ static const struct polly_axis *own_axis(struct polly_arena *arena,
   return axis;
 }
 
-static const struct polly_node *loops_over(struct polly_arena *arena,
-                                           const struct polly_piece *piece,
-                                           polly_counters counters,
-                                           const struct polly_node *body) {
-  for (int c = POLLY_MAX_DEPTH - 1; c >= 0; c--)
-    if (counters & POLLY_BIT(c))
-      body = polly_wrap(arena, POLLY_LOOP, own_axis(arena, piece, c), body);
-  return body;
-}
-
 /* Reads along the source's rows, transposing if they run across the pack's. */
 static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
                                            const struct polly_piece *copy,
@@ -158,7 +143,7 @@ static const struct polly_node *fill_loops(const struct polly_kernel *kernel,
     tree->is_independent = true;
     loops &= ~POLLY_BIT(row);
   }
-  return loops_over(arena, copy, loops, tree);
+  return polly_loops_over(arena, loops, tree);
 }
 
 /* Later members that repeat a load over the same instances use its pack. */

@@ -277,11 +277,25 @@ polly_work_reference(const struct polly_work *work, int index) {
   return index == work->op_count ? work->write : polly_work_read(work, index);
 }
 
+const struct polly_temporary *
+polly_reference_storage(const struct polly_reference *reference) {
+  return reference->expansion ? &reference->expansion->temporary
+                              : reference->temporary;
+}
+
+const struct polly_expansion *
+polly_piece_expansion(const struct polly_piece *piece, int array) {
+  const struct polly_expansion *expansion = piece->expansions;
+  while (expansion && expansion->array != array)
+    expansion = expansion->next;
+  return expansion;
+}
+
 bool polly_work_uses(const struct polly_work *work,
                      const struct polly_temporary *temporary) {
   for (int i = 0; i <= work->op_count; i++) {
     const struct polly_reference *reference = polly_work_reference(work, i);
-    if (reference && reference->temporary == temporary)
+    if (reference && polly_reference_storage(reference) == temporary)
       return true;
   }
   return false;
@@ -289,7 +303,8 @@ bool polly_work_uses(const struct polly_work *work,
 
 bool polly_same_array(const struct polly_reference *a,
                       const struct polly_reference *b) {
-  return a->temporary == b->temporary && a->array == b->array;
+  return a->temporary == b->temporary && a->array == b->array &&
+         a->expansion == b->expansion;
 }
 
 bool polly_references_coincide(const struct polly_reference *a,

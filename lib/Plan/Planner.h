@@ -70,7 +70,8 @@ struct polly_graph {
   POLLY_LIST(struct polly_fed) fed;
   POLLY_LIST(struct polly_bound) bounds;
 
-  bool is_split; /* the pieces are parts of statements */
+  bool is_split;    /* the pieces are parts of statements */
+  bool is_expanded; /* they run in a block, with copies of work arrays */
 };
 
 /* Some pieces of a graph, inside `level` source loops that they all share. */
@@ -98,8 +99,18 @@ struct polly_graph *polly_graph_of(const struct polly_planner *planner,
 struct polly_graph *polly_graph_split(struct polly_group group,
                                       const struct polly_piece **parts,
                                       int count);
+/* The group in which `parts`, by member, use copies of some arrays. */
+struct polly_group polly_group_expand(struct polly_group group,
+                                      const struct polly_piece **parts);
 /* The pairs of an edge that lie within the group; NULL if there are none. */
 isl_map *polly_edge_pairs(struct polly_group group, struct polly_edge *edge);
+/* Those of them, which must exist, in which `read` gets the cell written. */
+__isl_give isl_map *polly_edge_feeding(struct polly_group group,
+                                       struct polly_edge *edge,
+                                       const struct polly_reference *read);
+/* The members that write the array of `reference`. */
+uint64_t polly_group_writers(struct polly_group group,
+                             const struct polly_reference *reference);
 /* The signs of the distances along `axis` over the group's edges, or over those
  * that carry values of `array`, if given. */
 int polly_group_signs(struct polly_group group, const struct polly_axis *axis,
@@ -279,6 +290,9 @@ const struct polly_piece *polly_crossing_side(struct polly_arena *arena,
                                               const struct polly_piece *piece,
                                               __isl_take isl_aff *offset,
                                               int counter, int side);
+
+/* Expand.c: runs the group's loop in blocks, with copies of its work arrays. */
+struct polly_choice polly_search_expanded(struct polly_group group);
 
 /* Promote.c: keeps cells that a loop does not move from in registers. */
 const struct polly_node *polly_promote(struct polly_arena *arena,

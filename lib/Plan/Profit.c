@@ -104,6 +104,22 @@ static void require_enough(const struct comparison *comparison,
   require(plan, piece, counters, instances(piece, counters, scale));
 }
 
+/* Copies of a long array would come from fresh pages on every call. */
+static void limit_copies(struct polly_plan *plan,
+                         const struct polly_expansion *expansion) {
+  enum { MOST_BYTES = 24 << 20 };
+  struct polly_arena *arena = plan->scop->arena;
+  for (; expansion; expansion = expansion->next) {
+    struct polly_amount *room = polly_combine(
+        arena, POLLY_AMOUNT_QUOTIENT,
+        polly_constant(arena, MOST_BYTES / expansion->copies /
+                                  expansion->temporary.type.bytes),
+        polly_measure(arena, POLLY_AMOUNT_EXTENT, expansion->offsets, 0));
+    polly_amount_resolve(plan->scop, room);
+    POLLY_PUSH(arena, plan->thresholds, (struct polly_threshold){room, 2});
+  }
+}
+
 static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path =
@@ -111,6 +127,7 @@ static void add_thresholds(const struct comparison *comparison,
   const struct polly_piece *whole = path->leaf->piece;
   while (whole->parent)
     whole = whole->parent;
+  limit_copies(plan, path->leaf->piece->expansions);
   struct polly_scale scale = smallest(comparison);
   polly_counters counters =
       scale.other_limit > IN_CACHE ? largest_array(whole) : ~0U;
@@ -129,7 +146,7 @@ static void add_thresholds(const struct comparison *comparison,
   /* Until there are whole blocks, there is only the slow work near their own.
    */
   for (int l = 0; l < path->depth; l++)
-    if (path->loops[l]->origin)
+    if (path->loops[l]->origin && !path->loops[l]->has_copies)
       require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
               2 * path->loops[l]->size->typical);
   int vector = polly_path_find(path, POLLY_VECTOR);

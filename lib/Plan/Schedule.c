@@ -117,6 +117,9 @@ static isl_schedule *in_model_counters(isl_schedule *order,
 __isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan) {
   if (plan->given)
     return isl_schedule_copy(plan->given);
+  for (int i = 0; i < plan->tree->leaf_count; i++)
+    if (plan->paths[i].leaf->piece->expansions)
+      return NULL;
   isl_schedule *order = of_body(plan->paths, plan->tree->leaf_count, 0);
   return plan->rebased ? in_model_counters(order, plan->rebased) : order;
 }

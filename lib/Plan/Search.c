@@ -7,6 +7,8 @@
 
 /* Fewer loops are less code, so fusion wins a tie. */
 static const double FUSION_TOLERANCE = 1.03;
+/* Copies of an array take memory, and room in the cache. */
+static const double EXPANSION_GAIN = 1.2;
 
 static struct polly_choice cheaper(struct polly_choice a,
                                    struct polly_choice b) {
@@ -108,7 +110,9 @@ static struct polly_choice solve(struct polly_group group, bool is_fusion) {
   if (is_fusion || !body || !planner->settings->reschedule)
     return best;
   best = cheaper(best, polly_search_time_tiles(group, body));
-  return cheaper(best, polly_search_split(group));
+  best = cheaper(best, polly_search_split(group));
+  struct polly_choice expanded = polly_search_expanded(group);
+  return expanded.cost * EXPANSION_GAIN < best.cost ? expanded : best;
 }
 
 static struct polly_choice solve_once(struct polly_group group,

@@ -186,7 +186,8 @@ static bool begin(struct time_tiles *tiles, struct polly_group group,
   for (int d = 0; d < tiles->dimensions; d++)
     bytes *= tiles->main->extents[tiles->space[d]];
   return tiles->dimensions && planner->settings->tile &&
-         !group.graph->is_split && bytes > (double)planner->target->l2_bytes;
+         !group.graph->is_split && !group.graph->is_expanded &&
+         bytes > (double)planner->target->l2_bytes;
 }
 
 static struct polly_choice strips_along(struct time_tiles *tiles,

@@ -231,7 +231,7 @@ static struct polly_choice at_crossing(struct polly_group group) {
 
 struct polly_choice polly_search_split(struct polly_group group) {
   const struct polly_planner *planner = group.graph->planner;
-  if (group.graph->is_split)
+  if (group.graph->is_split || group.graph->is_expanded)
     return polly_priced(planner, NULL);
   struct polly_choice choice = at_crossing(group);
   return choice.tree || !planner->settings->tile ? choice : in_blocks(group);

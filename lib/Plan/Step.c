@@ -102,6 +102,33 @@ static void address_scratch(const struct lowering *lowering,
   }
 }
 
+static void address_copy(const struct lowering *lowering,
+                         struct polly_cell *cell) {
+  const struct polly_reference *reference = cell->reference;
+  const struct polly_placement *placement = lowering->placement;
+  int block = polly_path_block(placement->path, reference->expansion->block);
+  cell->rank = reference->rank + 1;
+  cell->terms = POLLY_NEW(lowering->arena, struct polly_term, cell->rank);
+  for (int d = 0; d < reference->rank; d++) {
+    cell->terms[d] = term_for(
+        lowering->arena, cell,
+        in_variables(lowering,
+                     isl_multi_aff_get_at(reference->access->subscripts, d)));
+    cell->terms[d].scratch_stride =
+        polly_constant(lowering->arena, reference->subscripts[d].stride);
+  }
+  struct polly_formula *iteration = &cell->terms[reference->rank - 1].index;
+  *iteration = polly_formula_without(lowering->arena, iteration, POLLY_LANE);
+  POLLY_PUSH(lowering->arena, iteration->summands,
+             (struct polly_summand){-1, placement->variables[block], NULL});
+  cell->terms[reference->rank] = (struct polly_term){
+      .index = {.divisor = 1},
+      .lowest = cell->storage->lowest,
+      .scratch_stride =
+          polly_constant(lowering->arena, (long)reference->expansion->copies *
+                                              reference->type.bytes)};
+}
+
 /* A cell that several instances share is read if any of them runs. */
 static const struct polly_condition *read_guard(struct lowering *lowering,
                                                 const struct polly_cell *cell) {
@@ -130,12 +157,13 @@ static struct polly_cell *cell_for(const struct lowering *lowering,
   struct polly_cell *cell = POLLY_NEW(lowering->arena, struct polly_cell, 1);
   cell->reference = reference;
   cell->family = cell;
-  if (!reference->temporary) {
+  cell->storage =
+      polly_plan_storage(lowering->plan, polly_reference_storage(reference));
+  if (!cell->storage) {
     address_memory(lowering, cell);
-    return cell;
-  }
-  cell->storage = polly_plan_storage(lowering->plan, reference->temporary);
-  if (cell->storage->bytes) {
+  } else if (reference->expansion) {
+    address_copy(lowering, cell);
+  } else if (cell->storage->bytes) {
     address_scratch(lowering, cell);
   } else {
     cell->by_copy = cell->storage->by_copy;

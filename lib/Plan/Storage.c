@@ -132,6 +132,21 @@ static void lay_out(const struct polly_scop *scop,
       polly_amount_resolve(scop, storage->dimensions.at[d].lowest);
 }
 
+static void lay_out_copies(const struct polly_scop *scop,
+                           struct polly_storage *storage,
+                           const struct polly_expansion *expansion) {
+  struct polly_arena *arena = scop->arena;
+  storage->bytes = polly_combine(
+      arena, POLLY_AMOUNT_PRODUCT,
+      polly_measure(arena, POLLY_AMOUNT_EXTENT, expansion->offsets, 0),
+      polly_constant(arena, (long)expansion->copies *
+                                expansion->temporary.type.bytes));
+  storage->lowest =
+      polly_measure(arena, POLLY_AMOUNT_LOWEST, expansion->offsets, 0);
+  polly_amount_resolve(scop, storage->bytes);
+  polly_amount_resolve(scop, storage->lowest);
+}
+
 /* What outlives one thread's tile lives through the whole phase, as the tiles
  * of a phase run at the same time. */
 static void share_if_needed(struct polly_storage *storage,
@@ -144,7 +159,8 @@ static void share_if_needed(struct polly_storage *storage,
 }
 
 static void allocate(struct polly_plan *plan,
-                     const struct polly_temporary *temporary, int first_user) {
+                     const struct polly_reference *reference, int first_user) {
+  const struct polly_temporary *temporary = polly_reference_storage(reference);
   struct polly_arena *arena = plan->scop->arena;
   struct users users = {0};
   POLLY_PUSH(arena, users.paths, &plan->paths[first_user]);
@@ -160,6 +176,10 @@ static void allocate(struct polly_plan *plan,
   if (storage->depth)
     storage->first_leaf = path->first_leaves[storage->depth - 1];
 
+  if (reference->expansion) {
+    lay_out_copies(plan->scop, storage, reference->expansion);
+    return;
+  }
   polly_counters unfixed = temporary->counters, in_registers = 0;
   int levels[POLLY_MAX_DEPTH];
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
@@ -195,9 +215,9 @@ void polly_plan_allocate(struct polly_plan *plan) {
     const struct polly_work *work = plan->paths[i].leaf->piece->work;
     for (int j = 0; j <= work->op_count; j++) {
       const struct polly_reference *reference = polly_work_reference(work, j);
-      if (reference && reference->temporary &&
-          !polly_plan_storage(plan, reference->temporary))
-        allocate(plan, reference->temporary, i);
+      if (reference && polly_reference_storage(reference) &&
+          !polly_plan_storage(plan, polly_reference_storage(reference)))
+        allocate(plan, reference, i);
     }
   }
 }

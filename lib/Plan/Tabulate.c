@@ -9,16 +9,6 @@ static polly_counters all_counters(const struct polly_piece *piece) {
   return POLLY_BIT(piece->statement->depth) - 1;
 }
 
-static uint64_t writers_of(struct polly_group all,
-                           const struct polly_reference *reference) {
-  uint64_t writers = 0;
-  POLLY_FOR_MEMBERS(p, all.members) {
-    if (polly_same_array(polly_member(all, p)->work->write, reference))
-      writers |= POLLY_MEMBER(p);
-  }
-  return writers;
-}
-
 /* By operation: can it run before the region, and only once for all the values
  * of the counters that it does not vary with? */
 static const bool *movable_operations(struct polly_group all,
@@ -29,7 +19,7 @@ static const bool *movable_operations(struct polly_group all,
     const struct polly_reference *read = polly_work_read(work, i);
     movable[i] = work->live[i] && op->guard == POLLY_NONE &&
                  op->type.kind != POLLY_TYPE_OTHER &&
-                 !(read && writers_of(all, read));
+                 !(read && polly_group_writers(all, read));
     for (int j = 0; j < op->operand_count; j++)
       movable[i] &= movable[op->operands[j]];
   }
@@ -62,28 +52,13 @@ static const struct polly_node *tabulate(struct polly_group all, int p, int op,
                                           all_counters(piece) & ~counters));
 }
 
-static const struct polly_node *looped(struct polly_arena *arena,
-                                       const struct polly_node *fills,
-                                       polly_counters counters) {
-  for (int c = POLLY_MAX_DEPTH - 1; c >= 0; c--) {
-    if (!(counters & POLLY_BIT(c)))
-      continue;
-    const struct polly_path *paths = polly_paths(arena, fills);
-    struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
-    for (int i = 0; i < fills->leaf_count; i++)
-      polly_axis_bind(arena, axis, paths[i].leaf->piece, c, NULL);
-    fills = polly_wrap(arena, POLLY_LOOP, axis, fills);
-  }
-  return fills;
-}
-
 /* A member that only copies a table into a temporary has nothing left to do. */
 static void bypass(struct polly_group *all, int p) {
   const struct polly_work *work = polly_member(*all, p)->work;
   const struct polly_reference *table = polly_work_read(work, work->value);
   if (!work->write->temporary || work->guard != POLLY_NONE ||
       (table->varies & ~work->write->varies) ||
-      writers_of(*all, work->write) != POLLY_MEMBER(p))
+      polly_group_writers(*all, work->write) != POLLY_MEMBER(p))
     return;
 
   all->members &= ~POLLY_MEMBER(p);
@@ -132,7 +107,7 @@ static const struct polly_node *calls_in_turn(struct polly_group *all) {
     fills = polly_then(arena, fills, tabulate(*all, p, call, counters));
     bypass(all, p);
   }
-  return looped(arena, fills, counters);
+  return polly_loops_over(arena, counters, fills);
 }
 
 /* The last call of the member that has a table to gain, or POLLY_NONE. */
@@ -158,9 +133,9 @@ const struct polly_node *polly_tabulate(struct polly_group *all) {
     for (int op; (op = repeated_call(*all, p)) != POLLY_NONE;) {
       const struct polly_work *work = polly_member(*all, p)->work;
       polly_counters counters = work->varies[op];
-      fills = polly_then(
-          planner->arena, fills,
-          looped(planner->arena, tabulate(*all, p, op, counters), counters));
+      fills = polly_then(planner->arena, fills,
+                         polly_loops_over(planner->arena, counters,
+                                          tabulate(*all, p, op, counters)));
       if (op == work->value)
         bypass(all, p);
     }

@@ -175,3 +175,31 @@ int polly_next_child(const struct polly_path *paths, int count, int level) {
     length++;
   return length;
 }
+
+int polly_path_block(const struct polly_path *path, isl_id *origin) {
+  for (int l = 0; l < path->depth; l++)
+    if (path->loops[l]->origin == origin)
+      return l;
+  return POLLY_NONE;
+}
+
+static void bind_leaves(struct polly_arena *arena, struct polly_axis *axis,
+                        int counter, const struct polly_node *tree) {
+  if (tree->kind == POLLY_LEAF)
+    polly_axis_bind(arena, axis, tree->piece, counter, NULL);
+  for (int i = 0; i < tree->children.count; i++)
+    bind_leaves(arena, axis, counter, tree->children.at[i]);
+}
+
+const struct polly_node *polly_loops_over(struct polly_arena *arena,
+                                          polly_counters counters,
+                                          const struct polly_node *body) {
+  for (int c = POLLY_MAX_DEPTH - 1; c >= 0; c--) {
+    if (!(counters & POLLY_BIT(c)))
+      continue;
+    struct polly_axis *axis = POLLY_NEW(arena, struct polly_axis, 1);
+    bind_leaves(arena, axis, c, body);
+    body = polly_wrap(arena, POLLY_LOOP, axis, body);
+  }
+  return body;
+}

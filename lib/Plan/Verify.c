@@ -46,6 +46,7 @@ static isl_set *instances_below(const struct polly_path *path, int level) {
 struct pair_of_leaves {
   const struct polly_path *source, *sink;
   enum polly_dependence_kind kind;
+  int block; /* the level of a tile in which their cells live, or 0 */
 };
 
 /* Are any of `pairs` between the two leaves, given `level` loops in common? */
@@ -87,7 +88,7 @@ static bool allows(const struct pair_of_leaves *leaves, isl_map *pairs) {
     const struct polly_node *loop = source->loops[l];
     if (occur(leaves, along(leaves, isl_map_copy(pairs), l, POLLY_BACKWARD),
               l) ||
-        (loop->is_independent &&
+        ((loop->is_independent || l < leaves->block) &&
          occur(leaves, along(leaves, isl_map_copy(pairs), l, POLLY_FORWARD),
                l))) {
       isl_map_free(pairs);
@@ -115,14 +116,46 @@ static bool is_part_of(const struct polly_path *path,
   return piece != NULL;
 }
 
+/* Between two iterations with copies of their own, the order is free. Within
+ * one, no loop around the block may come between the ends of a pair. */
+static bool copies_allow(struct pair_of_leaves leaves,
+                         const struct polly_expansion *expansion,
+                         isl_map *pairs) {
+  isl_map *near = isl_map_universe(isl_map_get_space(pairs));
+  for (int c = 0; c < expansion->counter; c++)
+    near = isl_map_equate(near, isl_dim_in, c, isl_dim_out, c);
+  isl_map *within = isl_map_equate(
+      isl_map_intersect(isl_map_copy(pairs), isl_map_copy(near)), isl_dim_in,
+      expansion->counter, isl_dim_out, expansion->counter);
+  bool is_allowed =
+      allows(&leaves, isl_map_subtract(isl_map_copy(pairs), near));
+  leaves.block = polly_path_block(leaves.source, expansion->block);
+  return allows(&leaves, within) && is_allowed;
+}
+
+static bool leaves_allow(struct pair_of_leaves leaves, int array,
+                         isl_map *pairs) {
+  const struct polly_expansion *expansion =
+      polly_piece_expansion(leaves.source->leaf->piece, array);
+  if (!expansion ||
+      expansion != polly_piece_expansion(leaves.sink->leaf->piece, array))
+    return allows(&leaves, isl_map_copy(pairs));
+  int block = polly_path_block(leaves.source, expansion->block);
+  /* While its body is being planned, there is no block yet. */
+  return (block == POLLY_NONE ||
+          block < polly_shared_levels(leaves.source, leaves.sink)) &&
+         copies_allow(leaves, expansion, pairs);
+}
+
 static bool tree_allows(const struct polly_path *paths, int count,
-                        const struct polly_piece *source,
-                        const struct polly_piece *sink,
-                        enum polly_dependence_kind kind, isl_map *pairs) {
+                        struct polly_group group, struct polly_edge *edge) {
+  const struct polly_piece *source = polly_member(group, edge->source);
+  const struct polly_piece *sink = polly_member(group, edge->sink);
   for (int a = 0; a < count; a++)
     for (int b = 0; is_part_of(&paths[a], source) && b < count; b++) {
-      struct pair_of_leaves leaves = {&paths[a], &paths[b], kind};
-      if (is_part_of(&paths[b], sink) && !allows(&leaves, isl_map_copy(pairs)))
+      struct pair_of_leaves leaves = {&paths[a], &paths[b], edge->kind, 0};
+      if (is_part_of(&paths[b], sink) &&
+          !leaves_allow(leaves, edge->array, polly_edge_pairs(group, edge)))
         return false;
     }
   return true;
@@ -134,10 +167,8 @@ bool polly_group_allows(struct polly_group group,
       polly_paths(group.graph->planner->arena, tree);
   for (int i = 0; paths && i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];
-    isl_map *pairs = polly_edge_pairs(group, edge);
-    if (pairs &&
-        !tree_allows(paths, tree->leaf_count, polly_member(group, edge->source),
-                     polly_member(group, edge->sink), edge->kind, pairs))
+    if (polly_edge_pairs(group, edge) &&
+        !tree_allows(paths, tree->leaf_count, group, edge))
       return false;
   }
   return paths != NULL;

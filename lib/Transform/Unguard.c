@@ -146,6 +146,7 @@ int polly_unguard_loads(struct polly_scop *scop) {
       isl_set *doubt = in_doubt(&u, &all.at[i], &all.at[i].ops.at[j]);
       if (doubt && isl_set_is_empty(doubt) == isl_bool_true) {
         all.at[i].ops.at[j].guard = POLLY_NONE;
+        all.at[i].ops.at[j].was_guarded = true;
         changes++;
       }
     }
