@@ -3,6 +3,7 @@
 import ctypes.util
 import os
 import shlex
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,8 @@ if config.host_has_polly:
 for tool in ("flang", "ld.lld"):
     if (tools / tool).exists():
         config.available_features.add(tool)
+if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").exists():
+    config.available_features.add("aarch64-emulator")
 cpu_flags = Path("/proc/cpuinfo").read_text().split()
 config.available_features |= {"avx2", "avx512f"}.intersection(cpu_flags)
 for version in {14, 19, 22} - {config.llvm_major}:

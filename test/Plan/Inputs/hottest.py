@@ -3,5 +3,5 @@
 import re
 import sys
 
-blocks = re.split(r"^(?:\.LBB|# %bb\.).*$", sys.stdin.read(), flags=re.M)
-print(max(blocks, key=lambda block: block.count("vfmadd")))
+blocks = re.split(r"^(?:\.LBB|(?:#|//) %bb\.).*$", sys.stdin.read(), flags=re.M)
+print(max(blocks, key=lambda block: len(re.findall("vfmadd|fmla", block))))
