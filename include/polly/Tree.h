@@ -69,8 +69,9 @@ struct polly_node {
     POLLY_STAGES,
     POLLY_PROGRESS,
   } sharing;
-  int unit;       /* such a tile may shrink to a multiple of this */
-  bool is_uneven; /* its values differ in work */
+  int unit;        /* such a tile may shrink to a multiple of this */
+  int least_share; /* if not 0: rather cut the next tile than go below this */
+  bool is_uneven;  /* its values differ in work */
 };
 
 /* A leaf and the loops around it, outermost first. */

@@ -97,6 +97,33 @@ static bool is_dynamic(const struct polly_emitter *e) {
   return e->plan->threads->is_dynamic;
 }
 
+/* The factor of `parts` that a tile leaves to the next, so that its own shares
+ * stay large: all but a power of two, if the next has enough to cut. */
+static LLVMValueRef parts_passed_on(struct polly_emitter *e,
+                                    const struct polly_node *tile,
+                                    LLVMValueRef values, LLVMValueRef parts) {
+  LLVMValueRef one = polly_i64(e, 1);
+  if (!tile->least_share)
+    return one;
+  const struct polly_node *next = tile->children.at[0];
+  LLVMValueRef most =
+      LLVMBuildUDiv(e->builder, values, polly_i64(e, tile->least_share), "");
+  LLVMValueRef zeros =
+      polly_intrinsic(e, "llvm.ctlz", LLVMBuildOr(e->builder, most, one, ""),
+                      LLVMConstNull(LLVMInt1TypeInContext(e->context)));
+  LLVMValueRef own = polly_intrinsic(
+      e, "llvm.umin",
+      LLVMBuildLShr(e->builder, polly_i64(e, LONG_MIN), zeros, ""),
+      LLVMBuildAnd(e->builder, parts, LLVMBuildNeg(e->builder, parts, ""), ""));
+  LLVMValueRef rest = LLVMBuildUDiv(e->builder, parts, own, "");
+  LLVMValueRef passes =
+      LLVMBuildAnd(e->builder, polly_compare(e, most, LLVMIntSLT, parts),
+                   polly_compare(e, polly_times(e, rest, 2L * next->unit),
+                                 LLVMIntSLE, polly_emit_amount(e, next->size)),
+                   "");
+  return polly_select(e, passes, rest, one);
+}
+
 /* If `units` do not make equal shares, each becomes a part of its own and the
  * next tile cuts those further. */
 static LLVMValueRef units_to_deal(struct polly_emitter *e,
@@ -117,18 +144,20 @@ static LLVMValueRef units_to_deal(struct polly_emitter *e,
       e, polly_compare(e, parts, LLVMIntSGT, one),
       polly_times(e, parts, is_first && is_dynamic(e) ? DYNAMIC_PARTS : each),
       one);
-  LLVMValueRef share = over(e, units, parts);
   if (is_innermost(tile))
-    return share;
+    return over(e, units, parts);
+  LLVMValueRef rest = parts_passed_on(e, tile, values, parts);
+  LLVMValueRef own = LLVMBuildUDiv(e->builder, parts, rest, "");
+  LLVMValueRef share = over(e, units, own);
   LLVMValueRef room =
-      polly_times(e, LLVMBuildMul(e->builder, share, parts, ""), tile->unit);
+      polly_times(e, LLVMBuildMul(e->builder, share, own, ""), tile->unit);
   LLVMValueRef is_even =
-      LLVMBuildOr(e->builder, polly_compare(e, parts, LLVMIntEQ, one),
+      LLVMBuildOr(e->builder, polly_compare(e, own, LLVMIntEQ, one),
                   polly_compare(e, polly_times(e, room, WASTE), LLVMIntSLE,
                                 polly_times(e, values, WASTE + 1)),
                   "");
   team->parts = polly_select(
-      e, is_even, one,
+      e, is_even, rest,
       polly_intrinsic(e, "llvm.smin", team->size,
                       over(e, polly_times(e, parts, WASTE), units)));
   return polly_select(e, is_even, share, one);

@@ -5,7 +5,7 @@
 
 /* One call must bring this much work. Shorter ones count for a part of theirs,
  * so that little is lost if the one that starts the threads is the last. */
-enum { START_CYCLES = 4000000, DISCOUNT = 8 };
+enum { START_CYCLES = 8000000, DISCOUNT = 8 };
 /* The size of cpu_set_t. */
 enum { CORES = 1024, WORD_BITS = 64 };
 

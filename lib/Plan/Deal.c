@@ -7,7 +7,7 @@
 static const double MANY_PARTS = 256;
 /* With less work than this, a loop only waits for its data. */
 static const double STREAM_CYCLES_PER_BYTE = 0.5;
-enum { MAX_AXES = 3, STRIP_BYTES = 512 };
+enum { MAX_AXES = 3, STRIP_BYTES = 512, LEAST_ROWS = 128 };
 
 /* A thread that streams a narrow strip of an array down its rows prefetches its
  * neighbours' strips too, and so takes their lines away. */
@@ -21,7 +21,8 @@ static int least_strip(const struct polly_sharer *sharer,
     instances *= piece->extents[c];
   for (int l = 0; l < part.level; l++)
     inside &= ~POLLY_BIT(path->bindings[l]->counter);
-  for (int i = 0; inside != POLLY_BIT(counter) && i <= piece->work->op_count; i++) {
+  for (int i = 0; inside != POLLY_BIT(counter) && i <= piece->work->op_count;
+       i++) {
     const struct polly_reference *r = polly_work_reference(piece->work, i);
     if (r && !r->temporary && !(inside & ~r->varies) &&
         labs(r->steps[counter]) == r->type.bytes &&
@@ -57,6 +58,27 @@ static struct polly_node *dealer(const struct polly_sharer *sharer,
   return tile;
 }
 
+/* Threads that take rows of the result touch neither each other's lines nor
+ * pages, and the next nest often wants the same rows. But each then fetches and
+ * packs what all rows share, so it needs many. */
+static void put_rows_first(const struct polly_sharer *sharer,
+                           const struct polly_piece *piece,
+                           struct polly_node **tiles, int count) {
+  for (int i = 1; i < count; i++) {
+    struct polly_node *columns = tiles[i - 1], *rows = tiles[i];
+    long step = piece->work->write
+                    ->steps[polly_axis_find(columns->axis, piece)->counter];
+    if (labs(step) != piece->work->write->type.bytes || columns->is_uneven ||
+        rows->is_uneven)
+      continue;
+    rows->least_share =
+        sharer->planner->settings->threads.force ? 2 * rows->unit : LEAST_ROWS;
+    tiles[i - 1] = rows;
+    tiles[i] = columns;
+    return;
+  }
+}
+
 /* Takes the outermost axes that no dependence crosses. */
 struct polly_choice polly_share_dealt(const struct polly_sharer *sharer,
                                       struct polly_part part) {
@@ -84,6 +106,7 @@ struct polly_choice polly_share_dealt(const struct polly_sharer *sharer,
   }
   if (!count)
     return polly_priced(sharer->planner, NULL);
+  put_rows_first(sharer, piece, tiles, count);
   const struct polly_node *tree = part.node;
   while (count--)
     tree = polly_rewrap(sharer->arena, tiles[count], tree);

@@ -3,7 +3,7 @@
 #include "Sharer.h"
 #include <math.h>
 
-enum { STAGE_ROWS = 64, STAGE_COLUMNS = 512 };
+enum { STAGE_ROWS = 16, STAGE_COLUMNS = 512 };
 
 static bool is_cache_tile(const struct polly_node *node) {
   return node->kind == POLLY_TILE && !node->origin;
