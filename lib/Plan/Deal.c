@@ -68,11 +68,12 @@ static void put_rows_first(const struct polly_sharer *sharer,
     struct polly_node *columns = tiles[i - 1], *rows = tiles[i];
     long step = piece->work->write
                     ->steps[polly_axis_find(columns->axis, piece)->counter];
-    if (labs(step) != piece->work->write->type.bytes || columns->is_uneven ||
-        rows->is_uneven)
+    if (labs(step) != piece->work->write->type.bytes)
       continue;
-    rows->least_share =
-        sharer->planner->settings->threads.force ? 2 * rows->unit : LEAST_ROWS;
+    if (!rows->is_uneven)
+      rows->least_share = sharer->planner->settings->threads.force
+                              ? 2 * rows->unit
+                              : LEAST_ROWS;
     tiles[i - 1] = rows;
     tiles[i] = columns;
     return;

@@ -13,9 +13,9 @@ enum { N = 2000 };
 static double a[N * N], b[N * N], c[N * N];
 static volatile int large = N;
 
-KERNEL void align(int n, int t[restrict n][n], const char *restrict x,
+KERNEL void align(int m, int n, int t[restrict m][n], const char *restrict x,
                   const char *restrict y) {
-  for (int i = 1; i < n; i++)
+  for (int i = 1; i < m; i++)
     for (int j = 1; j < n; j++)
       t[i][j] = larger(t[i - 1][j - 1] + (x[i] == y[j]),
                        larger(t[i - 1][j], t[i][j - 1]) - 1);
@@ -37,7 +37,7 @@ static void run_stencil(int n) { diffuse(64, n, (void *)a, (void *)b); }
 static void run_paths(int n) { shortest_paths(n / 2, (void *)a); }
 static void run_intervals(int n) { fold_intervals(n, (void *)a); }
 static void run_table(int n) {
-  align(n * 7 / 5, (void *)a, (void *)b, (void *)c);
+  align(n / 2, 4 * n, (void *)a, (void *)b, (void *)c);
 }
 static void run_elimination(int n) { eliminate(n, (void *)c); }
 
@@ -62,5 +62,5 @@ int main(void) {
          falls_short("shortest paths", run_paths, 16) +
          falls_short("elimination", run_elimination, 6) +
          falls_short("intervals", run_intervals, 3) +
-         falls_short("table", run_table, 2);
+         falls_short("table", run_table, 4);
 }
