@@ -75,7 +75,6 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
   e->team = POLLY_NEW(e->arena, struct polly_team, 1);
   *e->team =
       (struct polly_team){.thread = thread, .size = size, .lines = task->lines};
-  polly_team_prepare(e);
   struct polly_detour is_new = polly_detour_begin(e, task->is_first);
   polly_startup_spread(e);
   polly_detour_end(e, is_new, NULL, NULL);

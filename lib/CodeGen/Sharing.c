@@ -40,8 +40,10 @@ void polly_team_prepare(struct polly_emitter *e) {
   e->team->arrivals = new_slot(e, polly_i64(e, 0));
   e->team->ticket = new_slot(e, polly_i64(e, 0));
   e->team->own_ticket = new_slot(e, e->team->thread);
-  e->team->sleeps = new_slot(e, polly_i64(e, 0));
   e->team->stage = new_slot(e, polly_i64(e, 0));
+  /* Only a forced team can outnumber the cores. */
+  LLVMValueRef cores = e->plan->threads->force ? polly_openmp_cores(e) : e->team->size;
+  polly_wait_prepare(e, polly_compare(e, e->team->size, LLVMIntSGT, cores));
 }
 
 static void barrier(const struct polly_emitter *e) {

@@ -86,9 +86,7 @@ static void leave_core(const struct polly_emitter *e, LLVMValueRef core) {
 }
 
 void polly_startup_spread(const struct polly_emitter *e) {
-  /* Spinning would keep the others from this core. */
-  LLVMBuildStore(e->builder, polly_i64(e, POLLY_SPIN_HALVINGS),
-                 e->team->sleeps);
+  polly_wait_prepare(e, LLVMConstAllOnes(LLVMInt1TypeInContext(e->context)));
   LLVMValueRef word = polly_team_word(e, POLLY_LINE_CORE);
   struct polly_detour is_caller =
       polly_detour_begin(e, LLVMBuildIsNull(e->builder, e->team->thread, ""));

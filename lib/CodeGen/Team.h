@@ -16,14 +16,12 @@ enum polly_line {
   POLLY_LINE_PROGRESS, /* one for each thread */
 };
 
-/* After this many sleeps, a thread that waits hardly spins. */
-enum { POLLY_SPIN_HALVINGS = 8 };
-
 /* One thread's view of its team. All are i64, or slots that hold one. */
 struct polly_team {
   LLVMValueRef thread, size, lines;
   /* Slots. Every thread counts every tile and stage, its own or not. */
   LLVMValueRef arrivals, ticket, own_ticket, stage;
+  LLVMValueRef spins; /* the most before it sleeps */
   LLVMValueRef sleeps; /* a slot: how often it had to, of late */
   /* In a dealt tile: into how many parts the next one should cut it. */
   LLVMValueRef parts;
@@ -67,6 +65,8 @@ void polly_word_release(const struct polly_emitter *e, LLVMValueRef word,
 /* Returns the old value. */
 LLVMValueRef polly_word_add(const struct polly_emitter *e, LLVMValueRef word,
                             LLVMValueRef value);
+/* Threads that have to share cores do not spin. */
+void polly_wait_prepare(const struct polly_emitter *e, LLVMValueRef is_crowded);
 /* Code between these two is repeated until `is_over`. Whoever makes that true
  * must then ring the line. */
 struct polly_wait {

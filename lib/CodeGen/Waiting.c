@@ -4,7 +4,7 @@
 /* A waiting thread spins, and then sleeps: the other may have no core. Each
  * sleep halves the spins and each wait without one doubles them. Now and then
  * they are all tried again, since sleepers also make each other late. */
-enum { MOST_SPINS = 8192, SLEEPS_TO_RETRY = 128 };
+enum { MOST_SPINS = 8192, HALVINGS = 8, SLEEPS_TO_RETRY = 128 };
 /* Each line has a futex. It is odd if someone may sleep on it, and only grows.
  */
 enum { BELL_WORD = 2 };
@@ -86,6 +86,12 @@ static LLVMValueRef doze(const struct polly_emitter *e, LLVMValueRef line,
                           NULL);
 }
 
+void polly_wait_prepare(const struct polly_emitter *e, LLVMValueRef is_crowded) {
+  e->team->spins = polly_select(e, is_crowded, polly_i64(e, 0), polly_i64(e, MOST_SPINS));
+  e->team->sleeps = polly_stack_slot(e, e->i64);
+  LLVMBuildStore(e->builder, polly_i64(e, 0), e->team->sleeps);
+}
+
 struct polly_wait polly_wait_begin(const struct polly_emitter *e) {
   LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
   LLVMValueRef zero = polly_i64(e, 0), spins = polly_count_begin(e, zero);
@@ -98,10 +104,10 @@ void polly_wait_until(const struct polly_emitter *e, struct polly_wait wait,
                       LLVMValueRef line, LLVMValueRef is_over) {
   LLVMValueRef sleeps = LLVMBuildLoad2(e->builder, e->i64, e->team->sleeps, "");
   LLVMValueRef halvings = polly_intrinsic(e, "llvm.smin", sleeps,
-                                          polly_i64(e, POLLY_SPIN_HALVINGS));
+                                          polly_i64(e, HALVINGS));
   LLVMValueRef is_late = polly_compare(
       e, wait.spins, LLVMIntSGT,
-      LLVMBuildLShr(e->builder, polly_i64(e, MOST_SPINS), halvings, ""));
+      LLVMBuildLShr(e->builder, e->team->spins, halvings, ""));
   LLVMBasicBlockRef again = polly_new_block(e, "polly.wait");
   LLVMBasicBlockRef done = polly_new_block(e, "polly.go_on");
   LLVMBuildCondBr(e->builder, is_over, done, again);

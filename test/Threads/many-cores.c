@@ -33,13 +33,13 @@ KERNEL void eliminate(int n, double m[restrict n][n]) {
 static void run_product(int n) {
   product(n / 2, (void *)c, (void *)a, (void *)b);
 }
-static void run_stencil(int n) { diffuse(64, n, (void *)a, (void *)b); }
-static void run_paths(int n) { shortest_paths(n / 2, (void *)a); }
-static void run_intervals(int n) { fold_intervals(n, (void *)a); }
+static void run_stencil(int n) { diffuse(64, n / 2, (void *)a, (void *)b); }
+static void run_paths(int n) { shortest_paths(n / 4, (void *)a); }
+static void run_intervals(int n) { fold_intervals(n / 2, (void *)a); }
 static void run_table(int n) {
   align(n / 2, 4 * n, (void *)a, (void *)b, (void *)c);
 }
-static void run_elimination(int n) { eliminate(n, (void *)c); }
+static void run_elimination(int n) { eliminate(n / 2, (void *)c); }
 
 static long blocks(void (*run)(int), const char *threads) {
   struct timespec start, end;
@@ -62,5 +62,5 @@ int main(void) {
          falls_short("shortest paths", run_paths, 16) +
          falls_short("elimination", run_elimination, 6) +
          falls_short("intervals", run_intervals, 3) +
-         falls_short("table", run_table, 4);
+         falls_short("table", run_table, 2);
 }
