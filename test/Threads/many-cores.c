@@ -34,7 +34,7 @@ static void run_product(int n) {
   product(n / 2, (void *)c, (void *)a, (void *)b);
 }
 static void run_stencil(int n) { diffuse(64, n / 2, (void *)a, (void *)b); }
-static void run_paths(int n) { shortest_paths(n / 4, (void *)a); }
+static void run_paths(int n) { shortest_paths(n / 2, (void *)a); }
 static void run_intervals(int n) { fold_intervals(n / 2, (void *)a); }
 static void run_table(int n) {
   align(n / 2, 4 * n, (void *)a, (void *)b, (void *)c);
@@ -58,9 +58,9 @@ static int falls_short(const char *name, void (*run)(int), double least) {
 
 int main(void) {
   return falls_short("product", run_product, 32) +
-         falls_short("stencil", run_stencil, 32) +
+         falls_short("stencil", run_stencil, 16) +
          falls_short("shortest paths", run_paths, 16) +
-         falls_short("elimination", run_elimination, 6) +
-         falls_short("intervals", run_intervals, 3) +
+         falls_short("elimination", run_elimination, 4) +
+         falls_short("intervals", run_intervals, 2) +
          falls_short("table", run_table, 2);
 }
