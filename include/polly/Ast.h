@@ -59,6 +59,7 @@ struct polly_cell {
   bool is_irregular; /* an `index` itself involves the copy or the lane */
   /* Where some instance of the register tile needs it. */
   const struct polly_condition *guard;
+  int predicate; /* equal under the same test on data; POLLY_NONE for none */
 };
 
 /* A piece, for all the instances of a register tile. */
@@ -166,8 +167,8 @@ struct polly_step polly_step_lower(const struct polly_plan *plan,
                                    const struct polly_placement *placement,
                                    __isl_keep isl_set *guard,
                                    __isl_keep isl_set *context);
-/* Sorts the cells of a block into families. */
-void polly_block_relate(struct polly_ast *block);
+/* Fills in the families and predicates of a block's cells. */
+void polly_block_relate(struct polly_arena *arena, struct polly_ast *block);
 
 /* Fills in `ast`, from `tree`, `paths` and `storage`. */
 void polly_plan_lower(struct polly_plan *plan);

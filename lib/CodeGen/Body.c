@@ -199,7 +199,7 @@ void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
   struct result *partials =
       POLLY_NEW(e->arena, struct result, block->steps.count);
   e->block = block;
-  for (int copy = 0; copy < block->shape.copies; copy++)
+  for (int copy = 0; copy < block->shape.copies; copy++) {
     for (int s = 0; s < block->steps.count; s++) {
       const struct polly_step *step = &block->steps.at[s];
       LLVMValueRef *values =
@@ -207,6 +207,8 @@ void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
       emit_step((struct instance){e, step, {copy, 0, 1, 0}, values},
                 &partials[s]);
     }
+    polly_memory_end_copy(e);
+  }
   polly_memory_flush(e);
   polly_forget_all(e);
   e->block = NULL;

@@ -3,6 +3,7 @@
 #define POLLY_EMITTER_H
 #include "CommitFunction.h"
 #include "polly/Ast.h"
+#include "polly/Bundle.h"
 #include "polly/Emit.h"
 
 enum { POLLY_MAX_LANES = 64, POLLY_MEMO_WORDS = 8 };
@@ -85,9 +86,16 @@ LLVMValueRef polly_spread(const struct polly_emitter *e, LLVMValueRef value,
                           int width);
 LLVMValueRef polly_lane(const struct polly_emitter *e, LLVMValueRef value,
                         int lane);
-/* `second` may be NULL. */
+/* A NULL `vector` is a new one of that width. */
+LLVMValueRef polly_insert(const struct polly_emitter *e, LLVMValueRef vector,
+                          LLVMValueRef value, int lane, int width);
+/* In these two, `second` may be NULL. */
+LLVMValueRef polly_slice(const struct polly_emitter *e, LLVMValueRef first,
+                         LLVMValueRef second, int start, int width);
 LLVMValueRef polly_shuffle(const struct polly_emitter *e, LLVMValueRef first,
                            LLVMValueRef second, const int *lanes, int width);
+LLVMValueRef polly_concatenate(const struct polly_emitter *e,
+                               const LLVMValueRef *vectors, int count);
 LLVMValueRef polly_select(const struct polly_emitter *e, LLVMValueRef mask,
                           LLVMValueRef then, LLVMValueRef otherwise);
 /* `second` may be poison where `first` is false. */
@@ -176,8 +184,41 @@ void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
 LLVMValueRef polly_errno(const struct polly_emitter *e);
 void polly_set_errno(const struct polly_emitter *e, LLVMValueRef value);
 
+/* Scopes.c. A NULL cell stands for memory that nothing writes. */
+void polly_scopes_prepare(struct polly_emitter *e);
+LLVMValueRef polly_in_scope(const struct polly_emitter *e,
+                            const struct polly_cell *cell, LLVMValueRef access);
+
+/* Address.c */
+/* The constant in one of a cell's subscripts, for the first lane of `spot`. */
+long polly_cell_position(const struct polly_cell *cell, struct polly_spot spot,
+                         int term);
+LLVMValueRef polly_advance(const struct polly_emitter *e, LLVMValueRef pointer,
+                           LLVMValueRef bytes);
+LLVMValueRef polly_base_of(const struct polly_emitter *e,
+                           const struct polly_cell *cell);
+/* In one lane, and in all. Only where `mask` holds is it sure to exist. */
+LLVMValueRef polly_address_of(struct polly_emitter *e,
+                              const struct polly_cell *cell, int copy, int lane,
+                              LLVMValueRef mask);
+LLVMValueRef polly_addresses_of(struct polly_emitter *e,
+                                const struct polly_cell *cell,
+                                struct polly_spot spot, LLVMValueRef mask);
+/* For the first instance. Null for a row, whose pointer may not exist. */
+LLVMValueRef polly_first_address(struct polly_emitter *e,
+                                 const struct polly_cell *cell);
+bool polly_cell_has_rows(const struct polly_emitter *e,
+                         const struct polly_cell *cell);
+/* The part of a packed row's place that is not linear; see polly_rows. */
+LLVMValueRef polly_packed_offset(const struct polly_emitter *e,
+                                 LLVMValueRef row, long growth);
+/* Bytes from one lane or copy to the next, or POLLY_FAR. */
+long polly_cell_step(const struct polly_cell *cell, int offset);
+
 /* Transfer.c: loads and stores, just as they are asked for. */
-void polly_transfer_prepare(struct polly_emitter *e);
+LLVMValueRef polly_transfer_load_pointer(struct polly_emitter *e,
+                                         LLVMValueRef address,
+                                         LLVMValueRef mask);
 LLVMValueRef polly_transfer_load(struct polly_emitter *e,
                                  const struct polly_cell *cell,
                                  struct polly_spot spot, LLVMValueRef mask);
@@ -187,33 +228,61 @@ void polly_transfer_store(struct polly_emitter *e,
 LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
                                     const struct polly_cell *cell,
                                     LLVMValueRef offset, LLVMValueRef mask);
-/* The cells of a row, which are adjacent in memory, under the cell's guard. */
+/* `fields` are the cells from one lane up to the next, with NULL for a gap. */
+void polly_transfer_load_span(struct polly_emitter *e,
+                              const struct polly_cell *const *fields,
+                              struct polly_spot spot, LLVMValueRef mask,
+                              LLVMValueRef *values);
+void polly_transfer_store_span(struct polly_emitter *e,
+                               const struct polly_cell *const *fields,
+                               struct polly_spot spot,
+                               const LLVMValueRef *values, LLVMValueRef mask);
+/* `row.width` adjacent cells of one lane, from `cell` on. */
 LLVMValueRef polly_transfer_load_row(struct polly_emitter *e,
                                      const struct polly_cell *cell,
-                                     struct polly_spot row);
+                                     struct polly_spot row, LLVMValueRef mask);
 void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
-                              struct polly_spot row, LLVMValueRef values);
-/* For the first instance. Null for a row, whose pointer may not exist. */
-LLVMValueRef polly_transfer_address(struct polly_emitter *e,
-                                    const struct polly_cell *cell);
-/* The part of a packed row's place that is not linear; see polly_rows. */
-LLVMValueRef polly_packed_offset(const struct polly_emitter *e,
-                                 LLVMValueRef row, long growth);
-/* Bytes from one lane or copy to the next, or POLLY_FAR. */
-long polly_cell_step(const struct polly_cell *cell, int offset);
+                              struct polly_spot row, LLVMValueRef values,
+                              LLVMValueRef mask);
 
-/* Transpose.c: cells that are far apart by lane and adjacent by copy. */
-/* How many copies move together; 0 if the cell is not of that kind. */
+/* Transpose.c: cells that are far apart by lane, and form a row in each. */
+struct polly_matrix {
+  const struct polly_cell *cell;
+  struct polly_spot spot; /* of that cell's vector, which is the first column */
+  int count;
+  /* The columns are copies, each under the cell's guard. Otherwise they are the
+   * cells that follow in memory, all under `mask`. */
+  bool are_copies;
+  LLVMValueRef mask;
+};
+/* How many copies move together; 0 if they form no row. */
 int polly_transpose_count(const struct polly_emitter *e,
                           const struct polly_cell *cell);
-/* `columns` has one vector for each copy from `spot` on. */
-void polly_transpose_load(struct polly_emitter *e,
-                          const struct polly_cell *cell, struct polly_spot spot,
+void polly_transpose_load(struct polly_emitter *e, struct polly_matrix rows,
                           LLVMValueRef *columns);
-void polly_transpose_store(struct polly_emitter *e,
-                           const struct polly_cell *cell,
-                           struct polly_spot spot, LLVMValueRef *columns);
+void polly_transpose_store(struct polly_emitter *e, struct polly_matrix rows,
+                           LLVMValueRef *columns);
+
+/* Fields.c: the cells that move together with one, in the order of memory. */
+struct polly_moved {
+  int count; /* 0 if it moves alone */
+  bool is_interleaved;
+  const struct polly_cell *cells[POLLY_MAX_LANES]; /* NULL for a gap */
+  LLVMValueRef values[POLLY_MAX_LANES];
+};
+/* Might others move with it? */
+bool polly_is_field(const struct polly_emitter *e,
+                    const struct polly_known *access);
+/* Those that the block reads under the same conditions. */
+struct polly_moved polly_fields_to_read(const struct polly_emitter *e,
+                                        const struct polly_known *read);
+void polly_fields_load(struct polly_emitter *e, const struct polly_known *read,
+                       struct polly_moved *moved);
+/* Stores it with those that are pending under the same mask, if there are any.
+ */
+void polly_fields_store(struct polly_emitter *e,
+                        const struct polly_known *write);
 
 /* Memory.c: reads and writes, with no cell moved more often than needed. */
 LLVMValueRef polly_memory_read(struct polly_emitter *e,
@@ -222,6 +291,8 @@ LLVMValueRef polly_memory_read(struct polly_emitter *e,
 void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
                         struct polly_spot spot, LLVMValueRef value,
                         LLVMValueRef mask);
+/* Stores what no later copy will replace or join; and all that is left. */
+void polly_memory_end_copy(struct polly_emitter *e);
 void polly_memory_flush(struct polly_emitter *e);
 
 /* Registers.c: temporaries that never see memory. */

@@ -80,7 +80,7 @@ static LLVMValueRef aligned_in_memory(struct polly_emitter *e,
       e,
       LLVMBuildICmp(e->builder, LLVMIntSGE, length,
                     polly_i64(e, (long)LEAST_VECTORS * ast->loop->lanes), ""));
-  LLVMValueRef address = polly_transfer_address(e, cell);
+  LLVMValueRef address = polly_first_address(e, cell);
   LLVMValueRef element = LLVMBuildUDiv(
       e->builder, LLVMBuildPtrToInt(e->builder, address, e->i64, ""),
       polly_i64(e, cell->reference->type.bytes), "");
@@ -158,7 +158,7 @@ void polly_emit_setup(struct polly_emitter *e) {
 }
 
 void polly_emit_loops(struct polly_emitter *e) {
-  polly_transfer_prepare(e);
+  polly_scopes_prepare(e);
   emit(e, e->plan->ast);
 }
 

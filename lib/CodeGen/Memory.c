@@ -3,12 +3,6 @@
  * them. */
 #include "Emitter.h"
 
-static long position(const struct polly_cell *cell, struct polly_spot spot,
-                     int term) {
-  const struct polly_term *t = &cell->terms[term];
-  return t->constant + t->per_copy * spot.copy + t->per_lane * spot.lane;
-}
-
 /* For two cells of one family: if the second lies a whole number of lanes from
  * the first, finds that number. */
 static bool steps_between(const struct polly_known *a,
@@ -18,7 +12,8 @@ static bool steps_between(const struct polly_known *a,
   for (int d = 0; d < a->cell->rank; d++) {
     const struct polly_term *term = &a->cell->terms[d];
     long step = term->per_lane;
-    long gap = position(b->cell, b->spot, d) - position(a->cell, a->spot, d);
+    long gap = polly_cell_position(b->cell, b->spot, d) -
+               polly_cell_position(a->cell, a->spot, d);
     if (step && !is_found) {
       *steps = gap / step;
       is_found = true;
@@ -51,6 +46,8 @@ static bool may_overlap(const struct polly_known *a,
 }
 
 static void settle(struct polly_emitter *e, struct polly_known *known) {
+  if (known->is_pending && polly_is_field(e, known))
+    polly_fields_store(e, known);
   if (known->is_pending)
     polly_transfer_store(e, known->cell, known->spot, known->value,
                          known->mask);
@@ -105,11 +102,36 @@ static bool read_transposed(struct polly_emitter *e, struct polly_known read) {
   for (int i = 0; i < count; i++, column.spot.copy++)
     settle_before(e, &column);
   LLVMValueRef columns[POLLY_MAX_LANES];
-  polly_transpose_load(e, read.cell, read.spot, columns);
+  polly_transpose_load(
+      e, (struct polly_matrix){read.cell, read.spot, count, .are_copies = true},
+      columns);
   for (int i = 0; i < count; i++, read.spot.copy++) {
     read.value = columns[i];
     read.mask = domain_mask(e, &read);
     POLLY_PUSH(e->arena, e->known, read);
+  }
+  return true;
+}
+
+static bool read_fields(struct polly_emitter *e, struct polly_known read) {
+  if (!polly_is_field(e, &read))
+    return false;
+  struct polly_moved moved = polly_fields_to_read(e, &read);
+  if (!moved.count)
+    return false;
+  bool is_new[POLLY_MAX_LANES];
+  for (int i = 0; i < moved.count; i++) {
+    read.cell = moved.cells[i];
+    is_new[i] = read.cell && !find(e, &read);
+    if (is_new[i])
+      settle_before(e, &read);
+  }
+  polly_fields_load(e, &read, &moved);
+  for (int i = 0; i < moved.count; i++) {
+    read.cell = moved.cells[i];
+    read.value = moved.values[i];
+    if (is_new[i])
+      POLLY_PUSH(e->arena, e->known, read);
   }
   return true;
 }
@@ -169,7 +191,7 @@ LLVMValueRef polly_memory_read(struct polly_emitter *e,
   if (known)
     return known->value;
   read.value = from_neighbours(e, &read);
-  if (!read.value && read_transposed(e, read))
+  if (!read.value && (read_transposed(e, read) || read_fields(e, read)))
     return find(e, &read)->value;
   if (!read.value) {
     settle_before(e, &read);
@@ -185,7 +207,7 @@ static bool should_wait(const struct polly_emitter *e,
   const struct polly_cell *cell = write->cell;
   return (!cell->by_copy && shape.copies > 1) ||
          (!cell->by_lane && shape.lanes * shape.vectors > 1) ||
-         polly_transpose_count(e, cell);
+         polly_transpose_count(e, cell) || polly_is_field(e, write);
 }
 
 void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
@@ -239,7 +261,18 @@ static void store_transposed(struct polly_emitter *e,
     columns[i] = polly_spread(e, writes[i]->value, first.spot.width);
     writes[i]->is_pending = false;
   }
-  polly_transpose_store(e, first.cell, first.spot, columns);
+  polly_transpose_store(
+      e,
+      (struct polly_matrix){first.cell, first.spot, count, .are_copies = true},
+      columns);
+}
+
+void polly_memory_end_copy(struct polly_emitter *e) {
+  for (int i = 0; i < e->known.count; i++) {
+    struct polly_known *known = &e->known.at[i];
+    if (known->is_pending && known->cell->by_copy && polly_is_field(e, known))
+      settle(e, known);
+  }
 }
 
 /* Pending stores never overlap, so their order is free. */

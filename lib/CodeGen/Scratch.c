@@ -34,11 +34,6 @@ static LLVMValueRef call_keeping_errno(const struct polly_emitter *e,
   return value;
 }
 
-static LLVMValueRef advance(const struct polly_emitter *e, LLVMValueRef pointer,
-                            LLVMValueRef bytes) {
-  return LLVMBuildGEP2(e->builder, e->i8, pointer, &bytes, 1, "");
-}
-
 void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
                           LLVMBasicBlockRef give_up) {
   LLVMBasicBlockRef next = polly_new_block(e, "polly.scratch");
@@ -78,7 +73,7 @@ LLVMValueRef polly_scratch_obtain(struct polly_emitter *e, LLVMValueRef bytes,
   LLVMValueRef padding =
       LLVMBuildAnd(e->builder, LLVMBuildNeg(e->builder, address, ""),
                    polly_i64(e, ALIGNMENT - 1), "");
-  return polly_select(e, fits, stack, advance(e, e->heap, padding));
+  return polly_select(e, fits, stack, polly_advance(e, e->heap, padding));
 }
 
 /* Places the shared storage, or the rest, from `start` on. Returns the end,
@@ -125,11 +120,11 @@ void polly_scratch_assign(struct polly_emitter *e,
   for (int i = 0; i < e->plan->storage.count; i++) {
     if (!scratch->offsets[i])
       continue;
-    e->scratch[i] = advance(e, scratch->memory, scratch->offsets[i]);
+    e->scratch[i] = polly_advance(e, scratch->memory, scratch->offsets[i]);
     if (thread && !e->plan->storage.at[i]->is_shared)
       e->scratch[i] =
-          advance(e, e->scratch[i],
-                  LLVMBuildMul(e->builder, scratch->stride, thread, ""));
+          polly_advance(e, e->scratch[i],
+                        LLVMBuildMul(e->builder, scratch->stride, thread, ""));
   }
 }
 

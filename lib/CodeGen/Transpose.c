@@ -1,10 +1,11 @@
 /* Turns rows of memory into vectors across them, and back, in registers.
  *
- * Laid end to end, the rows are a matrix in row-major order. Separating its
- * even and odd elements rotates each element's index by one bit, so a few such
- * rounds give column-major order. */
+ * Short rows lie side by side in a vector, and each such square is transposed
+ * on its own: first within pieces of 128 bits, and then piece for piece. Every
+ * processor has those shuffles. */
 #include "Emitter.h"
 #include <stdlib.h>
+#include <string.h>
 
 int polly_transpose_count(const struct polly_emitter *e,
                           const struct polly_cell *cell) {
@@ -21,77 +22,97 @@ int polly_transpose_count(const struct polly_emitter *e,
   return suits ? count : 0;
 }
 
-static LLVMValueRef pick(const struct polly_emitter *e, LLVMValueRef first,
-                         LLVMValueRef second, int start, int step, int width) {
-  int lanes[POLLY_MAX_LANES];
-  for (int l = 0; l < width; l++)
-    lanes[l] = start + l * step;
-  return polly_shuffle(e, first, second, lanes, width);
-}
+enum { PIECE_BITS = 128 };
 
+/* Within each `span` lanes: the lower or upper halves of two vectors, in turns.
+ */
 static LLVMValueRef zip(const struct polly_emitter *e, LLVMValueRef first,
-                        LLVMValueRef second, int start) {
+                        LLVMValueRef second, int span, int half) {
   int lanes[POLLY_MAX_LANES], width = polly_lane_count(first);
   for (int l = 0; l < width; l++)
-    lanes[l] = start + l / 2 + l % 2 * width;
+    lanes[l] = l - l % span + (half * span + l % span) / 2 + l % 2 * width;
   return polly_shuffle(e, first, second, lanes, width);
 }
 
-/* Puts the copy with the lowest address first, and returns the first row. */
-static struct polly_spot in_memory_order(const struct polly_cell *cell,
-                                         struct polly_spot spot,
-                                         LLVMValueRef *columns, int count) {
-  spot.width = count;
-  spot.row_step = polly_cell_step(cell, POLLY_COPY) > 0 ? 1 : -1;
-  if (spot.row_step > 0)
-    return spot;
-  for (int i = 0; columns && i < count / 2; i++) {
-    LLVMValueRef other = columns[count - 1 - i];
-    columns[count - 1 - i] = columns[i];
+/* Within each `span` lanes: the even or odd pieces of one, then of the other.
+ */
+static LLVMValueRef unzip(const struct polly_emitter *e, LLVMValueRef first,
+                          LLVMValueRef second, int span, int piece,
+                          int parity) {
+  int lanes[POLLY_MAX_LANES], width = polly_lane_count(first);
+  for (int l = 0; l < width; l++) {
+    int from = (l % span / piece * 2 + parity) * piece + l % piece;
+    lanes[l] = l - l % span + from % span + from / span * width;
+  }
+  return polly_shuffle(e, first, second, lanes, width);
+}
+
+/* This is its own inverse. */
+static void transpose(const struct polly_emitter *e, struct polly_matrix rows,
+                      LLVMValueRef *vectors) {
+  int count = rows.count, piece = PIECE_BITS / rows.cell->reference->type.bits;
+  piece = piece < count ? piece : count;
+  LLVMValueRef old[POLLY_MAX_LANES];
+  for (int round = 1; round < count; round *= 2) {
+    memcpy(old, vectors, count * sizeof(LLVMValueRef));
+    for (int i = 0; i < count; i++) {
+      int near = i - i % piece + i % piece / 2;
+      int far = (i - i % piece) * 2 % count + i % piece;
+      vectors[i] = round < piece
+                       ? zip(e, old[near], old[near + piece / 2], piece, i % 2)
+                       : unzip(e, old[far], old[far + piece], count, piece,
+                               2 * i / count);
+    }
+  }
+}
+
+static bool is_reversed(struct polly_matrix rows) {
+  return rows.are_copies && polly_cell_step(rows.cell, POLLY_COPY) < 0;
+}
+
+/* Between the order of the columns and that of memory. */
+static void reorder(struct polly_matrix rows, LLVMValueRef *columns) {
+  for (int i = 0; is_reversed(rows) && i < rows.count / 2; i++) {
+    LLVMValueRef other = columns[rows.count - 1 - i];
+    columns[rows.count - 1 - i] = columns[i];
     columns[i] = other;
   }
-  spot.copy += count - 1;
-  return spot;
 }
 
-void polly_transpose_load(struct polly_emitter *e,
-                          const struct polly_cell *cell, struct polly_spot spot,
+static struct polly_spot row_of(struct polly_matrix rows, int lane) {
+  return (struct polly_spot){
+      rows.spot.copy + (is_reversed(rows) ? rows.count - 1 : 0),
+      rows.spot.lane + lane, rows.count, is_reversed(rows) ? -1 : 1};
+}
+
+static LLVMValueRef mask_of(struct polly_emitter *e, struct polly_matrix rows,
+                            int lane) {
+  return rows.are_copies
+             ? polly_emit_mask(e, rows.cell->guard, row_of(rows, lane))
+             : polly_lane(e, rows.mask, lane);
+}
+
+void polly_transpose_load(struct polly_emitter *e, struct polly_matrix rows,
                           LLVMValueRef *columns) {
-  int count = polly_transpose_count(e, cell), width = spot.width;
-  LLVMValueRef rows[POLLY_MAX_LANES] = {0};
-  struct polly_spot row = in_memory_order(cell, spot, NULL, count);
-  for (int l = 0; l < width; l++, row.lane++)
-    rows[l] = polly_transfer_load_row(e, cell, row);
-  for (int length = 2 * count, left = width / 2; length <= width;
-       length *= 2, left /= 2)
-    for (int i = 0; i < left; i++)
-      rows[i] = pick(e, rows[i + i], rows[i + i + 1], 0, 1, length);
-  for (int round = 1; round < count; round *= 2) {
-    for (int i = 0; i < count; i++) {
-      int pair = 2 * i % count;
-      columns[i] = pick(e, rows[pair], rows[pair + 1], 2 * i / count, 2, width);
-    }
-    for (int i = 0; i < count; i++)
-      rows[i] = columns[i];
+  for (int i = 0; i < rows.count; i++) {
+    LLVMValueRef parts[POLLY_MAX_LANES];
+    for (int l = i; l < rows.spot.width; l += rows.count)
+      parts[l / rows.count] = polly_transfer_load_row(
+          e, rows.cell, row_of(rows, l), mask_of(e, rows, l));
+    columns[i] = polly_concatenate(e, parts, rows.spot.width / rows.count);
   }
-  in_memory_order(cell, spot, columns, count);
+  transpose(e, rows, columns);
+  reorder(rows, columns);
 }
 
-void polly_transpose_store(struct polly_emitter *e,
-                           const struct polly_cell *cell,
-                           struct polly_spot spot, LLVMValueRef *columns) {
-  int count = polly_transpose_count(e, cell), width = spot.width;
-  struct polly_spot row = in_memory_order(cell, spot, columns, count);
-  LLVMValueRef rows[POLLY_MAX_LANES] = {0};
-  for (int round = 1; round < count; round *= 2) {
-    for (int i = 0; i < count; i++)
-      rows[i] =
-          zip(e, columns[i / 2], columns[(i + count) / 2], i % 2 * width / 2);
-    for (int i = 0; i < count; i++)
-      columns[i] = rows[i];
+void polly_transpose_store(struct polly_emitter *e, struct polly_matrix rows,
+                           LLVMValueRef *columns) {
+  reorder(rows, columns);
+  transpose(e, rows, columns);
+  for (int l = 0; l < rows.spot.width; l++) {
+    LLVMValueRef row = polly_slice(e, columns[l % rows.count], NULL,
+                                   l - l % rows.count, rows.count);
+    polly_transfer_store_row(e, rows.cell, row_of(rows, l), row,
+                             mask_of(e, rows, l));
   }
-  for (int l = 0; l < width; l++, row.lane++)
-    polly_transfer_store_row(
-        e, cell, row,
-        pick(e, rows[l * count / width], NULL, l * count % width, 1, count));
 }

@@ -68,6 +68,14 @@ LLVMValueRef polly_lane(const struct polly_emitter *e, LLVMValueRef value,
                                        "");
 }
 
+LLVMValueRef polly_insert(const struct polly_emitter *e, LLVMValueRef vector,
+                          LLVMValueRef value, int lane, int width) {
+  if (!vector)
+    vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), width));
+  return LLVMBuildInsertElement(e->builder, vector, value, polly_i64(e, lane),
+                                "");
+}
+
 LLVMValueRef polly_shuffle(const struct polly_emitter *e, LLVMValueRef first,
                            LLVMValueRef second, const int *lanes, int width) {
   LLVMValueRef *indices = POLLY_NEW(e->arena, LLVMValueRef, width);
@@ -77,6 +85,29 @@ LLVMValueRef polly_shuffle(const struct polly_emitter *e, LLVMValueRef first,
   return LLVMBuildShuffleVector(
       e->builder, first, second ? second : LLVMGetPoison(LLVMTypeOf(first)),
       LLVMConstVector(indices, width), "");
+}
+
+LLVMValueRef polly_slice(const struct polly_emitter *e, LLVMValueRef first,
+                         LLVMValueRef second, int start, int width) {
+  int *lanes = POLLY_NEW(e->arena, int, width);
+  int end = polly_lane_count(first) * (second ? 2 : 1);
+  for (int l = 0; l < width; l++)
+    lanes[l] = start + l < end ? start + l : POLLY_NONE;
+  return polly_shuffle(e, first, second, lanes, width);
+}
+
+LLVMValueRef polly_concatenate(const struct polly_emitter *e,
+                               const LLVMValueRef *vectors, int count) {
+  if (count == 1)
+    return vectors[0];
+  int half = 1, width = polly_lane_count(vectors[0]);
+  while (2 * half < count)
+    half *= 2;
+  LLVMValueRef low = polly_concatenate(e, vectors, half);
+  LLVMValueRef high = polly_concatenate(e, vectors + half, count - half);
+  if (count < 2 * half)
+    high = polly_slice(e, high, NULL, 0, half * width);
+  return polly_slice(e, low, high, 0, count * width);
 }
 
 LLVMValueRef polly_select(const struct polly_emitter *e, LLVMValueRef mask,

@@ -181,7 +181,7 @@ static struct polly_ast *guarded_block(struct scope scope, isl_set **guards,
           polly_step_lower(scope.plan, &scope.leaves[i], guard, context));
   }
   isl_set_free(context);
-  polly_block_relate(block);
+  polly_block_relate(scope.arena, block);
   return conditional(&scope, entry, block->steps.count ? block : NULL, NULL);
 }
 
