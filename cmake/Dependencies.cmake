@@ -12,6 +12,13 @@ if(NOT LLVM_VERSION_MAJOR MATCHES "^(14|19|22)$")
     "LLVM 22, 19 or 14. Install llvm-22-dev and set LLVM_DIR.")
 endif()
 
+# The loader finds Debian's libraries by itself, but not those beside another LLVM.
+if(LLVM_INSTALL_PREFIX MATCHES "^(/usr)?/lib/llvm-[0-9]+$")
+  set(CMAKE_SKIP_RPATH ON)
+else()
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 # The plugin links no LLVM library: it uses the one in the tool that loads it.
 add_library(conure-llvm INTERFACE)
 target_include_directories(conure-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
