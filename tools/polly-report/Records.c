@@ -101,8 +101,6 @@ static void take_remark(struct reader *r, LLVMRemarkEntryRef remark) {
       memcmp(LLVMRemarkStringGetData(pass), "polly", strlen("polly")) != 0)
     return;
   struct nest nest = {.name = text_of(r, LLVMRemarkEntryGetRemarkName(remark)),
-                      .function =
-                          text_of(r, LLVMRemarkEntryGetFunctionName(remark)),
                       .built = r->built};
   const char *directory = "";
   for (LLVMRemarkArgRef argument = LLVMRemarkEntryGetFirstArg(remark); argument;
@@ -113,7 +111,7 @@ static void take_remark(struct reader *r, LLVMRemarkEntryRef remark) {
       directory = value;
     take_argument(r, &nest, key, value);
   }
-  if (!nest.plan && !nest.reason)
+  if (!nest.function || (!nest.plan && !nest.reason))
     return;
   LLVMRemarkDebugLocRef location = LLVMRemarkEntryGetDebugLoc(remark);
   if (location) {
@@ -136,17 +134,29 @@ static void parse(struct reader *r, LLVMRemarkParserRef parser) {
   LLVMRemarkParserDispose(parser);
 }
 
-/* The parser stops at its first error, so each record gets one of its own.
- * Most records come from other passes, and are not worth that. */
+static bool contains(const char *text, size_t length, const char *part) {
+  return memmem(text, length, part, strlen(part));
+}
+
+/* Most records come from other passes, and are not worth parsing. On some
+ * faults the parser gives the start of a record, and no error. */
+static void parse_record(struct reader *r, const char *text, size_t length) {
+  int before = r->errors + r->report->nests.count;
+  if (!contains(text, length, "\n..."))
+    fail(r, "a record has no end");
+  else if (contains(text, length, "polly"))
+    parse(r, LLVMRemarkParserCreateYAML(text, length));
+  if (before == r->errors + r->report->nests.count &&
+      contains(text, length, "\n  - In: "))
+    fail(r, "a record is malformed");
+}
+
+/* The parser stops at its first error, so each record gets one of its own. */
 static void parse_yaml(struct reader *r, const char *text, const char *end) {
   for (const char *next; text < end; text = next) {
     next = memmem(text, (size_t)(end - text), "\n--- !", strlen("\n--- !"));
     next = next ? next + 1 : end;
-    size_t length = (size_t)(next - text);
-    if (!memmem(text, length, "\n...", strlen("\n...")))
-      fail(r, "a record has no end");
-    else if (memmem(text, length, "polly", strlen("polly")))
-      parse(r, LLVMRemarkParserCreateYAML(text, length));
+    parse_record(r, text, (size_t)(next - text));
   }
 }
 
