@@ -6,7 +6,8 @@
 class Plane {
 public:
   Plane(int rows, int cols)
-      : rows(rows), cols(cols), pixels(new float[size_t(rows) * cols]()) {}
+      : rows(rows), cols(cols),
+        pixels(std::make_unique<float[]>(size_t(rows) * cols)) {}
   float *operator[](int row) { return pixels.get() + size_t(row) * cols; }
   const float *operator[](int row) const {
     return pixels.get() + size_t(row) * cols;
