@@ -75,9 +75,11 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
   e->team = POLLY_NEW(e->arena, struct polly_team, 1);
   *e->team =
       (struct polly_team){.thread = thread, .size = size, .lines = task->lines};
-  struct polly_detour is_new = polly_detour_begin(e, task->is_first);
-  polly_startup_spread(e);
-  polly_detour_end(e, is_new, NULL, NULL);
+  /* A forced team may not fit the cores at all. */
+  struct polly_detour spreads =
+      polly_detour_begin(e, e->plan->threads->force ? task->is_first : NULL);
+  polly_startup_spread(e, task->is_first);
+  polly_detour_end(e, spreads, NULL, NULL);
   load_environment(e, environment);
   polly_set_errno(e, LLVMConstNull(e->i32));
   LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(task->body), task->body,

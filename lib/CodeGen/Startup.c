@@ -85,8 +85,11 @@ static void leave_core(const struct polly_emitter *e, LLVMValueRef core) {
   polly_detour_end(e, is_known, NULL, NULL);
 }
 
-void polly_startup_spread(const struct polly_emitter *e) {
-  polly_wait_prepare(e, LLVMConstAllOnes(LLVMInt1TypeInContext(e->context)));
+/* On a busy machine, threads that were woken end up there too. The runtimes
+ * then spin through a time slice for each region. */
+void polly_startup_spread(const struct polly_emitter *e,
+                          LLVMValueRef is_first) {
+  polly_wait_prepare(e, is_first);
   LLVMValueRef word = polly_team_word(e, POLLY_LINE_CORE);
   struct polly_detour is_caller =
       polly_detour_begin(e, LLVMBuildIsNull(e->builder, e->team->thread, ""));

@@ -9,7 +9,7 @@ enum { POLLY_LINE_BYTES = 128 };
 enum polly_line {
   POLLY_LINE_ARRIVALS,  /* at barriers, since the start */
   POLLY_LINE_TICKETS,   /* tiles taken under dynamic scheduling */
-  POLLY_LINE_GREETINGS, /* arrivals while new threads find their cores */
+  POLLY_LINE_GREETINGS, /* arrivals while the threads find their cores */
   POLLY_LINE_CORE,      /* the caller's */
   POLLY_LINE_ERRNO,
   POLLY_LINE_RAISED,   /* floating-point exceptions */
@@ -21,7 +21,7 @@ struct polly_team {
   LLVMValueRef thread, size, lines;
   /* Slots. Every thread counts every tile and stage, its own or not. */
   LLVMValueRef arrivals, ticket, own_ticket, stage;
-  LLVMValueRef spins; /* the most before it sleeps */
+  LLVMValueRef spins;  /* the most before it sleeps */
   LLVMValueRef sleeps; /* a slot: how often it had to, of late */
   /* In a dealt tile: into how many parts the next one should cut it. */
   LLVMValueRef parts;
@@ -91,7 +91,7 @@ struct polly_startup polly_startup_weigh(const struct polly_emitter *e,
 LLVMValueRef polly_startup_crowd(const struct polly_emitter *e,
                                  LLVMValueRef is_first, LLVMValueRef usual);
 /* For all of a team: those on the caller's core move to another. */
-void polly_startup_spread(const struct polly_emitter *e);
+void polly_startup_spread(const struct polly_emitter *e, LLVMValueRef is_first);
 
 /* Sharing.c: who runs a tile, and who waits for whom. */
 void polly_team_prepare(struct polly_emitter *e);
