@@ -56,6 +56,7 @@ private:
 // value.
 bool isStoredOutside(StringRef Name) {
   return Name == "polly-process-unprofitable" ||
+         Name == "polly-codegen-perf-monitoring" ||
          Name == "polly-use-llvm-names" || Name == "polly-vectorizer" ||
          (POLLY_HAS_PHASES && Name.find("polly-view-") == 0);
 }
