@@ -1,4 +1,5 @@
 #include "polly/Remarks.h"
+#include "Hints.h"
 #include "Message.h"
 #include "polly/Analyses.h"
 #include "polly/Debug.h"
@@ -59,6 +60,9 @@ static void decline(struct polly_reporter *r, const char *pass,
                       TEXT("%u", LLVMDILocationGetLine(m.start)));
     polly_message_say(&m, "", "String", ")");
   }
+  /* Around nests that are dealt with, a loop is seldom worth changing. */
+  if (!refusal.hint && !is_outer)
+    refusal.hint = polly_usual_hint(r->host, &refusal);
   if (refusal.hint && !m.is_in_library)
     polly_message_say(&m, "; hint: ", "Hint", refusal.hint);
   if (!r->excuse || !(is_outer || m.is_in_library)) {

@@ -1,0 +1,79 @@
+#include "Hints.h"
+#include "../Analysis/Instruction.h"
+#include <string.h>
+
+static bool starts_with(const char *text, const char *start) {
+  return !strncmp(text, start, strlen(start));
+}
+
+static bool manages_memory(const char *symbol) {
+  static const char *const names[] = {"malloc", "calloc", "realloc", "free",
+                                      "aligned_alloc"};
+  static const char *const operators[] = {"_Znw", "_Zna", "_Zdl", "_Zda"};
+  bool found = false;
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    found |= !strcmp(symbol, names[i]);
+  for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
+    found |= starts_with(symbol, operators[i]);
+  return found;
+}
+
+static const char *hint_for_call(struct polly_host *host, LLVMValueRef call) {
+  static const char move[] = "move it out of the nest";
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  if (!LLVMIsAFunction(callee))
+    return LLVMIsAInlineAsm(callee)
+               ? move
+               : "call the function by its name, so that it can be inlined";
+  size_t length = 0;
+  const char *symbol = LLVMGetValueName2(callee, &length);
+  if (starts_with(symbol, "llvm.stack"))
+    return "give the local array a constant size; in C, that takes an enum or "
+           "a macro";
+  if (manages_memory(symbol))
+    return "allocate before the nest, and free after it";
+  if (starts_with(symbol, "_FortranA") && !starts_with(symbol, "_FortranAio"))
+    return "write the array operation as do loops";
+  if (!LLVMIsDeclaration(callee))
+    return "if it only computes, have it inlined with always_inline; otherwise "
+           "move it out of the nest";
+  if (polly_ir_is_library_call(host, call) || LLVMGetIntrinsicID(callee) ||
+      LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind)
+    return move;
+  return "if it only computes from its arguments, declare it "
+         "__attribute__((const)); otherwise move it out of the nest";
+}
+
+const char *polly_usual_hint(struct polly_host *host,
+                             const struct polly_refusal *refusal) {
+  static const char count[] = "count by a constant step to a bound that is "
+                              "known before the loop starts";
+  static const char structure[] = "write the jumps as plain loops and tests";
+  static const struct {
+    const char *name, *hint;
+  } hints[] = {
+      {"LoopBound", count},
+      {"LoopHasNoExit", count},
+      {"NonAffineAccess", "make the subscript a sum of counters times fixed "
+                          "sizes, or move that access to a loop of its own"},
+      {"VariantBasePtr", "keep the elements in one flat array"},
+      {"DifferentArrayElementSize",
+       "access the array with one type of element"},
+      {"NonSimpleMemoryAccess", "work on a plain copy inside the nest"},
+      {"UnreachableInExit", "test the data before the nest"},
+      {"IrreducibleRegion", structure},
+      {"InvalidTerminator", structure},
+      {"NonAffBranch", "give each case a nest of its own"},
+      {"Alloca", "allocate before the nest"},
+      {"Alias", "declare the pointers restrict"},
+      {"TooComplex", "split the nest"},
+  };
+  if (!strcmp(refusal->name, "FuncCall") &&
+      (LLVMIsACallInst(refusal->location) ||
+       LLVMIsAInvokeInst(refusal->location)))
+    return hint_for_call(host, refusal->location);
+  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+    if (!strcmp(refusal->name, hints[i].name))
+      return hints[i].hint;
+  return NULL;
+}
