@@ -84,7 +84,8 @@ struct polly_machine {
   int vector_registers, scalar_registers;
   bool masks_bytes, masks_words; /* masked stores of i8, of i32 */
   bool has_fma;
-  bool has_allocator; /* malloc and free are the C library's */
+  bool orders_reductions; /* LLVM vectorizes sums that must keep their order */
+  bool has_allocator;     /* malloc and free are the C library's */
   bool is_gpu;
 };
 struct polly_machine polly_host_machine(struct polly_host *host);

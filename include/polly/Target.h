@@ -11,6 +11,10 @@ struct polly_target {
    * 0 if there is none. */
   int maskable_bits;
   bool has_fma;
+  bool has_memory_operands; /* arithmetic can load without a register */
+  /* LLVM's vectorizer keeps a sum in order by taking its fused multiplications
+   * apart, so -O3's bits depend on which terms it puts in vectors. */
+  bool unfuses_sums;
   int fma_latency; /* cycles */
   int fma_ports;   /* full-width multiplications started per cycle */
   int line_bytes;

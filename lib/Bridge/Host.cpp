@@ -149,6 +149,7 @@ polly_machine polly_host_machine(polly_host *Host) {
   Machine.masks_bytes = Masks(8);
   Machine.masks_words = Masks(32);
   Machine.has_fma = Fma <= TargetTransformInfo::TCC_Expensive;
+  Machine.orders_reductions = TTI.enableOrderedReductions();
   Machine.has_allocator =
       Host->library().has(LibFunc_malloc) && Host->library().has(LibFunc_free);
   Machine.is_gpu = TTI.hasBranchDivergence();

@@ -49,6 +49,10 @@ static const struct core *find_core(LLVMValueRef function) {
   return core;
 }
 
+static bool is_x86(LLVMValueRef function) {
+  return strstr(LLVMGetTarget(LLVMGetGlobalParent(function)), "86") != NULL;
+}
+
 static int chosen(int flag, int otherwise) {
   return flag > 0 ? flag : otherwise;
 }
@@ -100,6 +104,8 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .registers = chosen(machine.vector_registers, machine.scalar_registers),
       .maskable_bits = bits && machine.masks_words ? maskable_bits : 0,
       .has_fma = machine.has_fma,
+      .has_memory_operands = is_x86(function),
+      .unfuses_sums = machine.has_fma && machine.orders_reductions,
       .fma_latency = chosen(flags->fma_latency, core->fma_latency),
       .fma_ports = chosen(flags->fma_ports, ports),
       .line_bytes = chosen(flags->line_bytes, 64),

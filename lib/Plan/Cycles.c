@@ -91,15 +91,26 @@ static double novelty(const struct block *block, int leaf, int index, int jam) {
   return part;
 }
 
+/* LLVM narrows only the arithmetic that leads straight to a narrow store. */
+static double lane_bits(const struct block *block,
+                        const struct polly_work *work, int index) {
+  const struct polly_path *path = block->leaves->path;
+  int bits = polly_work_lane_bits(work, index);
+  return path->loops[path->depth - 1]->kind == POLLY_LOOP &&
+                 polly_path_find(path, POLLY_VECTOR) == POLLY_NONE &&
+                 work->source_mask_bits
+             ? fmax(bits, work->ops[index].type.bits)
+             : bits;
+}
+
 static void add_arithmetic(const struct block *block,
                            const struct polly_work *work, int index, int lanes,
                            double count, struct usage *usage) {
   const struct polly_op *op = &work->ops[index];
   bool is_float = op->type.kind == POLLY_TYPE_FLOAT;
-  double parts = lanes == 1
-                     ? 1
-                     : ceil((double)lanes * polly_work_lane_bits(work, index) /
-                            block->target->vector_bits);
+  double parts = lanes == 1 ? 1
+                            : ceil(lanes * lane_bits(block, work, index) /
+                                   block->target->vector_bits);
   switch (op->opcode) {
   case POLLY_OP_INVARIANT:
     return;
@@ -369,6 +380,10 @@ double polly_run_cycles(const struct polly_planner *planner,
     waste = fmax(waste, masking(&leaves[i]));
     runs = fmax(runs, leaves[i].runs * (is_border ? BORDER_SHARE : 1));
   }
+  /* Operands then pass through registers, unless one broadcast is all. */
+  if (!planner->target->has_memory_operands &&
+      (block.each.arithmetic > block.each.multiplies || !block.once.stores))
+    block.registers += 4 + (block.once.stores ? 0 : block.each.loads / 3);
   double spills = fmax(0, block.registers - planner->target->registers);
   block.each.loads += 2 * spills + fmax(0, block.pointers - POINTER_REGISTERS);
   block.each.stores += 2 * spills;

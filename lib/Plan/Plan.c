@@ -28,6 +28,33 @@ static void lower(struct polly_plan *plan) {
   polly_plan_lower(plan);
 }
 
+/* Is the operation the cell written, plus other terms? */
+static bool is_running_sum(const struct polly_work *work, int index) {
+  const struct polly_op *op = &work->ops[index];
+  const struct polly_reference *read = polly_work_read(work, index);
+  if (read)
+    return polly_same_array(read, work->write);
+  /* Looking further would only tell apart bodies that are rare. */
+  return op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE;
+}
+
+/* Does an innermost loop add fused products into one cell, in order? */
+static bool has_fused_sum(struct polly_group all) {
+  POLLY_FOR_MEMBERS(p, all.members) {
+    const struct polly_piece *piece = polly_member(all, p);
+    const struct polly_work *work = piece->work;
+    polly_counters innermost = POLLY_BIT(piece->statement->depth - 1);
+    if (!(piece->recurrent & ~work->write->varies & innermost))
+      continue;
+    for (int i = 0; i < work->op_count; i++)
+      if (work->live[i] && work->ops[i].opcode == POLLY_OP_FMA &&
+          work->ops[i].origin != POLLY_NONE && !work->ops[i].may_reassociate &&
+          is_running_sum(work, work->ops[i].operands[2]))
+        return true;
+  }
+  return false;
+}
+
 static struct polly_group
 everything(const struct polly_planner *planner,
            const struct polly_dependences *dependences) {
@@ -79,6 +106,10 @@ static const char *optimize(const struct polly_planner *planner,
   if (count > POLLY_MAX_PIECES)
     return "it has more than 64 statements";
   struct polly_group all = everything(planner, dependences);
+  if (planner->target->unfuses_sums && has_fused_sum(all))
+    return "on this target -O3 fuses only some of a sum's products, and the "
+           "same bits cannot be had in another order; hint: compile with "
+           "-ffp-contract=off or -ffp-contract=fast";
   const struct polly_rebased *rebased =
       planner->settings->reschedule ? polly_rebase(all, dependences) : NULL;
   if (rebased && !plan_rebased(rebased, planner, plan, found))

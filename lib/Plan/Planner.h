@@ -170,6 +170,7 @@ const struct polly_axis *polly_plain_axis(struct polly_group group,
 /* Slope.c: such an axis, made legal by shifting each member and by leaning
  * with the group's own loop if that is time. NULL if that does not do it. */
 const struct polly_axis *polly_sloped_axis(struct polly_group group,
+                                           const struct polly_node *step,
                                            int counter, bool has_time);
 
 /* Smaller sizes than the typical ones. Unknown extents that have the

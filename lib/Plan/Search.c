@@ -197,27 +197,32 @@ static struct stage in_sequence(struct stage first, struct stage second) {
   return first;
 }
 
-/* Returns how many stages are left, or 0 if a part has no order. */
-static int fuse(struct polly_group group, const uint64_t *parts, int part_count,
-                struct stage *stages) {
-  int count = 0;
-  for (int i = 0; i < part_count; i++) {
-    struct stage next = {.group = {group.graph, parts[i], group.level}};
-    next.choice = solve_once(next.group, false);
-    if (!next.choice.tree)
-      return 0;
-    if (count && group.graph->planner->settings->reschedule &&
-        is_worth_fusing(stages[count - 1].group, parts[i])) {
-      struct stage apart = in_sequence(stages[count - 1], next);
+static bool share_a_body(struct polly_group group, uint64_t others) {
+  const struct polly_statement *a =
+      polly_member(group, polly_group_main(group))->statement;
+  const struct polly_statement *b =
+      polly_member(group, __builtin_ctzll(others))->statement;
+  return a->depth == b->depth && polly_shared_depth(a, b) == a->depth;
+}
+
+/* Fuses neighbours where that is no dearer. Returns how many stages are left.
+ */
+static int fuse(struct stage *stages, int count, bool within_bodies) {
+  int kept = 1;
+  for (int i = 1; i < count; i++) {
+    struct stage *last = &stages[kept - 1], next = stages[i];
+    if ((!within_bodies || share_a_body(last->group, next.group.members)) &&
+        is_worth_fusing(last->group, next.group.members)) {
+      struct stage apart = in_sequence(*last, next);
       struct stage fused = {apart.group, solve_once(apart.group, true)};
       if (fused.choice.cost <= apart.choice.cost * FUSION_TOLERANCE) {
-        next = fused;
-        count--;
+        *last = fused;
+        continue;
       }
     }
-    stages[count++] = next;
+    stages[kept++] = next;
   }
-  return count;
+  return kept;
 }
 
 /* The longest run of stages from the first that gains from strips, or the first
@@ -249,7 +254,15 @@ struct polly_choice polly_search(struct polly_group group) {
   int count = planner->settings->reschedule
                   ? polly_group_distribute(group, parts)
                   : source_parts(group, parts);
-  count = fuse(group, parts, count, stages);
+  for (int i = 0; i < count; i++) {
+    stages[i].group = (struct polly_group){group.graph, parts[i], group.level};
+    stages[i].choice = solve_once(stages[i].group, false);
+    if (!stages[i].choice.tree)
+      return stages[i].choice;
+  }
+  /* Statements of one body share the most, so they have the first pick. */
+  if (planner->settings->reschedule)
+    count = fuse(stages, fuse(stages, count, true), false);
   if (count == 1)
     return stages[0].choice;
   const struct polly_node *all = NULL, *run;

@@ -217,7 +217,7 @@ struct polly_choice polly_search_strips(struct polly_group group,
   if (strips_along(&tiles, unshifted).cost * LEAST_GAIN > stages.cost)
     return none;
   const struct polly_axis *axis =
-      polly_sloped_axis(group, tiles.space[0], false);
+      polly_sloped_axis(group, tiles.step, tiles.space[0], false);
   struct polly_choice strips = axis ? strips_along(&tiles, axis) : none;
   return strips.tree && polly_group_allows(group, strips.tree) ? strips : none;
 }
@@ -247,7 +247,8 @@ struct polly_choice polly_search_time_tiles(struct polly_group group,
   if (is_permutable)
     return polly_priced(planner, NULL);
   for (int d = 0; d < tiles.dimensions; d++)
-    tiles.axes[tiles.space[d]] = polly_sloped_axis(group, tiles.space[d], true);
+    tiles.axes[tiles.space[d]] =
+        polly_sloped_axis(group, tiles.step, tiles.space[d], true);
   const struct polly_node *tree = build(&tiles);
   return polly_priced(planner,
                       tree && polly_group_allows(group, tree) ? tree : NULL);

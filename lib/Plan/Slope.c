@@ -114,6 +114,34 @@ static bool find_demands(struct sloping *sloping) {
   return true;
 }
 
+static int member_of(const struct sloping *sloping,
+                     const struct polly_piece *piece) {
+  for (; piece; piece = piece->parent)
+    POLLY_FOR_MEMBERS(p, sloping->group.members) {
+      if (polly_member(sloping->group, p) == piece)
+        return p;
+    }
+  return POLLY_NONE;
+}
+
+/* Statements in one block would run under masks if their tiles differed. */
+static void keep_blocks_together(struct sloping *sloping,
+                                 const struct polly_node *step) {
+  const struct polly_path *paths = polly_paths(sloping->arena, step);
+  for (int i = 1; paths && i < step->leaf_count; i++) {
+    int a = member_of(sloping, paths[i - 1].leaf->piece);
+    int b = member_of(sloping, paths[i].leaf->piece);
+    if (paths[i - 1].run != paths[i].run ||
+        sloping->counters[a] == POLLY_NONE ||
+        sloping->counters[b] == POLLY_NONE)
+      continue;
+    POLLY_PUSH(sloping->arena, sloping->demands,
+               (struct demand){a, b, 0, false});
+    POLLY_PUSH(sloping->arena, sloping->demands,
+               (struct demand){b, a, 0, false});
+  }
+}
+
 static bool find_shifts(const struct sloping *sloping, long slope,
                         long *shifts) {
   POLLY_FOR_MEMBERS(p, sloping->group.members) { shifts[p] = 0; }
@@ -134,7 +162,16 @@ static bool find_shifts(const struct sloping *sloping, long slope,
   return false;
 }
 
+/* The least one that works, or POLLY_NONE. */
+static int find_slope(const struct sloping *sloping, long *shifts) {
+  for (int slope = 0; slope <= (sloping->has_time ? MAX_SLOPE : 0); slope++)
+    if (find_shifts(sloping, slope, shifts))
+      return slope;
+  return POLLY_NONE;
+}
+
 const struct polly_axis *polly_sloped_axis(struct polly_group group,
+                                           const struct polly_node *step,
                                            int counter, bool has_time) {
   struct sloping sloping = {.group = group,
                             .has_time = has_time,
@@ -142,10 +179,14 @@ const struct polly_axis *polly_sloped_axis(struct polly_group group,
   if (!find_places(&sloping, counter) || !find_demands(&sloping))
     return NULL;
   long shifts[POLLY_MAX_PIECES];
-  int slope = 0;
-  while (!find_shifts(&sloping, slope, shifts))
-    if (++slope > MAX_SLOPE || !has_time)
-      return NULL;
+  int needed = sloping.demands.count;
+  keep_blocks_together(&sloping, step);
+  int slope = find_slope(&sloping, shifts);
+  sloping.demands.count = needed;
+  if (slope == POLLY_NONE)
+    slope = find_slope(&sloping, shifts);
+  if (slope == POLLY_NONE)
+    return NULL;
   struct polly_axis *axis = POLLY_NEW(sloping.arena, struct polly_axis, 1);
   POLLY_FOR_MEMBERS(p, group.members) {
     isl_aff *row = isl_aff_copy(sloping.places[p]);
