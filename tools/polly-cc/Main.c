@@ -32,12 +32,17 @@ static void pass_to(polly_words *command, const char *tool, const char *word) {
   polly_words_add(command, word);
 }
 
+static void pass_flag_to(polly_words *command, const char *tool,
+                         const char *flag) {
+  pass_to(command, tool, "-mllvm");
+  pass_to(command, tool, flag);
+}
+
 static void pass_flags_to(polly_words *command, const char *tool,
                           polly_words flags) {
-  for (int i = -1; i < flags.count; i++) {
-    pass_to(command, tool, "-mllvm");
-    pass_to(command, tool, i < 0 ? "-polly" : flags.at[i]);
-  }
+  pass_flag_to(command, tool, "-polly");
+  for (int i = 0; i < flags.count; i++)
+    pass_flag_to(command, tool, flags.at[i]);
 }
 
 /* lld finds the nests that only inlining across files exposes. It reads flags

@@ -34,24 +34,29 @@ static void note(link_facts *link, const char *word) {
     link->doubt = true;
 }
 
+/* The FLAG of `-mllvm FLAG` or `-mllvm=FLAG` at `words`, or NULL. */
+static const char *llvm_flag(const char **words) {
+  if (matches(words[0], "-mllvm=*"))
+    return words[0] + strlen("-mllvm=");
+  return strcmp(words[0], "-mllvm") ? NULL : words[1];
+}
+
 polly_request polly_request_read(polly_words words) {
   polly_request request = {0};
   link_facts link = {0};
-  for (int i = 0; i < words.count; i++) {
-    const char *word = words.at[i];
-    bool more = i + 1 < words.count;
-    if (!strcmp(word, "-mllvm") && more && is_polly_flag(words.at[i + 1])) {
-      polly_words_add(&request.polly_flags, words.at[++i]);
-    } else if (matches(word, "-mllvm=*") &&
-               is_polly_flag(word + strlen("-mllvm="))) {
-      polly_words_add(&request.polly_flags, word + strlen("-mllvm="));
-    } else {
-      polly_words_add(&request.others, word);
-      if (more && takes_value(word))
-        polly_words_add(&request.others, words.at[++i]);
-      note(&link, word);
-      request.asks_version |= !strcmp(word, "--version");
+  bool ours = false;
+  for (int i = 0, count; i < words.count; i += count) {
+    const char *word = words.at[i], *flag = llvm_flag(words.at + i);
+    count = i + 1 < words.count && takes_value(word) ? 2 : 1;
+    /* With no dash, it is the value of the flag before. */
+    ours = flag && (flag[0] == '-' ? is_polly_flag(flag) : ours);
+    if (ours) {
+      polly_words_add(&request.polly_flags, flag);
+      continue;
     }
+    polly_words_add_all(&request.others, (polly_words){words.at + i, count});
+    note(&link, word);
+    request.asks_version |= !strcmp(word, "--version");
   }
   request.optimizes_in_lld = link.lto && link.lld && link.input && !link.doubt;
   return request;

@@ -3,7 +3,7 @@
 #define POLLY_CC_WORDS_H
 
 typedef struct {
-  const char **at; /* ends in NULL */
+  const char **at; /* once added to, it ends in NULL, like argv */
   int count;
 } polly_words;
 
