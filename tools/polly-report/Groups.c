@@ -57,14 +57,10 @@ static int compare_nests(const void *left, const void *right) {
                         b->plan ? b->plan : b->reason);
 }
 
-static bool has_hint(const struct group *group) {
-  return group->nests->hint && strcmp(group->nests->name, "Unprofitable") != 0;
-}
-
 /* First the largest of those that the user can do something about. */
 static int compare_groups(const void *left, const void *right) {
   const struct group *a = left, *b = right;
-  int order = has_hint(b) - has_hint(a);
+  int order = b->has_hint - a->has_hint;
   order = order ? order : b->count - a->count;
   return order ? order : strcmp(a->nests->title, b->nests->title);
 }
@@ -90,10 +86,12 @@ void report_group(struct report *report) {
   qsort(all, report->nests.count, sizeof *all, compare_nests);
   drop_repeats(report);
   for (int first = 0, end = 0; first < report->nests.count; first = end) {
-    while (end < report->nests.count &&
-           !strcmp(all[end].title, all[first].title))
-      end++;
-    struct group group = {&all[first], end - first};
+    struct group group = {.nests = &all[first]};
+    for (;
+         end < report->nests.count && !strcmp(all[end].title, all[first].title);
+         end++)
+      group.has_hint |= all[end].hint != NULL;
+    group.count = end - first;
     if (all[first].title == optimized)
       report->optimized = group;
     else

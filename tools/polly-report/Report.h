@@ -43,6 +43,7 @@ struct nest {
 struct group {
   const struct nest *nests;
   int count;
+  bool has_hint; /* for some of them */
 };
 
 struct report {
