@@ -295,6 +295,8 @@ class Builder:
         if self.mutate(0.4):
             test += f" && {counter} < {self.size()}"
         advance = "++" if step == 1 else f" += {step}"
+        if step == 4 and self.chance(0.7):
+            advance = f" += {self.size(SizeKind.STRIDE) + 1}"
         return f"{declared} {lower}; {test}; {counter}{advance}"
 
     @contextmanager
@@ -306,7 +308,7 @@ class Builder:
             lower, upper = self.disturbed_range(lower, upper)
         step = -1 if down != self.mutate() else 1
         if self.mutate(0.4):
-            step = self.rng.choice([2, 2, 3, 4])
+            step = self.rng.choice([2, 2, 3, 4, 4])
         for bound in (lower, upper):
             if self.kernel.index.unsigned:
                 self.kernel.requirements.append(bound.lower())

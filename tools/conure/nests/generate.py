@@ -37,6 +37,10 @@ FAMILIES: dict[Family, int] = {
     idioms.strided: 3,
     idioms.collapsed: 2,
     idioms.streaming: 3,
+    idioms.packed_triangle: 2,
+    idioms.channels: 3,
+    science.escape: 3,
+    science.work_array: 4,
     science.scatter: 4,
     science.by_length: 2,
     science.repeated_calls: 3,
@@ -47,7 +51,7 @@ FAMILIES: dict[Family, int] = {
 STYLES = {
     Style.FLAT: 30, Style.LEADING_DIMENSION: 12, Style.VARIABLE_LENGTH: 22,
     Style.FIXED: 14, Style.GLOBAL: 5, Style.ROWS: 7, Style.VECTOR: 7,
-    Style.NESTED_VECTOR: 3,
+    Style.NESTED_VECTOR: 3, Style.PLANES: 6,
 }
 # As in runtime/kernel.h.
 MOST_OPERANDS = 16

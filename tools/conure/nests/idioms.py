@@ -92,9 +92,14 @@ def strided(b: Builder) -> None:
     a, x, y = b.array(2, permute=0.5), b.array(1), b.array(1)
 
     def stepped(counter: Poly, size: Poly) -> Poly:
+        if b.chance(0.3):
+            up, down = b.size(SizeKind.STRIDE), b.size(SizeKind.STRIDE)
+            return b.ranged(f"({counter} * ({up} - {down}) + {size * down})",
+                            0, size * (up + down))
         index = size - 1 - counter if b.chance(0.3) else counter
         return index * b.size(SizeKind.STRIDE) if b.chance(0.7) else index
 
+    b.wildness = 0  # Only the plain ranges keep within those limits.
     with b.nest([n, m], permute=0.5) as (i, j):
         row, column = y[stepped(i, n)], x[stepped(j, m)]
         if b.chance(0.6):
@@ -116,6 +121,38 @@ def collapsed(b: Builder) -> None:
     with b.accumulator(out[i, j], fresh=True) as place, b.loop(depth) as k:
         b.store(place, combine(b, place, x[i, k], y[k, j]))
     b.line("}")
+
+
+def packed_triangle(b: Builder) -> None:
+    """A triangle's rows lie end to end."""
+    n, m = b.sizes(2)
+    packed, x = b.array(1), b.array(2, permute=0.5)
+    b.wildness, walks = 0, b.chance(0.5)
+    b.line("long next = 0;")
+    with b.loop(n) as i, b.loop(i + 1) as j:
+        cell = packed[b.ranged(
+            "next" if walks else f"({i} * ({i} + 1) / 2 + {j})", 0, n * n - 1)]
+        if b.chance(0.6):
+            with b.accumulator(cell, fresh=True) as place, b.loop(m) as k:
+                b.store(place, combine(b, place, x[i, k], x[j, k]))
+        else:
+            out = b.array(2, permute=0.5)
+            with b.loop(m) as k:
+                b.store(out[i, k], combine(b, out[i, k], cell, x[j, k]))
+        b.line("next++;")
+
+
+def channels(b: Builder) -> None:
+    """Cells of a few fields, most of which are used."""
+    n, m = b.sizes(2)
+    fields = range(b.rng.randint(2, 4))
+    source, out = b.array(3), b.array(3)
+    with b.nest([n, m], permute=0.4) as (i, j):
+        at = b.rng.choice([[i, j], [j, i], [i + 1, j]])
+        for field in b.rng.sample(fields, len(fields) - b.chance(0.2)):
+            b.store(out[i, j, field], combine(
+                b, b.rng.choice([out[i, j, field], out[i, j - 1, field]]),
+                source[[*at, field]], source[[*at, b.rng.choice(fields)]]))
 
 
 def streaming(b: Builder) -> None:

@@ -16,12 +16,13 @@ class Style(Enum):
     FIXED = auto()
     GLOBAL = auto()
     ROWS = auto()
+    PLANES = auto()
     VECTOR = auto()
     NESTED_VECTOR = auto()
 
 
 FIXED_STYLES = (Style.FIXED, Style.GLOBAL)
-ROW_STYLES = (Style.ROWS, Style.NESTED_VECTOR)
+ROW_STYLES = (Style.ROWS, Style.PLANES, Style.NESTED_VECTOR)
 VECTOR_STYLES = (Style.VECTOR, Style.NESTED_VECTOR)
 FLAT_STYLES = (Style.FLAT, Style.LEADING_DIMENSION)
 
@@ -59,7 +60,7 @@ class Layout:
             return f"Vector<{self.element}> {name}"
         if self.style == Style.NESTED_VECTOR:
             return f"std::vector<Vector<{self.element}>> {name}"
-        stars = "**" if self.style == Style.ROWS else "*"
+        stars = {Style.ROWS: "**", Style.PLANES: "***"}.get(self.style, "*")
         return f"{self.element} {stars}{qualifier}{name}"
 
     def initial_value(self, number: int) -> str:
@@ -72,6 +73,10 @@ class Layout:
         cast = f"({self.declaration('')})"
         if self.style == Style.ROWS:
             return f"{cast}row_table({rows} * sizeof({self.element}))"
+        if self.style == Style.PLANES:
+            return (f"{cast}plane_table(call, {number}, {self.extents[0]}, "
+                    f"{self.extents[1]}, {' * '.join(self.widths[2:])}"
+                    f" * sizeof({self.element}))")
         return f"{cast}call->arrays[{number}]"
 
     def offset(self, subscripts: list[Poly]) -> str:
@@ -89,7 +94,9 @@ class Layout:
         if self.style in (*FIXED_STYLES, Style.VARIABLE_LENGTH):
             indices = list(map(str, subscripts))
         elif self.style in ROW_STYLES:
-            indices = [str(subscripts[0]), self.offset(subscripts[1:])]
+            levels = 2 if self.style == Style.PLANES else 1
+            indices = [*map(str, subscripts[:levels]),
+                       self.offset(subscripts[levels:])]
         else:
             indices = [self.offset(subscripts)]
         return self.array.name + "".join(f"[{index}]" for index in indices)
@@ -138,6 +145,8 @@ def lay_out(kernel: Kernel, rng: Random, styles: list[Style]) -> list[Layout]:
             style = Style.FIXED
         if array.rank == 1 and style in (*ROW_STYLES, *FLAT_STYLES):
             style = Style.VECTOR if style in VECTOR_STYLES else Style.FLAT
+        if array.rank == 2 and style == Style.PLANES:
+            style = Style.ROWS
         shifts, extents = shape_of(kernel, group)
         least = 1 if style == Style.VARIABLE_LENGTH else 0
         kernel.requirements += [extent - least for extent in extents[1:]]

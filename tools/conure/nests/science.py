@@ -93,3 +93,41 @@ def symmetric_pairs(b: Builder) -> None:
             for d, gap in enumerate(gaps):
                 b.store(force[i, d], force[i, d] + gap * pull)
                 b.store(force[j, d], force[j, d] - gap * pull)
+
+
+def escape(b: Builder) -> None:
+    """An inner loop that ends when its data say so."""
+    n, m = b.sizes(2)
+    x = b.array(2, permute=0.3)
+    with b.nest([n, m if b.chance(0.7) else 1]) as (i, j):
+        z, steps = b.scalar(x[i, j]), b.scalar(b.zero)
+        with b.loop(b.size(SizeKind.TIME)) as k:
+            term = b.rng.choice([x[i, j], b.array(1)[k], x[i, j + k]])
+            lines = [lambda: b.store(z, z * b.alpha + term),
+                     lambda: b.store(steps, steps + b.alpha),
+                     lambda: b.line(f"if ({z.signed} < {term.signed}) break;")]
+            for line in b.rng.sample(lines, len(lines)):
+                line()
+        b.store(b.array(2)[i, j], b.rng.choice([steps, z, z + steps]))
+
+
+def work_array(b: Builder) -> None:
+    """Each row fills a scratch array, or part of it, and then reads it."""
+    rows, n, m = b.sizes(3)
+    work, x, out = b.array(1), b.array(2, permute=0.3), b.array(2)
+    with b.loop(rows) as r:
+        with b.loop(b.rng.choice([n, n, n, n - 1, r])) as j:
+            with b.when(b.condition(x[r, j]) if b.chance(0.15) else None):
+                if b.chance(0.5):
+                    b.store(work[j], x[r, j] + b.alpha * work[
+                        j - b.rng.choice([1, 1, 0])])
+                else:
+                    with b.accumulator(work[j], True) as place, b.loop(m) as k:
+                        b.store(place, combine(b, place, x[r, k],
+                                               b.array(2)[j, k]))
+        if b.chance(0.5):
+            with b.loop(n, down=b.chance(0.5)) as j:
+                b.store(out[r, j], work[j] * out[r, j + 1] + x[r, j])
+        else:
+            with b.nest([n, n]) as (i, j):
+                b.store(out[i, j], combine(b, out[i, j], work[i], work[j]))

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GUARD_BYTES = 1 << 20, CPU_SECONDS = 20, MOST_ROWS = 1 << 14 };
+enum { GUARD_BYTES = 1 << 20, CPU_SECONDS = 20, MOST_ROWS = 1 << 20 };
 
 /* Whole pages between two guards, which hold one array or two that overlap. */
 struct block {
@@ -146,6 +146,15 @@ void *row_table(const struct call *call, int array, long rows,
       position = row / 2;
     tables[array][row] = (char *)call->arrays[array] + position * row_bytes;
   }
+  return (void *)tables[array];
+}
+
+void *plane_table(const struct call *call, int array, long planes, long rows,
+                  size_t row_bytes) {
+  static void *tables[MOST_OPERANDS][MOST_ROWS];
+  void **all = (void **)row_table(call, array, planes * rows, row_bytes);
+  for (long plane = 0; plane < planes; plane++)
+    tables[array][plane] = (void *)(all + plane * rows);
   return (void *)tables[array];
 }
 

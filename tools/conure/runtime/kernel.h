@@ -46,5 +46,8 @@ struct description {
 /* Pointers to an array's rows. The driver owns the table. */
 EXPORTED void *row_table(const struct call *call, int array, long rows,
                          size_t row_bytes);
+/* Pointers to its planes, each of which is such a table. */
+EXPORTED void *plane_table(const struct call *call, int array, long planes,
+                           long rows, size_t row_bytes);
 
 #endif
