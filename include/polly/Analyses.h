@@ -42,9 +42,6 @@ bool polly_ir_objects_differ(struct polly_host *host, LLVMValueRef a,
 bool polly_ir_types_differ(struct polly_host *host, LLVMValueRef load,
                            LLVMValueRef store);
 
-/* Signed bounds of an integer of at most 64 bits. */
-void polly_ir_range(LLVMValueRef value, int64_t *low, int64_t *high);
-
 /* A C++ symbol as the source spells it, cut to fit `size` bytes. */
 void polly_ir_demangle(const char *symbol, char *name, size_t size);
 

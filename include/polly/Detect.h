@@ -7,11 +7,21 @@
 
 struct polly_host;
 
+/* Loops to model again, once a region has been dealt with. */
+struct polly_sequel {
+  LLVMBasicBlockRef header;
+  int nests; /* from that one on; 0 for only the loops inside it */
+  int version;
+};
+typedef POLLY_LIST(struct polly_sequel) polly_sequel_list;
+
 struct polly_detect_settings {
-  bool force;           /* also model what is too simple to gain */
-  bool use_llvm_names;  /* name statements and arrays after IR values */
-  bool ignore_aliasing; /* take distinct base pointers to be disjoint */
-  unsigned long quota;  /* isl operations per attempt; 0: no limit */
+  bool force;                /* also model what is too simple to gain */
+  bool use_llvm_names;       /* name statements and arrays after IR values */
+  bool ignore_aliasing;      /* take distinct base pointers to be disjoint */
+  bool makes_versions;       /* for the likely values of strides */
+  polly_sequel_list sequels; /* if there are any, nothing else is modelled */
+  unsigned long quota;       /* isl operations per attempt; 0: no limit */
   struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };
 
@@ -22,6 +32,9 @@ struct polly_region {
   LLVMBasicBlockRef entry, exit;
   LLVMValueRef first,
       last; /* instructions that locate its ends in the source */
+  /* What to model if it proves too complex, and what for other strides. */
+  polly_sequel_list parts, versions;
+  bool is_irregular; /* its parts may gain even if the whole does not */
 };
 
 struct polly_refusal {

@@ -33,6 +33,8 @@ struct polly_recipe {
 
 typedef POLLY_LIST(const struct polly_hazard *) polly_hazard_list;
 
+typedef POLLY_LIST(struct polly_product) polly_sum;
+
 /* Pushed in the order in which the original would come to them. */
 struct polly_premise {
   enum polly_premise_kind {
@@ -65,7 +67,7 @@ struct polly_premise {
   /* RUNS and LENGTH: what might keep the original from doing so in `set`, and
    * in `first_pass`. */
   polly_hazard_list hazards, first_pass_hazards;
-  POLLY_LIST(struct polly_product) sum;
+  polly_sum sum;
   int64_t low, high;
 };
 
@@ -91,6 +93,39 @@ struct polly_product {
   bool is_triangle; /* of a value v in the interval, v * (v - 1) / 2 counts */
 };
 
+enum { POLLY_BOUND_BITS = 50 };
+
+/* An interval of numbers, which the check computes. */
+struct polly_bound {
+  enum polly_bound_kind {
+    POLLY_BOUND_CONSTANT, /* from `low` to `high` */
+    POLLY_BOUND_VALUE,    /* the invariant `origin` */
+    POLLY_BOUND_TERM,     /* the values of `sum` */
+    /* What is stored, as `type`, at each `step` in the bytes `sum` past
+       `origin`. */
+    POLLY_BOUND_SCAN,
+    /* Of `left` and `right`. */
+    POLLY_BOUND_SUM,
+    POLLY_BOUND_PRODUCT,
+    POLLY_BOUND_QUOTIENT,
+    POLLY_BOUND_MINIMUM,
+    POLLY_BOUND_MAXIMUM,
+    POLLY_BOUND_EITHER,
+    /* Of `left`. */
+    POLLY_BOUND_WITHIN,  /* the check fails unless it is from `low` to `high` */
+    POLLY_BOUND_INEXACT, /* with room for rounding */
+    POLLY_BOUND_FLOOR,
+    POLLY_BOUND_TRUNCATE,
+  } kind;
+  const struct polly_bound *left, *right;
+  double low, high;
+  int origin;
+  polly_sum sum;
+  LLVMTypeRef type;
+  int64_t step;
+  isl_set *when; /* of a scan, as in a box */
+};
+
 /* What one access touches: the same bytes of each of a box of cells. */
 struct polly_box {
   isl_set *when; /* the parameters for which it runs; NULL if for all */
@@ -102,8 +137,9 @@ struct polly_footprint {
   int base;
   bool written;
   struct polly_rows rows;
-  isl_map *columns;    /* of each row, if they are far from being the same */
-  bool holds_pointers; /* and nothing else */
+  isl_map *columns; /* of each row, if they are far from being the same */
+  const struct polly_bound *offset; /* of a look-up, added to `base` */
+  bool holds_pointers;              /* and nothing else */
   int rank;
   polly_poly strides[POLLY_MAX_RANK];
   POLLY_LIST(struct polly_box) boxes;
@@ -169,6 +205,7 @@ struct polly_origin {
   /* The order in which their rows are safe to find, for some parameters. */
   POLLY_LIST(struct polly_turn) turns;
   isl_set *in_turn;
+  bool scans_data; /* for the range of a look-up */
 
   LLVMBasicBlockRef header; /* of the first loop */
   /* `exit` is set only if the block after the region is the header of a loop.

@@ -81,7 +81,7 @@ static int add_array(struct model *m, struct polly_array array,
   return POLLY_PUSH(m->arena, m->scop->arrays, array);
 }
 
-static bool is_written(struct model *m, LLVMValueRef base) {
+bool polly_is_written(struct model *m, LLVMValueRef base) {
   for (int i = 0; i < m->accesses.count; i++)
     if (m->accesses.at[i]->is_write && m->accesses.at[i]->address.base == base)
       return true;
@@ -95,7 +95,7 @@ static bool add_lookup(struct model *m, struct access *access) {
                                              : polly_no_term(culprit);
   access->address.culprit = culprit;
   if (access->is_write || !access->type || !access->address.number ||
-      is_written(m, access->address.base))
+      polly_is_written(m, access->address.base))
     return polly_refuse(
         m, access->instruction,
         access->address.number ? "NonAffineAccess" : "VariantBasePtr",
@@ -109,8 +109,7 @@ static bool add_lookup(struct model *m, struct access *access) {
                 root);
   POLLY_PUSH(m->arena, access->pieces,
              (struct piece){m->universe, array, NULL});
-  polly_add_lookup_footprint(m, access, base);
-  return true;
+  return polly_add_lookup_footprint(m, access, base);
 }
 
 static struct group key_of(struct model *m, struct location *at) {
@@ -364,6 +363,7 @@ bool polly_find_accesses(struct model *m) {
       collect(m, instruction);
     }
   polly_rejoin_tables(m);
+  polly_find_steps(m);
   for (int i = 0; i < m->accesses.count; i++)
     if (!secure(m, m->accesses.at[i]))
       return false;

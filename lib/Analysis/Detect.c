@@ -67,7 +67,22 @@ static struct polly_edge edge_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   return edge;
 }
 
-static void accept(struct detector *d, struct model *m) {
+static void add_sequels(const struct model *m, struct polly_region *region,
+                        int version) {
+  for (int i = 0; i < m->nests.count; i++)
+    POLLY_PUSH(m->arena, region->parts,
+               (struct polly_sequel){m->nests.at[i]->header->ref,
+                                     m->nests.count > 1, version});
+  if (m->guesses.count)
+    POLLY_PUSH(
+        m->arena, region->versions,
+        (struct polly_sequel){region->entry, m->nests.count, version + 1});
+  for (int i = 0; i < m->accesses.count; i++)
+    region->is_irregular |= m->accesses.at[i]->pieces.count &&
+                            !m->accesses.at[i]->pieces.at[0].subscripts;
+}
+
+static void accept(struct detector *d, struct model *m, int version) {
   struct polly_origin *origin = m->origin;
   polly_arena_defer(d->arena, release_arena, m->arena);
   for (int i = 0; i < m->blocks.count; i++)
@@ -91,6 +106,7 @@ static void accept(struct detector *d, struct model *m) {
                             .exit = m->exit->ref,
                             .first = LLVMBasicBlockAsValue(origin->header),
                             .last = polly_terminator(last->back->from)});
+  add_sequels(m, &d->found.regions.at[d->found.regions.count - 1], version);
 }
 
 /* Inner nests often fail for the reason that their outer loop did. */
@@ -117,12 +133,31 @@ static int shorter_run(const struct model *m) {
   return before;
 }
 
-static void try_from(struct detector *d, struct loop *start) {
-  for (int limit = INT_MAX; limit > 0;) {
+static bool try_version(struct detector *d, const struct model *general,
+                        int version) {
+  struct model *m = new_model(d, general->start);
+  if (polly_guess(m, general, version) &&
+      polly_region_select(m, general->nests.count) && build(d, m)) {
+    accept(d, m, version);
+    return true;
+  }
+  polly_arena_destroy(m->arena);
+  return false;
+}
+
+static void try_from(struct detector *d, struct loop *start, int limit,
+                     int version) {
+  while (limit > 0) {
     struct model *m = new_model(d, start);
     bool selected = polly_region_select(m, limit);
-    if (selected && build(d, m)) {
-      accept(d, m);
+    bool built = selected && build(d, m);
+    if (m->steps.count && d->settings->makes_versions &&
+        try_version(d, m, version)) {
+      polly_arena_destroy(m->arena);
+      return;
+    }
+    if (built) {
+      accept(d, m, version);
       return;
     }
     limit = selected ? shorter_run(m) : 0;
@@ -130,6 +165,21 @@ static void try_from(struct detector *d, struct loop *start) {
       report(d, m->refusal);
     polly_arena_destroy(m->arena);
   }
+}
+
+/* How much may be modelled from `loop` on. */
+static struct polly_sequel allowance(const struct detector *d,
+                                     const struct loop *loop) {
+  polly_sequel_list sequels = d->settings->sequels;
+  for (const struct loop *around = loop; around->header;
+       around = around->parent)
+    for (int i = 0; i < sequels.count; i++)
+      if (sequels.at[i].header == around->header->ref)
+        return (struct polly_sequel){
+            loop->header->ref, around == loop ? sequels.at[i].nests : INT_MAX,
+            sequels.at[i].version};
+  return (struct polly_sequel){loop->header->ref, sequels.count ? 0 : INT_MAX,
+                               0};
 }
 
 struct polly_detection
@@ -147,10 +197,13 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
     if (!polly_is_header(block) || block->claimed || block->leftover ||
         block->loop->height < least_height)
       continue;
+    struct polly_sequel allowed = allowance(&d, block->loop);
+    if (!allowed.nests)
+      continue;
     struct polly_refusal objection =
         polly_objection(d.graph, block->loop, settings->force);
     if (!objection.name) {
-      try_from(&d, block->loop);
+      try_from(&d, block->loop, allowed.nests, allowed.version);
       continue;
     }
     report(&d, objection);

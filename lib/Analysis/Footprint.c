@@ -1,7 +1,7 @@
 /* The memory that a region touches, and which parts of it might overlap. */
 #include "Shape.h"
 
-enum { MAX_RIVALS = 256, MAX_TABLE_BYTES = 1 << 24 };
+enum { MAX_RIVALS = 256 };
 
 isl_set *polly_occasion(struct model *m, isl_set *domain) {
   isl_set *when = polly_table_get(&m->occasions, domain);
@@ -144,10 +144,6 @@ static struct polly_footprint bytes_at(struct model *m, int base, int64_t first,
   return footprint;
 }
 
-static void add_bytes(struct model *m, int base, int64_t first, int64_t end) {
-  POLLY_PUSH(m->arena, m->origin->footprints, bytes_at(m, base, first, end));
-}
-
 struct polly_footprint polly_cell_footprint(struct model *m,
                                             LLVMValueRef load) {
   struct polly_footprint cell =
@@ -161,58 +157,15 @@ void polly_protect_cell(struct model *m, LLVMValueRef load) {
   POLLY_PUSH(m->arena, m->origin->footprints, polly_cell_footprint(m, load));
 }
 
-/* Bounds on how far `pointer` lies from its root, from the indices' types. */
-static bool offset_range(struct model *m, LLVMValueRef pointer, int64_t *low,
-                         int64_t *high) {
-  LLVMValueRef root = polly_root(m->layout, pointer).pointer;
-  for (; pointer != root; pointer = LLVMGetOperand(pointer, 0)) {
-    struct displacement d = {0};
-    if (polly_opcode_of(pointer) == LLVMGetElementPtr &&
-        !polly_displacement(m->layout, pointer, &d))
-      return false;
-    double least = (double)d.constant, most = least;
-    for (int i = 0; i < d.count; i++) {
-      int64_t first = INT64_MIN, last = INT64_MAX;
-      if (LLVMIsAInstruction(d.indices[i]))
-        polly_ir_range(d.indices[i], &first, &last);
-      least += (double)first * (double)d.scales[i];
-      most += (double)last * (double)d.scales[i];
-    }
-    if (least < -MAX_TABLE_BYTES || most > MAX_TABLE_BYTES)
-      return false;
-    *low += (int64_t)least;
-    *high += (int64_t)most;
-  }
-  return true;
-}
-
-void polly_add_lookup_footprint(struct model *m, struct access *lookup,
-                                int base) {
-  LLVMValueRef root = m->origin->values.at[base];
-  int64_t low = 0, high = (int64_t)LLVMStoreSizeOfType(m->layout, lookup->type);
-  bool is_global = LLVMIsAGlobalVariable(root);
-  if (is_global && LLVMIsGlobalConstant(root))
-    return;
-  if (is_global && LLVMGetInitializer(root) &&
-      (LLVMGetLinkage(root) == LLVMExternalLinkage ||
-       LLVMGetLinkage(root) == LLVMInternalLinkage))
-    add_bytes(
-        m, base, 0,
-        (int64_t)LLVMABISizeOfType(m->layout, LLVMGlobalGetValueType(root)));
-  else if (offset_range(m, lookup->pointer, &low, &high))
-    add_bytes(m, base, low, high);
-  else
-    POLLY_PUSH(m->arena, m->unbounded, lookup);
-}
-
 static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
   if (m->settings->ignore_aliasing)
     return polly_root(m->layout, a).pointer != polly_root(m->layout, b).pointer;
   return polly_ir_objects_differ(m->graph->host, a, b);
 }
 
-/* With no extent to test, only LLVM's own analyses can clear a look-up. */
-static bool clear_lookup(struct model *m, const struct access *lookup) {
+/* A store that LLVM's own analyses cannot keep from a look-up, or NULL. */
+static const struct access *rival_of(struct model *m,
+                                     const struct access *lookup) {
   for (int i = 0; i < m->accesses.count; i++) {
     const struct access *write = m->accesses.at[i];
     if (write->is_write &&
@@ -220,13 +173,44 @@ static bool clear_lookup(struct model *m, const struct access *lookup) {
                                write->instruction) &&
         (write->address.path.levels || !write->address.base ||
          !bases_differ(m, lookup->address.base, write->address.base)))
-      return polly_refuse(
-          m, lookup->instruction, "NonAffineAccess",
-          "the subscript of %s %s, so it may reach what is stored in %s",
-          polly_array_name(m, lookup->pointer),
-          polly_explain(m, lookup->address.culprit),
-          polly_array_name(m, write->pointer));
+      return write;
   }
+  return NULL;
+}
+
+/* If an inner nest sees the subscript as affine, it is better off alone. */
+static bool is_affine_further_in(struct model *m, const struct access *lookup) {
+  const struct block *cause = polly_block_of(m->graph, lookup->address.culprit);
+  const struct loop *nest = lookup->block->loop;
+  nest = nest->height > 1 ? nest : nest->parent;
+  return cause && polly_depth(m, nest) > 1 && !polly_loop_has(nest, cause);
+}
+
+bool polly_add_lookup_footprint(struct model *m, struct access *lookup,
+                                int base) {
+  LLVMValueRef root = m->origin->values.at[base];
+  const struct access *rival = rival_of(m, lookup);
+  bool is_global = LLVMIsAGlobalVariable(root);
+  if (!rival || (is_global && LLVMIsGlobalConstant(root)))
+    return true;
+  bool is_defined = is_global && LLVMGetInitializer(root) &&
+                    (LLVMGetLinkage(root) == LLVMExternalLinkage ||
+                     LLVMGetLinkage(root) == LLVMInternalLinkage);
+  struct polly_footprint footprint = bytes_at(
+      m, base, 0,
+      (int64_t)LLVMStoreSizeOfType(
+          m->layout, is_defined ? LLVMGlobalGetValueType(root) : lookup->type));
+  if (!is_defined && (is_affine_further_in(m, lookup) ||
+                      !(footprint.offset = polly_bound_lookup(m, lookup))))
+    return polly_refuse(
+               m, lookup->instruction, "NonAffineAccess",
+               "the subscript of %s %s, so it may reach what is stored in %s",
+               polly_array_name(m, lookup->pointer),
+               polly_explain(m, lookup->address.culprit),
+               polly_array_name(m, rival->pointer)) ||
+           polly_hint(m,
+                      "declare the pointers restrict, or clamp the subscript");
+  POLLY_PUSH(m->arena, m->origin->footprints, footprint);
   return true;
 }
 
@@ -277,9 +261,7 @@ static bool is_safe(const struct polly_footprint *footprint, const bool *safe) {
 
 bool polly_find_rivals(struct model *m) {
   struct polly_origin *origin = m->origin;
-  for (int i = 0; i < m->unbounded.count; i++)
-    if (!clear_lookup(m, m->unbounded.at[i]))
-      return false;
+
   const struct polly_footprint *all = origin->footprints.at;
   bool safe[] = {pointers_are_safe(m, false), pointers_are_safe(m, true)};
   for (int i = 0; i < origin->footprints.count; i++)

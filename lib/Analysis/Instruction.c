@@ -183,6 +183,13 @@ struct call_kind polly_classify_call(struct polly_host *host,
   return result;
 }
 
+bool polly_is_wave(struct polly_host *host, LLVMValueRef call) {
+  const char *name = polly_callee_name(call);
+  return polly_is_intrinsic(call, "sin") || polly_is_intrinsic(call, "cos") ||
+         (is_among(name, strlen(name), " sin sinf cos cosf ") &&
+          polly_ir_is_library_call(host, call));
+}
+
 static bool classify_plain(LLVMOpcode llvm, enum polly_opcode *opcode) {
   static const struct {
     enum polly_opcode opcode;

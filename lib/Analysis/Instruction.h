@@ -57,6 +57,9 @@ struct call_kind {
 struct call_kind polly_classify_call(struct polly_host *host,
                                      LLVMValueRef call);
 
+/* A sine or cosine. */
+bool polly_is_wave(struct polly_host *host, LLVMValueRef call);
+
 /* The kind of operation that repeats `instruction`; false if there is none. */
 bool polly_classify(struct polly_host *host, LLVMValueRef instruction,
                     enum polly_opcode *opcode);

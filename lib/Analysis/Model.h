@@ -170,6 +170,12 @@ struct bounds {
   int64_t low, high;
 };
 
+/* An invariant that is likely to be small: a stride, or else a dilation. */
+struct guess {
+  LLVMValueRef value;
+  bool is_stride;
+};
+
 enum progress { UNSEEN, UNDER_WAY, KNOWN };
 
 /* What is known of a value. */
@@ -200,6 +206,10 @@ struct model {
   bool takes_hint;              /* it is also the latest */
   int recursion, stamp;
 
+  /* Guess.c */
+  POLLY_LIST(struct guess) steps;
+  struct polly_table guesses; /* from invariants to constants */
+
   /* Region.c */
   struct loop *start;
   struct block *exit;
@@ -220,8 +230,9 @@ struct model {
 
   isl_set *context;
   POLLY_LIST(struct access *) accesses;
-  POLLY_LIST(struct access *) unbounded; /* look-ups of unknown extent */
+
   POLLY_LIST(struct store) written;
+  struct polly_table bound_needs;          /* for Lookup.c */
   struct polly_table occasions;            /* from a domain to its parameters */
   POLLY_LIST(struct variable *) variables; /* those that are read */
   POLLY_LIST(struct placed) statements;
@@ -415,6 +426,9 @@ struct need *polly_need_at(struct model *m, struct need *need,
                            struct block *block);
 struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
                               int64_t high);
+/* `p` in `domain`, as the check can bound it. */
+bool polly_sum_of(struct model *m, isl_set *domain, polly_poly p,
+                  polly_sum *sum);
 /* Turns `needs` into premises, for their use by `user` in `domain`. */
 bool polly_meet(struct model *m, struct need *needs, isl_set *domain,
                 LLVMValueRef user);
@@ -426,6 +440,7 @@ void polly_premise_add(struct model *m, struct polly_premise premise,
 
 /* Access.c, Shape.c, Footprint.c. */
 bool polly_find_accesses(struct model *m);
+bool polly_is_written(struct model *m, LLVMValueRef base);
 /* The parameters for which `domain` is not empty; NULL if that is all. */
 isl_set *polly_occasion(struct model *m, isl_set *domain);
 /* Adds a read-only footprint for the cell that the check loads from. */
@@ -434,6 +449,12 @@ struct polly_footprint polly_cell_footprint(struct model *m, LLVMValueRef load);
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);
+
+/* Guess.c. */
+void polly_find_steps(struct model *m);
+/* Makes `m` that version of `general`; false if only the general one is left.
+ */
+bool polly_guess(struct model *m, const struct model *general, int version);
 
 /* Hazard.c. */
 bool polly_find_hazards(struct model *m);

@@ -93,18 +93,13 @@ static bool same_sum(const struct polly_premise *a,
   return a->sum.count == b->sum.count && a->set == b->set;
 }
 
-static bool check_at_run_time(struct model *m, struct need need,
-                              isl_set *domain, LLVMValueRef user) {
-  struct polly_premise premise = {.kind = POLLY_PREMISE_RANGE,
-                                  .set = domain,
-                                  .when = polly_occasion(m, domain),
-                                  .low = need.low,
-                                  .high = need.high};
-  polly_poly rest = polly_without_squares(m, need.number);
+bool polly_sum_of(struct model *m, isl_set *domain, polly_poly p,
+                  polly_sum *sum) {
+  polly_poly rest = polly_without_squares(m, p);
   int64_t growth;
   int depth = polly_take_triangle(m, &rest, &growth);
   if (depth)
-    POLLY_PUSH(m->arena, premise.sum,
+    POLLY_PUSH(m->arena, *sum,
                (struct polly_product){
                    polly_poly_constant(m->arena, growth),
                    polly_interval(m, domain, polly_counter(m, depth)), true});
@@ -114,9 +109,19 @@ static bool check_at_run_time(struct model *m, struct need need,
                                     false};
     if (!product.interval.offset)
       return false;
-    POLLY_PUSH(m->arena, premise.sum, product);
+    POLLY_PUSH(m->arena, *sum, product);
   }
-  if (!premise.sum.count)
+  return sum->count > 0;
+}
+
+static bool check_at_run_time(struct model *m, struct need need,
+                              isl_set *domain, LLVMValueRef user) {
+  struct polly_premise premise = {.kind = POLLY_PREMISE_RANGE,
+                                  .set = domain,
+                                  .when = polly_occasion(m, domain),
+                                  .low = need.low,
+                                  .high = need.high};
+  if (!polly_sum_of(m, domain, need.number, &premise.sum))
     return false;
   for (int i = 0; i < m->origin->premises.count; i++) {
     struct polly_premise *old = &m->origin->premises.at[i];
@@ -170,6 +175,14 @@ static bool meet_range(struct model *m, struct need need, isl_set *domain,
 
 static bool meet_equal(struct model *m, const struct need *need,
                        LLVMValueRef user) {
+  for (int i = 0; i < m->origin->premises.count; i++) {
+    const struct polly_premise *old = &m->origin->premises.at[i];
+    if (old->kind == POLLY_PREMISE_EQUAL && old->value == need->value &&
+        old->other == need->other &&
+        old->position <= polly_fact(m, user)->position &&
+        old->steers_from <= first_steered(m, user))
+      return true;
+  }
   polly_premise_add(m,
                     (struct polly_premise){.kind = POLLY_PREMISE_EQUAL,
                                            .value = need->value,

@@ -147,7 +147,7 @@ static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
     const char *objection =
         objection_to(polly_arena_printf(m->arena, "%.*s", (int)length, name),
                      count > 1 ? LLVMGetOperand(option, 1) : NULL);
-    if (objection)
+    if (objection && (*objection || !m->settings->sequels.count))
       return polly_refuse(m, latch, "Unprofitable", "%s", objection);
   }
   return true;

@@ -69,9 +69,13 @@ bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
 bool polly_crosses_rows(polly_poly offset);
 
+/* Lookup.c. The bytes from its root that it may begin at; NULL if unknown. */
+const struct polly_bound *polly_bound_lookup(struct model *m,
+                                             struct access *lookup);
+
 /* Footprint.c. */
 bool polly_add_footprint(struct model *m, const struct group *group, int array);
-void polly_add_lookup_footprint(struct model *m, struct access *lookup,
+bool polly_add_lookup_footprint(struct model *m, struct access *lookup,
                                 int base);
 
 /* Sweep.c. The loops, inside the first `depth`, that run over some elements. */

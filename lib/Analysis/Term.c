@@ -15,6 +15,13 @@ struct term polly_leaf_term(struct model *m, LLVMValueRef value) {
   if (polly_is_pointer(value)) {
     t.number = polly_poly_constant(m->arena, 0);
     t.base = leaf;
+  } else if (polly_table_get(&m->guesses, leaf)) {
+    struct need equal = {.kind = NEED_EQUAL,
+                         .value = leaf,
+                         .other = polly_table_get(&m->guesses, leaf)};
+    struct need *needs = polly_need_both(m, t.needs, polly_need(m, equal));
+    t = polly_term(m, equal.other, NULL);
+    t.needs = needs;
   } else {
     t.number = polly_poly_variable(m->arena, polly_leaf(m, leaf));
     t.is_unsigned = polly_width(value) == 1;

@@ -147,6 +147,10 @@ static struct bounds range_of(struct model *m, LLVMValueRef value, int depth) {
                       : of_bits(bits);
 }
 
+struct bounds polly_value_range(struct model *m, LLVMValueRef value) {
+  return range_of(m, value, 0);
+}
+
 int polly_value_bits(struct model *m, LLVMValueRef value) {
   int bits = bits_of(range_of(m, value, 0));
   return bits <= MAX_BITS ? bits : 0;

@@ -88,17 +88,6 @@ bool polly_ir_types_differ(polly_host *Host, LLVMValueRef Load,
   return Types.isNoAlias(TypeOf(Load), TypeOf(Store));
 }
 
-void polly_ir_range(LLVMValueRef ValueRef, int64_t *Low, int64_t *High) {
-  const auto *I = unwrap<Instruction>(ValueRef);
-  KnownBits Bits = computeKnownBits(I, I->getModule()->getDataLayout());
-  ConstantRange Range = computeConstantRange(I, true).intersectWith(
-      ConstantRange::fromKnownBits(Bits, true), ConstantRange::Signed);
-  if (Range.isEmptySet())
-    Range = Range.inverse();
-  *Low = Range.getSignedMin().getSExtValue();
-  *High = Range.getSignedMax().getSExtValue();
-}
-
 void polly_ir_demangle(const char *Symbol, char *Name, size_t Size) {
   snprintf(Name, Size, "%s", demangle(Symbol).c_str());
 }

@@ -83,6 +83,17 @@ static struct range product_range(struct checker *c,
                         polly_check_extreme(c, range.low, range.high, true)};
 }
 
+struct range polly_check_sum(struct checker *c, polly_sum products,
+                             bool has_low, bool has_high) {
+  struct range sum = {polly_check_constant(c, 0), polly_check_constant(c, 0)};
+  for (int i = 0; i < products.count; i++) {
+    struct range part = product_range(c, products.at[i], has_low, has_high);
+    sum.low = has_low ? polly_check_add(c, sum.low, part.low) : sum.low;
+    sum.high = has_high ? polly_check_add(c, sum.high, part.high) : sum.high;
+  }
+  return sum;
+}
+
 static void test_range(struct checker *c, const struct polly_premise *premise) {
   bool has_high = premise->high < INT64_MAX;
   bool has_low = premise->low > INT64_MIN || !has_high;
@@ -90,12 +101,7 @@ static void test_range(struct checker *c, const struct polly_premise *premise) {
   has_low |= premise->sum.count > 1;
   has_high |=
       premise->sum.count > 1 || polly_poly_degree(premise->sum.at[0].factor);
-  struct range sum = {polly_check_constant(c, 0), polly_check_constant(c, 0)};
-  for (int i = 0; i < premise->sum.count; i++) {
-    struct range part = product_range(c, premise->sum.at[i], has_low, has_high);
-    sum.low = has_low ? polly_check_add(c, sum.low, part.low) : sum.low;
-    sum.high = has_high ? polly_check_add(c, sum.high, part.high) : sum.high;
-  }
+  struct range sum = polly_check_sum(c, premise->sum, has_low, has_high);
   LLVMValueRef idle =
       LLVMBuildNot(c->builder, polly_check_condition(c, premise->when), "");
   for (int high = 0; high < 2; high++) {
@@ -256,6 +262,11 @@ bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
   require_sizes(c, c->region->scop->context);
   turn_to(c, POLLY_TOPIC_LOADS);
   if (!polly_check_hazards(c, c->origin->table_hazards, INT32_MAX, INT32_MAX))
+    return false;
+  polly_hazard_list all = {0};
+  for (int i = 0; c->origin->scans_data && i < c->origin->hazards.count; i++)
+    POLLY_PUSH(c->arena, all, &c->origin->hazards.at[i]);
+  if (!polly_check_hazards(c, all, INT32_MAX, INT32_MAX))
     return false;
   polly_check_branch(c);
   polly_check_footprints(c);

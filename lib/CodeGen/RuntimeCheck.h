@@ -158,6 +158,10 @@ struct extent {
 };
 typedef POLLY_LIST(struct extent) extent_list;
 
+/* RuntimeCheckBounds.c. */
+struct range polly_check_bound(struct checker *c,
+                               const struct polly_bound *bound);
+
 /* RuntimeCheckOverlap.c. */
 struct extent polly_check_extent(struct checker *c,
                                  const struct polly_footprint *f);
@@ -208,6 +212,9 @@ void polly_check_topic(struct checker *c, struct polly_topic topic);
 /* Emits all of it, with the profit test of `plan` unless that
  * is NULL. False if it cannot be done. */
 bool polly_emit_check(struct checker *c, const struct polly_plan *plan);
+/* The ends that are not asked for are 0. */
+struct range polly_check_sum(struct checker *c, polly_sum products,
+                             bool has_low, bool has_high);
 /* Can the profit test be made without the rest? */
 bool polly_profit_is_ready(struct checker *c);
 

@@ -158,6 +158,8 @@ struct extent polly_check_extent(struct checker *c,
     struct number base = polly_check_leaf(c, f->base);
     extent.bytes = add_ranges(c, extent.bytes, (struct range){base, base});
   }
+  if (f->offset)
+    extent.bytes = add_ranges(c, extent.bytes, polly_check_bound(c, f->offset));
   require_addressable(c, &extent);
   return extent;
 }

@@ -61,10 +61,24 @@ static void verify(const struct run *run, LLVMValueRef function) {
                                         polly_symbol(function)));
 }
 
+static void add_sequels(struct run *run, const struct polly_job *job,
+                        bool made) {
+  bool shrinks = !made && (job->known.plan || job->region->is_irregular ||
+                           !strstr(job->known.why_no_plan, "faster"));
+  if (!run->pipeline->standard || job->imported.order ||
+      (shrinks && run->pipeline->tentative))
+    return;
+  polly_sequel_list own = shrinks ? job->region->parts : job->region->versions;
+  for (int i = 0; i < own.count; i++)
+    POLLY_PUSH(run->arena, run->sequels, own.at[i]);
+}
+
 bool polly_generate_code(struct run *run) {
   POLLY_LIST(LLVMValueRef) made = {0};
   for (int i = 0; i < run->jobs.count; i++) {
     LLVMValueRef function = run->jobs.at[i].failed ? NULL : commit(run, i);
+    if (!run->jobs.at[i].failed)
+      add_sequels(run, &run->jobs.at[i], function);
     if (function)
       POLLY_PUSH(run->arena, made, function);
     if (function && polly_options.parallel && polly_team_body(function))

@@ -9,6 +9,9 @@ static const char canonical_form[] =
     "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,"
     "loop-mssa(licm,loop-rotate)," POLLY_INSTCOMBINE ",loop(indvars)";
 
+/* A region that is too complex, or has versions, leads to another round. */
+enum { MAX_ROUNDS = 4 };
+
 bool polly_is_candidate(LLVMValueRef function) {
   const struct polly_options *flags = &polly_options;
   const char *symbol = polly_symbol(function);
@@ -94,11 +97,19 @@ static void detect(struct run *run) {
       .force = flags->force,
       .use_llvm_names = flags->use_llvm_names,
       .ignore_aliasing = flags->ignore_aliasing,
+      .makes_versions = run->pipeline->standard &&
+                        !polly_pipeline_has(run->pipeline, POLLY_STEP_IMPORT,
+                                            POLLY_STEP_IMPORT) &&
+                        !polly_pipeline_has(run->pipeline, POLLY_STEP_EXPORT,
+                                            POLLY_STEP_EXPORT),
+      .sequels = run->sequels,
       .sources = run->reporter.sources,
       .quota = polly_quota(flags->model_quota)};
   run->detection = polly_detect(run->host, polly_host_function(run->host),
                                 run->arena, &settings);
   select_regions(run);
+  run->sequels = (polly_sequel_list){0};
+  run->jobs = (__typeof__(run->jobs)){0};
   if (run->detection.regions.count)
     run->target = polly_target_describe(run->host);
   for (int i = 0; i < run->detection.regions.count; i++) {
@@ -193,6 +204,8 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
   if (!pipeline->standard || is_built_for_speed(host)) {
     changed = prepare(&run);
     if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT, POLLY_STEP_CODEGEN))
+      changed |= work_on_regions(&run);
+    for (int round = 1; run.sequels.count && round < MAX_ROUNDS; round++)
       changed |= work_on_regions(&run);
   } else {
     run.reporter.excuse = "it is not compiled for speed";

@@ -11,6 +11,7 @@ struct run {
   struct polly_detection detection;
   struct polly_target target;
   POLLY_LIST(struct polly_job) jobs;
+  polly_sequel_list sequels; /* for the next round */
 };
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */

@@ -1,0 +1,140 @@
+/* In y * stride + ky, the stride is nearly always 1 or 2, and knowing it makes
+ * tests affine and loads contiguous. Such a nest is modelled once for each
+ * likely value, which the check tests, and last of all for any value. */
+#include "Model.h"
+
+enum { LIKELY_VALUES = 2 };
+
+/* In some polynomial, `strided` steps by `factor` times `unit`, and `partner`
+ * by `unit` or by another multiple of it. */
+struct sighting {
+  int factor, strided, partner;
+};
+typedef POLLY_LIST(struct sighting) sighting_list;
+
+static polly_poly without(struct model *m, polly_poly p, int variable) {
+  polly_poly quotient =
+      polly_poly_divide(&p, polly_poly_variable(m->arena, variable));
+  return quotient && !p->count ? quotient : NULL;
+}
+
+static bool is_multiple(struct model *m, polly_poly step, polly_poly unit,
+                        int factor) {
+  for (int i = 0; i < step->at[0].degree; i++)
+    if (step->at[0].variables[i] != factor &&
+        polly_poly_equal(without(m, step, step->at[0].variables[i]), unit))
+      return true;
+  return polly_poly_equal(step, unit);
+}
+
+static polly_poly step_of(polly_poly p, int depth) {
+  polly_poly step = polly_poly_coefficient(p, -depth);
+  return step && step->count && step->at[0].coefficient < 0
+             ? polly_poly_scale(step, -1)
+             : step;
+}
+
+/* A factor that bounds a loop is the length of a row. */
+static void look_at(struct model *m, polly_poly p, isl_set *domain,
+                    sighting_list *found) {
+  for (int u = 1; polly_poly_is_linear(p) && u <= m->dimensions; u++) {
+    polly_poly step = step_of(p, u);
+    for (int i = 0; i < polly_poly_degree(step); i++) {
+      int factor = step->at[0].variables[i];
+      polly_poly unit = without(m, step, factor);
+      if (!unit || m->origin->recipes.at[factor].kind != POLLY_RECIPE_VALUE ||
+          polly_involves(m, domain, polly_poly_variable(m->arena, factor)))
+        continue;
+      for (int v = 1; v <= m->dimensions; v++)
+        if (v != u && step_of(p, v)->count &&
+            is_multiple(m, step_of(p, v), unit, factor))
+          POLLY_PUSH(m->arena, *found, (struct sighting){factor, u, v});
+    }
+  }
+}
+
+static void propose(struct model *m, struct sighting s) {
+  LLVMValueRef value = m->origin->values.at[s.factor];
+  for (int i = 0; i < m->steps.count; i++)
+    if (m->steps.at[i].value == value)
+      return;
+  POLLY_PUSH(m->arena, m->steps, (struct guess){value, s.strided < s.partner});
+}
+
+/* As in (height - kernel) / stride + 1, or in y += stride. */
+static bool divides_a_bound(struct model *m, int factor) {
+  for (int i = 0; i < m->origin->recipes.count; i++)
+    if (m->origin->recipes.at[i].kind == POLLY_RECIPE_FLOOR &&
+        polly_poly_equal(m->origin->recipes.at[i].divisor,
+                         polly_poly_variable(m->arena, factor)))
+      return true;
+  LLVMValueRef value = m->origin->values.at[factor];
+  for (LLVMUseRef use = LLVMIsAConstant(value) ? NULL : LLVMGetFirstUse(value);
+       use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    LLVMOpcode opcode = polly_opcode_of(user);
+    if ((opcode == LLVMSDiv || opcode == LLVMUDiv) &&
+        LLVMGetOperand(user, 1) == value &&
+        polly_bounds_loop(m->graph, user, false))
+      return true;
+  }
+  return false;
+}
+
+static bool are_in_two_dimensions(struct sighting a, struct sighting b) {
+  return a.factor == b.factor && a.strided != b.strided &&
+         a.partner != b.partner && a.strided != b.partner &&
+         a.partner != b.strided;
+}
+
+/* In an address, one such factor alone may well be a leading dimension. */
+static void look_at_address(struct model *m, const struct access *access) {
+  sighting_list found = {0};
+  look_at(m, access->address.number, access->domain, &found);
+  for (int k = 0; k < access->address.path.levels; k++)
+    look_at(m, access->address.path.at[k], access->domain, &found);
+  for (int i = 0; i < found.count; i++) {
+    bool is_step = divides_a_bound(m, found.at[i].factor);
+    for (int j = 0; j < i; j++)
+      is_step |= are_in_two_dimensions(found.at[i], found.at[j]);
+    if (is_step)
+      propose(m, found.at[i]);
+  }
+}
+
+/* A flat subscript may be tested too, but then nothing else is added to it. */
+static void look_at_test(struct model *m, LLVMValueRef compare,
+                         const struct block *block) {
+  sighting_list found = {0};
+  for (int i = 0; i < 2; i++) {
+    const struct term *t = &polly_fact(m, LLVMGetOperand(compare, i))->term;
+    if (!t->base && polly_poly_degree(t->number) == 2)
+      look_at(m, t->number, polly_place(m, block)->domain, &found);
+  }
+  for (int i = 0; i < found.count; i++)
+    propose(m, found.at[i]);
+}
+
+void polly_find_steps(struct model *m) {
+  for (int i = 0; i < m->accesses.count; i++)
+    look_at_address(m, m->accesses.at[i]);
+  for (int i = 0; i < m->blocks.count; i++)
+    POLLY_EACH_INSTRUCTION(compare, m->blocks.at[i]->ref) {
+      if (LLVMIsAICmpInst(compare))
+        look_at_test(m, compare, m->blocks.at[i]);
+    }
+}
+
+bool polly_guess(struct model *m, const struct model *general, int version) {
+  bool has_stride = false;
+  for (int i = 0; i < general->steps.count; i++)
+    has_stride |= general->steps.at[i].is_stride;
+  for (int i = 0; version < LIKELY_VALUES && i < general->steps.count; i++) {
+    struct guess guess = general->steps.at[i];
+    int value = guess.is_stride == has_stride ? version + 1 : 1;
+    polly_table_put(
+        m->arena, &m->guesses, guess.value,
+        LLVMConstInt(LLVMTypeOf(guess.value), (unsigned)value, false));
+  }
+  return version < LIKELY_VALUES && general->steps.count;
+}
