@@ -48,7 +48,7 @@ polly_poly polly_poly_divide(polly_poly *p, polly_poly divisor);
 polly_poly polly_poly_varying_part(polly_poly p);
 polly_poly polly_poly_fixed_part(polly_poly p);
 
-/* What multiplies `variable`, which must be varying, in a linear polynomial. */
+/* What multiplies `variable`, with one power of it taken out. */
 polly_poly polly_poly_coefficient(polly_poly p, int variable);
 
 /* The coefficients' greatest common divisor with `other`. */

@@ -150,6 +150,11 @@ struct polly_loop {
    * loop counts from zero. Of a start such as max(0, i - k), one piece. */
   isl_aff *first;
   int origin; /* the header's terminator */
+  /* Then `alive` is an i1 temporary that the loop's last statement updates and
+   * that guards the others. Once false it stays so, and the loop may be left:
+   * its bound may be far beyond what the program ever comes to. */
+  bool ends_early;
+  int alive;
 };
 
 /* Does all its reads, then one write: write = ops[value], if ops[guard]. */

@@ -274,13 +274,16 @@ static struct polly_stride stride_of(struct model *m, polly_poly bytes) {
 }
 
 static bool add_group(struct model *m, struct group *group) {
+  polly_poly start = polly_take_start(m, group);
   if (!polly_find_shape(m, group))
     return false;
-  struct polly_array array = {.kind = group->rows.levels ? POLLY_ARRAY_ROWS
-                                                         : POLLY_ARRAY_MEMORY,
-                              .base = polly_leaf(m, group->base),
-                              .rank = group->rank,
-                              .rows = group->rows};
+  struct polly_array array = {
+      .kind = group->rows.levels ? POLLY_ARRAY_ROWS : POLLY_ARRAY_MEMORY,
+      .base =
+          start ? polly_origin_add(m, group->base, POLLY_RECIPE_ADDRESS, start)
+                : polly_leaf(m, group->base),
+      .rank = group->rank,
+      .rows = group->rows};
   for (int k = 0; k < group->rank; k++)
     array.strides[k] = stride_of(m, group->strides[k]);
   int index = add_array(m, array, group->base);

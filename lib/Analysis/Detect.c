@@ -80,6 +80,8 @@ static void add_sequels(const struct model *m, struct polly_region *region,
   for (int i = 0; i < m->accesses.count; i++)
     region->is_irregular |= m->accesses.at[i]->pieces.count &&
                             !m->accesses.at[i]->pieces.at[0].subscripts;
+  for (int i = 0; i < m->scop->loops.count; i++)
+    region->is_irregular |= m->scop->loops.at[i].ends_early;
 }
 
 static void accept(struct detector *d, struct model *m, int version) {

@@ -101,6 +101,8 @@ static bool refuse_exit(struct model *m, const struct edge *edge) {
 
 /* The values of the counter, even before the first, at which it would end. */
 static __isl_give isl_set *leaving(struct model *m, const struct nest *nest) {
+  if (nest->ends_early)
+    return isl_set_complement(isl_set_copy(taking(m, nest->back).set));
   isl_set *all = isl_set_empty(isl_space_copy(m->space));
   for (int i = 0; i < nest->exits.count; i++) {
     struct reach reach = taking(m, nest->exits.at[i]);
@@ -136,7 +138,9 @@ struct reach polly_passage(struct model *m, const struct edge *edge) {
     return taking(m, edge);
   struct nest *nest = polly_nest(m, edge->from->loop);
   struct reach reach = reach_of_node(m, nest->loop->header);
-  if (nest->exits.count > 1) {
+  if (nest->ends_early) {
+    reach.on_data |= nest->exits.count > 1;
+  } else if (nest->exits.count > 1) {
     isl_set *last = isl_set_intersect(iterations(m, nest, leaving(m, nest), 0),
                                       isl_set_copy(taking(m, edge).set));
     last = POLLY_KEEP(m->arena, for_some(last, polly_depth(m, nest->loop)));
@@ -174,7 +178,8 @@ static struct reach reach_of_node(struct model *m, const struct block *block) {
 }
 
 bool polly_is_guarded(struct model *m, const struct block *block) {
-  if (reach_of_node(m, block).on_data)
+  const struct nest *nest = polly_nest(m, block->loop);
+  if (reach_of_node(m, block).on_data || (nest && nest->ends_early))
     return true;
   const struct loop *around =
       polly_is_header(block) ? block->loop->parent : block->loop;
@@ -193,7 +198,7 @@ isl_set *polly_edge_domain(struct model *m, const struct edge *edge) {
 
 static struct term find_last(struct model *m, struct nest *nest) {
   int depth = polly_depth(m, nest->loop);
-  if (nest->exits.count > 1)
+  if (nest->exits.count > 1 || nest->ends_early)
     return polly_no_term(NULL);
   isl_set *all = iterations(m, nest, leaving(m, nest), -1);
   all = isl_set_remove_dims(all, isl_dim_set, depth, m->dimensions - depth);
@@ -254,14 +259,18 @@ static bool assume_end(struct model *m, struct nest *nest, isl_set *entered,
       for_some(isl_set_intersect(isl_set_copy(ends), from_first(m, nest, 0)),
                polly_depth(m, nest->loop)));
   endless = isl_set_intersect(endless, isl_set_copy(entered));
-  return polly_assume_empty(m, endless, test, true) ||
-         polly_refuse(m, test, "LoopBound",
+  if (polly_assume_empty(m, endless, test, true))
+    return true;
+  for (int i = 0; i < nest->exits.count; i++)
+    if (taking(m, nest->exits.at[i]).on_data)
+      return refuse_exit(m, nest->exits.at[i]);
+  return polly_refuse(m, test, "LoopBound",
                       "the loop's counter may wrap around before it ends");
 }
 
 static bool find_loop_domain(struct model *m, struct place *place) {
   struct nest *nest = place->nest;
-  for (int i = 0; i < nest->exits.count; i++)
+  for (int i = 0; !nest->ends_early && i < nest->exits.count; i++)
     if (taking(m, nest->exits.at[i]).on_data)
       return refuse_exit(m, nest->exits.at[i]);
   LLVMValueRef test = polly_terminator(nest->exits.at[0]->from);
@@ -274,8 +283,8 @@ static bool find_loop_domain(struct model *m, struct place *place) {
                         "the loop's bounds are too intricate");
   if (!assume_end(m, nest, entered, ends, test))
     return false;
-  bool guarded =
-      nest->exits.count == 1 && has_guard(m, nest, entered, ends, test);
+  bool guarded = (nest->exits.count == 1 || nest->ends_early) &&
+                 has_guard(m, nest, entered, ends, test);
   isl_set *domain = iterations(
       m, nest, isl_set_intersect(isl_set_copy(ends), isl_set_copy(entered)),
       -guarded);

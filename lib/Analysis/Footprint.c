@@ -107,7 +107,7 @@ static void add_stores(struct model *m, const struct group *group, int array,
 
 bool polly_add_footprint(struct model *m, const struct group *group,
                          int array) {
-  struct polly_footprint footprint = {.base = polly_leaf(m, group->base),
+  struct polly_footprint footprint = {.base = m->scop->arrays.at[array].base,
                                       .written = group->written,
                                       .rows = group->rows,
                                       .holds_pointers = true,

@@ -61,13 +61,9 @@ static void propose(struct model *m, struct sighting s) {
   POLLY_PUSH(m->arena, m->steps, (struct guess){value, s.strided < s.partner});
 }
 
-/* As in (height - kernel) / stride + 1, or in y += stride. */
+/* As in (height - kernel) / stride + 1. */
 static bool divides_a_bound(struct model *m, int factor) {
-  for (int i = 0; i < m->origin->recipes.count; i++)
-    if (m->origin->recipes.at[i].kind == POLLY_RECIPE_FLOOR &&
-        polly_poly_equal(m->origin->recipes.at[i].divisor,
-                         polly_poly_variable(m->arena, factor)))
-      return true;
+
   LLVMValueRef value = m->origin->values.at[factor];
   for (LLVMUseRef use = LLVMIsAConstant(value) ? NULL : LLVMGetFirstUse(value);
        use; use = LLVMGetNextUse(use)) {
@@ -81,10 +77,18 @@ static bool divides_a_bound(struct model *m, int factor) {
   return false;
 }
 
-static bool are_in_two_dimensions(struct sighting a, struct sighting b) {
+/* With y and ky in the place of the strided counters, the width of a row would
+ * pass for a stride too. But their loops do not lie outside those of x and kx.
+ */
+static bool are_in_two_dimensions(polly_poly p, struct sighting a,
+                                  struct sighting b) {
+  bool outside = a.strided < a.partner;
   return a.factor == b.factor && a.strided != b.strided &&
-         a.partner != b.partner && a.strided != b.partner &&
-         a.partner != b.strided;
+         a.strided != b.partner && a.partner != b.strided &&
+         !polly_poly_equal(step_of(p, a.partner), step_of(p, b.partner)) &&
+         (a.strided < b.partner) == outside &&
+         (b.strided < a.partner) == outside &&
+         (b.strided < b.partner) == outside;
 }
 
 /* In an address, one such factor alone may well be a leading dimension. */
@@ -96,7 +100,9 @@ static void look_at_address(struct model *m, const struct access *access) {
   for (int i = 0; i < found.count; i++) {
     bool is_step = divides_a_bound(m, found.at[i].factor);
     for (int j = 0; j < i; j++)
-      is_step |= are_in_two_dimensions(found.at[i], found.at[j]);
+      is_step |= !access->address.path.levels &&
+                 are_in_two_dimensions(access->address.number, found.at[i],
+                                       found.at[j]);
     if (is_step)
       propose(m, found.at[i]);
   }

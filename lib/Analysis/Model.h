@@ -102,6 +102,8 @@ struct nest {
   polly_poly phase; /* the counter's value where a period begins, or NULL */
   LLVMValueRef phi; /* the source's counter, if any */
   bool negated;     /* our counter is minus that */
+  bool ends_early;  /* perhaps, because of its data */
+  struct flags *flags;
   struct term first, last; /* of our counter */
 };
 
@@ -449,6 +451,9 @@ struct polly_footprint polly_cell_footprint(struct model *m, LLVMValueRef load);
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);
+
+/* EarlyExit.c. */
+bool polly_may_end_early(struct model *m, const struct loop *loop);
 
 /* Guess.c. */
 void polly_find_steps(struct model *m);

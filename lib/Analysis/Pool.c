@@ -96,3 +96,40 @@ bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b) {
   return polly_first_cofactor(a) && polly_first_cofactor(b) &&
          bytes >= FAR_BYTES;
 }
+
+/* Is it neither in a stride nor in a loop's bounds? */
+static bool only_displaces(struct model *m, const struct group *group,
+                           int variable) {
+  polly_poly own = polly_poly_variable(m->arena, variable);
+  for (int i = 0; i < group->references.count; i++) {
+    const struct reference *r = &group->references.at[i];
+    if (polly_poly_coefficient(polly_poly_varying_part(r->offset), variable)
+            ->count ||
+        polly_involves(m, r->domain, own))
+      return false;
+  }
+  return true;
+}
+
+/* Each lower bound of a Fortran array would otherwise be a parameter. */
+polly_poly polly_take_start(struct model *m, struct group *group) {
+  struct reference *all = group->references.at;
+  polly_poly start = polly_poly_constant(m->arena, 0),
+             fixed = polly_poly_fixed_part(all->offset);
+  for (int i = 0; !group->rows.levels && i < fixed->count; i++) {
+    polly_poly part = polly_poly_monomial(m->arena, fixed->at[i]);
+    bool moves = false;
+    for (int j = 0; j < fixed->at[i].degree; j++)
+      moves |= only_displaces(m, group, fixed->at[i].variables[j]);
+    for (int j = 0; moves && j < group->references.count; j++) {
+      polly_poly rest = polly_poly_subtract(all[j].offset, part);
+      moves = rest && rest->count < all[j].offset->count;
+    }
+    start = moves ? polly_poly_add(start, part) : start;
+  }
+  if (start->count < 2)
+    return NULL;
+  for (int i = 0; i < group->references.count; i++)
+    all[i].offset = polly_poly_subtract(all[i].offset, start);
+  return start;
+}

@@ -74,7 +74,7 @@ static int case_taken(struct builder *b, const struct edge *edge) {
   return is_default ? negation(b, any) : any;
 }
 
-static int branch_taken(struct builder *b, const struct edge *edge) {
+int polly_branch_predicate(struct builder *b, const struct edge *edge) {
   if (polly_place(b->m, edge->from)->out.count == 1)
     return POLLY_NONE;
   struct condition c = polly_edge_condition(b->m, edge);
@@ -98,17 +98,26 @@ int polly_edge_predicate(struct builder *b, const struct edge *edge) {
   struct model *m = b->m;
   if (!polly_edge_is_guarded(m, edge))
     return polly_test(b, polly_edge_domain(m, edge));
+  const struct nest *left = polly_edge_loop(edge) == edge->from->loop
+                                ? NULL
+                                : polly_nest(m, edge->from->loop);
+  if (left && left->ends_early && left->exits.count > 1)
+    return both(b, polly_block_predicate(b, left->loop->header),
+                polly_read_taken(b, edge));
   int before = polly_block_predicate(
       b, polly_edge_loop(edge) == edge->from->loop ? edge->from
                                                    : edge->from->loop->header);
   return both(b, before,
               polly_edge_loop(edge) == edge->from->loop
-                  ? branch_taken(b, edge)
+                  ? polly_branch_predicate(b, edge)
                   : polly_test(b, polly_passage(m, edge).set));
 }
 
-/* Of a header: whether its loop is entered. */
+/* Of a header, seen from outside: whether its loop is entered. */
 static int find_predicate(struct builder *b, const struct place *place) {
+  if (place->nest && place->nest->ends_early &&
+      b->point.loop == place->nest->loop)
+    return polly_read_alive(b, place->nest);
   if (!place->nest && !polly_is_guarded(b->m, place->block))
     return polly_test(b, place->domain);
   if (place->follows_dominator)

@@ -175,7 +175,8 @@ bool polly_screen_loop(struct model *m, struct nest *nest) {
     LLVMValueRef branch = polly_terminator(nest->exits.at[i]->from);
     int budget = 64;
     LLVMValueRef data = data_in(m, branch, &budget);
-    if (data)
+    nest->ends_early |= data != NULL;
+    if (data && !polly_may_end_early(m, nest->loop))
       return polly_refuse(m, branch, "LoopBound", "when the loop ends %s",
                           polly_explain(m, data));
   }

@@ -68,6 +68,8 @@ bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
  * offsets that cross rows show where an array lies. */
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
 bool polly_crosses_rows(polly_poly offset);
+/* Takes out of the offsets what only says where the array begins; or NULL. */
+polly_poly polly_take_start(struct model *m, struct group *group);
 
 /* Lookup.c. The bytes from its root that it may begin at; NULL if unknown. */
 const struct polly_bound *polly_bound_lookup(struct model *m,

@@ -3,21 +3,6 @@
 #include "Shape.h"
 #include "Variable.h"
 
-/* What a statement is to do. */
-struct task {
-  struct point point;
-  isl_set *domain;
-  const struct edge *edge; /* on which it runs, if not in a block */
-  LLVMValueRef value;      /* NULL for a memcpy */
-  enum { OBTAIN, COMPUTE, COPY_VARIABLE } method;
-  const struct access *store; /* or else: */
-  struct polly_access write;
-  /* For calls that must set errno in order: a read that is only a dependence.
-   */
-  const struct polly_access *after;
-  bool unconditional;
-};
-
 static void set_loops(struct model *m, const struct task *task,
                       struct polly_statement *s) {
   s->depth = polly_depth(m, task->point.loop);
@@ -47,6 +32,10 @@ static int identity_of(struct model *m, const struct task *task) {
 }
 
 static int value_of(struct builder *b, const struct task *task) {
+  if (task->method == TEST_EDGE)
+    return polly_truth(b, polly_edge_predicate(b, task->tested));
+  if (task->method == TEST_BRANCH)
+    return polly_truth(b, polly_branch_predicate(b, task->tested));
   if (task->store && task->store->fork)
     return polly_value_of_arms(b, task->store);
   if (task->store && !task->value)
@@ -70,8 +59,6 @@ static int guard_of(struct builder *b, const struct task *task) {
              : POLLY_NONE;
 }
 
-static bool add_statement(struct model *m, struct task task);
-
 static bool split(struct model *m, struct task task,
                   const struct access *divided) {
   isl_set *whole = task.domain;
@@ -80,13 +67,13 @@ static bool split(struct model *m, struct task task,
         m->arena,
         isl_set_coalesce(isl_set_intersect(
             isl_set_copy(whole), isl_set_copy(divided->pieces.at[i].when))));
-    if (!add_statement(m, task))
+    if (!polly_add_statement(m, task))
       return false;
   }
   return true;
 }
 
-static bool add_statement(struct model *m, struct task task) {
+bool polly_add_statement(struct model *m, struct task task) {
   isl_bool empty = isl_set_is_empty(task.domain);
   if (empty != isl_bool_false)
     return empty == isl_bool_true;
@@ -156,7 +143,7 @@ static bool add_store(struct model *m, struct access *store) {
   for (int i = 0; i < store->extra_depth; i++)
     add_loop(m, NULL, polly_poly_constant(m->arena, 0),
              polly_terminator(store->block));
-  return add_statement(m, task);
+  return polly_add_statement(m, task);
 }
 
 static bool is_used_later(struct model *m, LLVMValueRef value) {
@@ -212,7 +199,7 @@ static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
       polly_place(m, m->exit)
           ? m->exit
           : polly_table_get(&m->graph->by_ref, m->origin->exit.from);
-  return add_statement(m, task);
+  return polly_add_statement(m, task);
 }
 
 static bool add_results(struct model *m) {
@@ -244,7 +231,7 @@ static bool add_call_in_turn(struct model *m, struct task call,
                       .write = *turn,
                       .after = &call.write,
                       .unconditional = true};
-  return add_statement(m, call) && add_statement(m, next);
+  return polly_add_statement(m, call) && polly_add_statement(m, next);
 }
 
 static bool add_assignment(struct model *m, struct variable *variable,
@@ -263,7 +250,7 @@ static bool add_assignment(struct model *m, struct variable *variable,
     task.method = COPY_VARIABLE;
   if (turn && !edge && polly_errno_effect(m, task.value))
     return add_call_in_turn(m, task, turn);
-  return add_statement(m, task);
+  return polly_add_statement(m, task);
 }
 
 /* errno is at whatever a function with no arguments returns. */
@@ -327,6 +314,11 @@ bool polly_find_statements(struct model *m) {
       return false;
   if (!add_results(m))
     return false;
+  for (int i = 0; i < m->blocks.count; i++) {
+    struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
+    if (nest && nest->ends_early && !polly_add_flags(m, nest))
+      return false;
+  }
   for (int i = 0; i < m->variables.count; i++) {
     struct variable *variable = m->variables.at[i];
     for (int j = 0; j < variable->assignments.count; j++)

@@ -64,6 +64,8 @@ static int move_loop(const struct step *step, int id) {
   if (!step->loops[id]) {
     struct polly_loop loop = step->m->scop->loops.at[id];
     loop.first = move_aff(step, loop.first);
+    if (loop.ends_early)
+      loop.alive = step->arrays[loop.alive];
     step->loops[id] = POLLY_PUSH(step->m->arena, step->m->scop->loops, loop);
   }
   return step->loops[id];

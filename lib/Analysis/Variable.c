@@ -102,7 +102,7 @@ static bool is_selection(struct model *m, LLVMValueRef phi) {
   return false;
 }
 
-static struct variable *new_variable(struct model *m, LLVMValueRef member) {
+struct variable *polly_new_variable(struct model *m, LLVMValueRef member) {
   struct variable *variable = POLLY_NEW(m->arena, struct variable, 1);
   variable->array = POLLY_NONE;
   POLLY_PUSH(m->arena, variable->members, member);
@@ -114,7 +114,7 @@ struct variable *polly_snapshot(struct model *m, LLVMValueRef value) {
   if (!fact->snapshot) {
     struct point point = polly_point_of(m, value);
     point.position += fact->variable || LLVMIsAPHINode(value);
-    fact->snapshot = new_variable(m, value);
+    fact->snapshot = polly_new_variable(m, value);
     fact->snapshot->is_snapshot = true;
     POLLY_PUSH(m->arena, fact->snapshot->assignments,
                (struct assignment){point, value, NULL});
@@ -195,7 +195,7 @@ static void try_to_join(struct model *m, LLVMValueRef phi, LLVMValueRef value) {
       polly_errno_effect(m, value) || (!other && is_carried(m, value)) ||
       polly_is_free_invariant(m, value))
     return;
-  struct variable *both = new_variable(m, value);
+  struct variable *both = polly_new_variable(m, value);
   for (int i = 0; other && i < other->members.count; i++)
     if (other->members.at[i] != value)
       POLLY_PUSH(m->arena, both->members, other->members.at[i]);
@@ -229,7 +229,7 @@ static void collect_phis(struct model *m, const struct block *block,
   POLLY_EACH_PHI(phi, block->ref) {
     if (is_carried(m, phi) && !polly_can_hoist(m, phi) &&
         !polly_is_index(m, phi, block)) {
-      polly_fact(m, phi)->variable = new_variable(m, phi);
+      polly_fact(m, phi)->variable = polly_new_variable(m, phi);
       POLLY_PUSH(m->arena, *phis, phi);
     }
   }

@@ -28,6 +28,7 @@ struct variable {
 };
 
 /* Variable.c. */
+struct variable *polly_new_variable(struct model *m, LLVMValueRef member);
 void polly_find_variables(struct model *m);
 struct variable *polly_snapshot(struct model *m, LLVMValueRef value);
 /* The variable's temporary. Asking for it has its assignments modelled. */
@@ -43,6 +44,25 @@ bool polly_leads_to(struct model *m, const struct block *from,
 /* Is an integer a function of the counters that operations can compute? */
 bool polly_is_index(struct model *m, LLVMValueRef value,
                     const struct block *user);
+
+/* What a statement is to do. */
+struct task {
+  struct point point;
+  isl_set *domain;
+  const struct edge *edge; /* on which it runs, if not in a block */
+  LLVMValueRef value;      /* NULL for a memcpy */
+  enum { OBTAIN, COMPUTE, COPY_VARIABLE, TEST_EDGE, TEST_BRANCH } method;
+  const struct edge *tested;  /* is it taken, or would its branch take it? */
+  const struct access *store; /* or else: */
+  struct polly_access write;
+  /* For calls that must set errno in order: a read that is only a dependence.
+   */
+  const struct polly_access *after;
+  bool unconditional;
+};
+
+/* Statement.c. */
+bool polly_add_statement(struct model *m, struct task task);
 
 /* One statement under construction. */
 struct builder {
@@ -71,6 +91,15 @@ struct polly_access polly_variable_access(struct model *m,
 
 bool polly_share_array(const struct access *a, const struct access *b);
 
+/* EarlyExit.c. The i1 temporaries of a loop that may end early. */
+struct flags {
+  struct variable *alive;
+  POLLY_LIST(struct variable *) taken; /* by exit */
+};
+bool polly_add_flags(struct model *m, struct nest *nest);
+int polly_read_alive(struct builder *b, struct nest *nest);
+int polly_read_taken(struct builder *b, const struct edge *exit);
+
 /* Arms.c. */
 bool polly_is_in_all_arms(struct model *m, const struct access *load);
 void polly_merge_arms(struct model *m);
@@ -89,6 +118,8 @@ unsigned polly_maximized_magnitudes(LLVMValueRef value);
 /* Predicate.c. Each returns an i1 operation, or POLLY_NONE for true. */
 int polly_block_predicate(struct builder *b, const struct block *block);
 int polly_edge_predicate(struct builder *b, const struct edge *edge);
+/* Given that the branch is reached. */
+int polly_branch_predicate(struct builder *b, const struct edge *edge);
 int polly_test(struct builder *b, isl_set *set);
 /* An operation for a predicate, even if it is true. */
 int polly_truth(struct builder *b, int predicate);

@@ -105,6 +105,9 @@ static const char *optimize(const struct polly_planner *planner,
     return "it does nothing";
   if (count > POLLY_MAX_PIECES)
     return "it has more than 64 statements";
+  for (int i = 0; i < planner->scop->loops.count; i++)
+    if (planner->scop->loops.at[i].ends_early)
+      return "an inner loop may end early";
   struct polly_group all = everything(planner, dependences);
   if (planner->target->unfuses_sums && has_fused_sum(all))
     return "on this target -O3 fuses only some of a sum's products, and the "

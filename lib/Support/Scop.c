@@ -60,5 +60,8 @@ int polly_scop_drop_unused_arrays(struct polly_scop *scop) {
       struct polly_access *access = polly_access_at(&scop->statements.at[i], j);
       access->array = index[access->array];
     }
+  for (int i = 0; i < scop->loops.count; i++)
+    if (scop->loops.at[i].ends_early)
+      scop->loops.at[i].alive = index[scop->loops.at[i].alive];
   return before - scop->arrays.count;
 }

@@ -14,7 +14,8 @@ static struct life life_of(const struct polly_scop *scop, int array) {
     const struct polly_statement *s = &scop->statements.at[i];
     if (s->write.array != array && !polly_reads_array(s, array))
       continue;
-    if (s->pinned)
+    if (s->pinned ||
+        (s->depth && scop->loops.at[s->loops[s->depth - 1]].ends_early))
       return (struct life){array, POLLY_NONE, POLLY_NONE};
     life.first = life.first == POLLY_NONE ? i : life.first;
     life.last = i;
