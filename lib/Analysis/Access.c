@@ -99,8 +99,9 @@ static bool add_lookup(struct model *m, struct access *access) {
     return polly_refuse(
         m, access->instruction,
         access->address.number ? "NonAffineAccess" : "VariantBasePtr",
-        "where %s is %s %s", polly_array_name(m, access->pointer),
-        access->is_write ? "written" : "read", polly_explain(m, culprit));
+        "the address of a %s %s %s",
+        access->is_write ? "store to" : "load from",
+        polly_array_name(m, access->pointer), polly_explain(m, culprit));
   int base = polly_leaf(m, access->address.base);
   int array =
       add_array(m,

@@ -57,7 +57,7 @@ static int parameter_of(struct model *m, struct polly_monomial monomial) {
     if (m->origin->parameters.at[i].origin == origin)
       return i;
   if (count == MAX_PARAMETERS) {
-    polly_refuse(m, polly_terminator(m->start->header), "Unprofitable",
+    polly_refuse(m, polly_terminator(m->start->header), "TooComplex",
                  "the nest has more than %d parameters", MAX_PARAMETERS);
     return POLLY_NONE;
   }

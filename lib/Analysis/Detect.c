@@ -37,7 +37,7 @@ static struct model *new_model(const struct detector *d, struct loop *start) {
 static bool build(struct detector *d, struct model *m) {
   LLVMValueRef location = polly_terminator(m->start->header);
   if (++d->attempts > MAX_ATTEMPTS)
-    return polly_refuse(m, location, "Unprofitable",
+    return polly_refuse(m, location, "TooComplex",
                         "the function has more than %d nests", MAX_ATTEMPTS);
   m->ctx = d->ctx = d->ctx ? d->ctx : polly_isl_context(d->arena);
   polly_quota_begin(m->ctx, d->settings->quota);
@@ -48,7 +48,7 @@ static bool build(struct detector *d, struct model *m) {
   if (outcome == POLLY_OVER_QUOTA)
     m->refusal.name = NULL;
   return polly_refuse(
-      m, location, "Unprofitable",
+      m, location, "TooComplex",
       outcome == POLLY_OVER_QUOTA
           ? "the nest takes too long to analyse"
           : "the nest's bounds or subscripts are too intricate");

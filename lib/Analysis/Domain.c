@@ -90,12 +90,12 @@ static bool refuse_exit(struct model *m, const struct edge *edge) {
   LLVMValueRef branch = polly_terminator(edge->from);
   if (polly_edge_condition(m, edge).exact)
     return polly_refuse(m, branch, "LoopBound",
-                        "when the loop ends depends on its data");
+                        "the loop's end depends on its data");
   LLVMValueRef culprit =
       LLVMIsABranchInst(branch)
           ? data_behind(m, LLVMGetCondition(branch), edge->from, 8)
           : NULL;
-  return polly_refuse(m, branch, "LoopBound", "when the loop ends %s",
+  return polly_refuse(m, branch, "LoopBound", "the loop's end %s",
                       polly_explain(m, culprit));
 }
 

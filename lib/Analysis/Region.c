@@ -165,7 +165,7 @@ static bool enter_loop(struct model *m, struct place *place) {
     return polly_refuse(m, polly_terminator(place->block), "LoopBound",
                         "the loop is entered in more than one way");
   if (polly_depth(m, loop) > POLLY_MAX_DEPTH)
-    return polly_refuse(m, polly_terminator(place->block), "Unprofitable",
+    return polly_refuse(m, polly_terminator(place->block), "TooComplex",
                         "the nest is more than %d loops deep", POLLY_MAX_DEPTH);
   place->nest = POLLY_NEW(m->arena, struct nest, 1);
   *place->nest = (struct nest){.loop = loop, .entering = place->in.at[0]};
@@ -187,7 +187,7 @@ static bool count_instructions(struct model *m, struct walk *walk,
       POLLY_PUSH(m->arena, m->loads, instruction);
   }
   if (walk->instructions > MAX_INSTRUCTIONS || walk->writes > MAX_WRITES)
-    return polly_refuse(m, polly_terminator(block), "Unprofitable",
+    return polly_refuse(m, polly_terminator(block), "TooComplex",
                         "the nest has more than %d instructions or %d stores",
                         MAX_INSTRUCTIONS, MAX_WRITES);
   return true;

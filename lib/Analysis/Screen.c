@@ -43,9 +43,36 @@ static bool has_fixed_size(LLVMValueRef value) {
           LLVMTypeIsSized(type));
 }
 
+static bool refuse_allocation(struct model *m, LLVMValueRef at) {
+  return polly_refuse(
+             m, at, "Alloca",
+             "the loop has a variable-length array, or calls alloca") ||
+         polly_hint(m, "give it a constant size (an enum or a macro), or "
+                       "declare it ahead of the loops");
+}
+
+/* What is left of a variable-length array whose size has proved constant. */
+static bool is_idle_scope(struct model *m, LLVMValueRef call) {
+  LLVMValueRef save =
+      polly_operand_count(call) ? LLVMGetOperand(call, 0) : call;
+  const struct block *block = polly_block_of(m->graph, save);
+  if (!polly_is_inside(m, save) || block->loop == m->start->parent)
+    return false;
+  for (LLVMUseRef use = LLVMGetFirstUse(save); use; use = LLVMGetNextUse(use)) {
+    const struct block *user = polly_block_of(m->graph, LLVMGetUser(use));
+    if (!polly_is_intrinsic(LLVMGetUser(use), "stackrestore") ||
+        (user && !polly_loop_has(block->loop, user)))
+      return false;
+  }
+  return true;
+}
+
 static bool screen_call(struct model *m, LLVMValueRef call) {
   if (polly_classify_call(m->graph->host, call).kind != CALL_UNKNOWN)
     return true;
+  if (polly_is_intrinsic(call, "stacksave") ||
+      polly_is_intrinsic(call, "stackrestore"))
+    return is_idle_scope(m, call) || refuse_allocation(m, call);
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return polly_refuse(m, call, "FuncCall", "the loop has inline assembly");
   if (!*polly_callee_name(call))
@@ -73,8 +100,7 @@ static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
     return polly_refuse(m, instruction, "FuncCall",
                         "the loop makes a call that may throw");
   case LLVMAlloca:
-    return polly_refuse(m, instruction, "Alloca",
-                        "the loop allocates on the stack");
+    return refuse_allocation(m, instruction);
   case LLVMLoad:
   case LLVMStore:
     if (is_plain_access(instruction))
@@ -148,7 +174,7 @@ static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
         objection_to(polly_arena_printf(m->arena, "%.*s", (int)length, name),
                      count > 1 ? LLVMGetOperand(option, 1) : NULL);
     if (objection && (*objection || !m->settings->sequels.count))
-      return polly_refuse(m, latch, "Unprofitable", "%s", objection);
+      return polly_refuse(m, latch, "Pragma", "%s", objection);
   }
   return true;
 }
@@ -177,7 +203,7 @@ bool polly_screen_loop(struct model *m, struct nest *nest) {
     LLVMValueRef data = data_in(m, branch, &budget);
     nest->ends_early |= data != NULL;
     if (data && !polly_may_end_early(m, nest->loop))
-      return polly_refuse(m, branch, "LoopBound", "when the loop ends %s",
+      return polly_refuse(m, branch, "LoopBound", "the loop's end %s",
                           polly_explain(m, data));
   }
   return screen_pragmas(m, polly_terminator(nest->back->from));

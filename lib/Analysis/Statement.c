@@ -91,7 +91,7 @@ bool polly_add_statement(struct model *m, struct task task) {
   if (b.divided)
     return split(m, task, b.divided);
   if (m->statements.count == MAX_STATEMENTS || s->ops.count > MAX_OPERATIONS)
-    return polly_refuse(m, polly_terminator(task.point.block), "Unprofitable",
+    return polly_refuse(m, polly_terminator(task.point.block), "TooComplex",
                         "the nest has more than %d statements, or one of more "
                         "than %d operations",
                         MAX_STATEMENTS, MAX_OPERATIONS);

@@ -27,9 +27,6 @@ static const char *hint_for_call(struct polly_host *host, LLVMValueRef call) {
                : "call the function by its name, so that it can be inlined";
   size_t length = 0;
   const char *symbol = LLVMGetValueName2(callee, &length);
-  if (starts_with(symbol, "llvm.stack"))
-    return "give the local array a constant size; in C, that takes an enum or "
-           "a macro";
   if (manages_memory(symbol))
     return "allocate before the nest, and free after it";
   if (starts_with(symbol, "_FortranA") && !starts_with(symbol, "_FortranAio"))

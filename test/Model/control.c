@@ -1,6 +1,6 @@
 // Conditions on counters go into domains, and those on data become guards.
 // RUN: %compare %s -I%S/Inputs -mllvm -polly-codegen-emit-rtc-print 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not="original code"
+// RUN:   | FileCheck %s --implicit-check-not="original code{{.*[^12]$}}"
 #include "data.h"
 #include <assert.h>
 

@@ -14,13 +14,13 @@ void calls(int n, int *a) {
 void histogram(int n, const int *keys, int *counts) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
-      // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}where 'counts' is written depends on data in 'keys'
+      // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}the address of a store to 'counts' depends on data in 'keys'
       counts[keys[i * n + j]] = j;
 }
 
 void sparse(int n, const long *restrict ends, float *sums) {
   for (int i = 0; i < n; i++)
-    // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}when the loop ends depends on data in 'ends'
+    // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}the loop's end depends on data in 'ends'
     for (long j = 0; j < ends[i]; j++)
       sums[j] += 1;
 }
@@ -43,6 +43,6 @@ void told_how(int n, float *a) {
 void squares(int n, float *a) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
-      // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}where 'a' is written is not affine
+      // CHECK: [[@LINE+1]]:{{.*}}remark{{.*}}the address of a store to 'a' is not affine
       a[i * j] = 1;
 }
