@@ -6,8 +6,7 @@
 class Plane {
 public:
   Plane(int rows, int cols)
-      : rows(rows), cols(cols),
-        pixels(std::make_unique<float[]>(size_t(rows) * cols)) {}
+      : rows(rows), cols(cols), pixels(new float[size_t(rows) * cols]()) {}
   float *operator[](int row) { return pixels.get() + size_t(row) * cols; }
   const float *operator[](int row) const {
     return pixels.get() + size_t(row) * cols;
@@ -45,6 +44,8 @@ KERNEL void hornSchunck(const Plane &first, const Plane &second, float alpha,
     average(v, vMean);
     for (int r = 1; r < rows - 1; r++)
       for (int c = 1; c < cols - 1; c++) {
+        // The analyzer misses that a new Plane is zeroed.
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign)
         const float ix = Ix[r][c], iy = Iy[r][c];
         const float error = (ix * uMean[r][c] + iy * vMean[r][c] + It[r][c]) /
                             (alpha * alpha + ix * ix + iy * iy);
