@@ -143,7 +143,8 @@ struct polly_plan {
   const struct polly_thread_settings *threads; /* NULL if it uses none */
   const struct polly_plan *serial; /* for one thread, if that gains too */
   int least_threads;               /* that beat one */
-  POLLY_LIST(struct polly_estimate) shared_cycles, barriers; /* to be summed */
+  POLLY_LIST(struct polly_estimate)
+  shared_cycles, barriers, written_bytes; /* to be summed */
 };
 
 /* Fills in `storage`, from `paths`. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { MAX_THREADS = 4096 };
+static const double MOVE_CYCLES_PER_BYTE = 0.75;
 
 static const char *const HELPER_MARK = "polly.team";
 
@@ -98,6 +99,16 @@ static LLVMValueRef sum_of(struct polly_emitter *e,
   return sum;
 }
 
+/* Results that fit the caller's cache would have stayed there, and now go to
+ * other cores and back. */
+static LLVMValueRef cycles_to_move(struct polly_emitter *e) {
+  return polly_intrinsic(
+      e, "llvm.smin",
+      sum_of(e, e->plan->written_bytes.at, e->plan->written_bytes.count,
+             MOVE_CYCLES_PER_BYTE),
+      polly_i64(e, (long)((double)e->target->l2_bytes * MOVE_CYCLES_PER_BYTE)));
+}
+
 /* Unlike a failure, neither way is rare. */
 static void go_on_if(const struct polly_emitter *e, LLVMValueRef condition,
                      LLVMBasicBlockRef otherwise) {
@@ -111,16 +122,18 @@ static struct polly_task choose_threads(struct polly_emitter *e,
                                         LLVMBasicBlockRef alone) {
   const struct polly_plan *plan = e->plan;
   LLVMValueRef work = polly_i64(e, POLLY_AMOUNT_LIMIT), each = polly_i64(e, 1);
+  LLVMValueRef moving = polly_i64(e, 0);
   if (!plan->threads->force) {
     work = sum_of(e, plan->shared_cycles.at, plan->shared_cycles.count, 1);
     each = polly_plus(e,
                       sum_of(e, plan->barriers.at, plan->barriers.count,
                              POLLY_BARRIER_CYCLES),
                       POLLY_THREAD_CYCLES);
+    moving = cycles_to_move(e);
   }
   go_on_if(e,
-           polly_compare(e, work, LLVMIntSGE,
-                         polly_times(e, each, plan->least_threads)),
+           polly_compare(e, LLVMBuildSub(e->builder, work, moving, ""),
+                         LLVMIntSGE, polly_times(e, each, plan->least_threads)),
            alone);
   struct polly_startup startup = polly_startup_weigh(e, work);
   go_on_if(e, startup.is_due, alone);

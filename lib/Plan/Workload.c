@@ -19,6 +19,14 @@ static struct polly_estimate estimate(const struct polly_plan *plan,
   return (struct polly_estimate){product, typical / product->typical};
 }
 
+static struct polly_estimate written_by(const struct polly_plan *plan,
+                                        const struct polly_piece *piece) {
+  const struct polly_reference *write = piece->work->write;
+  struct polly_estimate cells =
+      estimate(plan, piece, write->temporary ? 0 : write->varies, 1);
+  return (struct polly_estimate){cells.amount, write->type.bytes};
+}
+
 void polly_plan_measure_phases(const struct polly_planner *planner,
                                struct polly_plan *plan,
                                const struct polly_node *tree,
@@ -35,10 +43,13 @@ void polly_plan_measure_phases(const struct polly_planner *planner,
     POLLY_PUSH(
         planner->arena, plan->barriers,
         estimate(plan, path->leaf->piece, around, polly_part_starts(part)));
-    if (part.node->sharing != POLLY_ALONE)
+    if (part.node->sharing != POLLY_ALONE) {
+      POLLY_PUSH(planner->arena, plan->written_bytes,
+                 written_by(plan, path->leaf->piece));
       POLLY_PUSH(planner->arena, plan->shared_cycles,
                  estimate(plan, path->leaf->piece, ~0U,
                           polly_part_cycles(&sharer, part)));
+    }
     first += part.node->leaf_count;
   }
   double dearer =
