@@ -13,10 +13,6 @@ int polly_normalise_reload(struct polly_scop *scop, unsigned long quota);
  * (polly-delicm). */
 int polly_normalise_home(struct polly_scop *scop, unsigned long quota);
 
-/* Makes temporaries of the work arrays that alone keep the iterations of a loop
- * from running at once (polly-parallel). */
-int polly_normalise_expand(struct polly_scop *scop, unsigned long quota);
-
 /* Removes statements, operations and arrays that have no effect
  * (polly-simplify, polly-dce). */
 int polly_normalise_simplify(struct polly_scop *scop, unsigned long quota);

@@ -132,8 +132,6 @@ void polly_job_step(struct polly_job *job, enum polly_step step) {
     polly_job_import(job);
     break;
   case POLLY_STEP_OPTIMIZE:
-    if (polly_options.parallel)
-      normalise(job, polly_normalise_expand);
     job->known.has_plan &= job->wants_optimizer;
     job->wants_optimizer = true;
     break;

@@ -86,15 +86,6 @@ isl_multi_aff *polly_uniform_function(const struct polly_scop *scop,
   return POLLY_KEEP(scop->arena, search.found);
 }
 
-bool polly_runs_within(const struct polly_statement *s,
-                       const struct polly_statement *outer) {
-  isl_set *shadow = isl_set_project_out(isl_set_copy(s->domain), isl_dim_set,
-                                        outer->depth, s->depth - outer->depth);
-  bool is_within = isl_set_is_subset(shadow, outer->domain) == isl_bool_true;
-  isl_set_free(shadow);
-  return is_within;
-}
-
 bool polly_reads_array(const struct polly_statement *statement, int array) {
   for (int i = 0; i < statement->reads.count; i++)
     if (statement->reads.at[i].array == array)

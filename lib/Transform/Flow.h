@@ -26,9 +26,6 @@ isl_multi_aff *polly_uniform_function(const struct polly_scop *scop,
                                       __isl_keep isl_set *domain,
                                       __isl_keep isl_map *allowed);
 
-/* Does `outer` run for all the values of its counters for which `s` does? */
-bool polly_runs_within(const struct polly_statement *s,
-                       const struct polly_statement *outer);
 bool polly_reads_array(const struct polly_statement *statement, int array);
 bool polly_same_type(struct polly_type a, struct polly_type b);
 

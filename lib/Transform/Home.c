@@ -30,6 +30,15 @@ static __isl_give isl_multi_aff *cell_for(const struct polly_statement *store,
                                 isl_dim_in, s->depth - store->depth);
 }
 
+static bool is_followed_by(const struct polly_statement *s,
+                           const struct polly_statement *store) {
+  isl_set *outer = isl_set_project_out(isl_set_copy(s->domain), isl_dim_set,
+                                       store->depth, s->depth - store->depth);
+  bool followed = isl_set_is_subset(outer, store->domain) == isl_bool_true;
+  isl_set_free(outer);
+  return followed;
+}
+
 static bool avoids(const struct polly_scop *scop,
                    const struct polly_statement *s,
                    const struct polly_access *access,
@@ -64,7 +73,7 @@ static bool is_home(const struct polly_scop *scop, struct life life,
     bool writes = s->write.array == life.array;
     if ((writes && i > index) ||
         ((writes || polly_reads_array(s, life.array)) &&
-         !polly_runs_within(s, store)) ||
+         !is_followed_by(s, store)) ||
         (i != index && !avoids(scop, s, &s->write, store)))
       return false;
     bool reads_too_early = i == life.first && s->depth == store->depth;
