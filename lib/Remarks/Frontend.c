@@ -117,14 +117,15 @@ static bool is_member_of_this(LLVMValueRef load) {
          is_this(LLVMGetOperand(LLVMGetOperand(load, 0), 0));
 }
 
-/* `m->rows` or `v.size()`. A variable that is set to it will have precedence.
- */
+/* `m->rows` or `v.size()`, on the last line, so that a variable set to it has
+ * precedence. Nothing may come between a musttail call and its return. */
 static void declare_member(struct polly_sources *sources, LLVMValueRef value) {
   struct polly_spelling text =
       polly_spelling_at(sources, polly_location_of(value));
   if (!text.whole || !(text.owner || is_member_of_this(value)))
     return;
-  if (LLVMIsACallInst(value) && text.next == '(' && polly_is_integer(value))
+  if (LLVMIsACallInst(value) && !LLVMIsTailCall(value) && text.next == '(' &&
+      polly_is_integer(value))
     polly_debug_declare(value,
                         polly_arena_printf(sources->arena, "%s()", text.whole),
                         UINT_MAX);

@@ -24,15 +24,13 @@ struct polly_message polly_message(struct polly_host *host,
   struct polly_message m = {host, arena, remark,
                             .is_in_library = polly_is_in_library(ends.start)};
   LLVMMetadataRef at = polly_outside_library(polly_location_of(culprit));
-  if (!m.is_in_library) {
+  if (ends.start && !m.is_in_library) {
     m.start = ends.start;
     m.end = ends.end;
     at = polly_seen_from(m.start, at);
   } else if (polly_is_in_library(at)) {
     at = NULL;
   }
-  if (!at && !ends.start)
-    at = polly_outside_library(polly_location_of(culprit));
   m.remark.block = nest;
   m.remark.location =
       at ? at
