@@ -24,10 +24,11 @@ struct polly_reporter polly_reporter(struct polly_host *host,
 void polly_report_refusals(struct polly_reporter *reporter,
                            const struct polly_detection *detection);
 
-/* These make one remark for each nest of the region. */
+/* These make one remark for each nest of the region. With `is_outer`, the nests
+ * inside will get their own. */
 void polly_report_declined(struct polly_reporter *reporter, const char *pass,
                            const struct polly_region *region,
-                           struct polly_refusal refusal);
+                           struct polly_refusal refusal, bool is_outer);
 void polly_report_optimized(struct polly_reporter *reporter,
                             const struct polly_region *region,
                             const struct polly_plan *plan,

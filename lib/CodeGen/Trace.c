@@ -93,7 +93,7 @@ static void print_at_exit(const struct polly_trace *t) {
   LLVMPositionBuilderBefore(
       builder, LLVMGetBasicBlockTerminator(printer_of(module, builder)));
   LLVMValueRef nothing = string(builder, ""), title = string(builder, t->title);
-  LLVMValueRef format = string(builder, "polly: %s: %s ran %zu %s%s\n");
+  LLVMValueRef format = string(builder, "polly: %s: %s %zu %s%s\n");
   LLVMValueRef once = string(builder, "time"), often = string(builder, "times");
   LLVMTypeRef fixed[] = {LLVMTypeOf(integer(builder, 0)), LLVMTypeOf(format)};
   LLVMTypeRef type = LLVMFunctionType(fixed[0], fixed, 2, true);
@@ -109,7 +109,8 @@ static void print_at_exit(const struct polly_trace *t) {
         LLVMBuildSelect(builder, LLVMBuildIsNull(builder, count, ""), nothing,
                         format, ""),
         title,
-        string(builder, code_of(i)),
+        string(builder, i && t->has_versions ? "left to the next version"
+                                             : TEXT("%s ran", code_of(i))),
         count,
         LLVMBuildSelect(
             builder,
@@ -129,7 +130,11 @@ polly_trace_begin(const struct polly_commit_settings *settings,
                   LLVMBuilderRef builder) {
   const struct polly_scop *scop = speaker->region->scop;
   struct polly_trace trace = {
-      settings, scop->arena, builder, scop->function,
+      settings,
+      scop->arena,
+      builder,
+      scop->function,
+      .has_versions = speaker->region->versions.count,
       .title = polly_region_title(speaker->region, settings->number)};
   const struct polly_trace *t = &trace;
   POLLY_PUSH(t->arena, trace.failures, "");

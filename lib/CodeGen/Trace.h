@@ -10,6 +10,7 @@ struct polly_trace {
   LLVMBuilderRef builder;
   const char *function, *title;
   POLLY_LIST(const char *) failures; /* by outcome; NULL if it cannot occur */
+  bool has_versions; /* others may stand between this and the original */
   LLVMValueRef counts;
 };
 

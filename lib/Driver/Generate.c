@@ -11,27 +11,61 @@
 static const char clean_up[] =
     "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,loop-mssa(licm)";
 
-static void report_no_plan(struct run *run, const struct polly_job *job) {
-  struct polly_refusal refusal = {.name = "Unprofitable",
+/* Might parts of a region that got no new code do better? */
+static bool shrinks(const struct polly_job *job) {
+  return job->known.plan || job->region->is_irregular ||
+         !strstr(job->known.why_no_plan, "faster");
+}
+
+static bool has_next_round(const struct run *run, const struct polly_job *job) {
+  return run->pipeline->standard && !job->imported.order && run->rounds_left;
+}
+
+static void add_sequels(struct run *run, const struct polly_job *job,
+                        bool made) {
+  bool wants_parts = !made && shrinks(job);
+  if (!has_next_round(run, job) || (wants_parts && run->pipeline->tentative))
+    return;
+  polly_sequel_list own =
+      wants_parts ? job->region->parts : job->region->versions;
+  for (int i = 0; i < own.count; i++)
+    POLLY_PUSH(run->arena, run->sequels, own.at[i]);
+}
+
+static struct polly_refusal refusal_of(const struct polly_job *job) {
+  if (job->known.plan)
+    return (struct polly_refusal){
+        .name = "TooComplex",
+        .reason = "the new code or its run-time check would be too complex",
+        .hint =
+            "keep sizes and pointers in local variables, or split the nest"};
+  if (!strstr(job->known.why_no_plan, "too long"))
+    return (struct polly_refusal){.name = "Unprofitable",
                                   .reason = job->known.why_no_plan};
-  if (strstr(refusal.reason, "too long")) {
-    refusal.name = "TooComplex";
-    refusal.hint =
-        job->known.dependences || !job->known.has_dependences
-            ? "split the nest, or raise -polly-schedule-computeout"
-            : "split the nest, or raise -polly-dependences-computeout";
-  }
-  polly_report_declined(&run->reporter, "polly-opt-isl", job->region, refusal);
+  return (struct polly_refusal){
+      .name = "TooComplex",
+      .reason = job->known.why_no_plan,
+      .hint = job->known.dependences || !job->known.has_dependences
+                  ? "split the nest, or raise -polly-schedule-computeout"
+                  : "split the nest, or raise -polly-dependences-computeout"};
+}
+
+/* Nests that are tried again get their remarks then. */
+static void report_failure(struct run *run, const struct polly_job *job) {
+  bool is_retried = has_next_round(run, job) && shrinks(job);
+  if (run->pipeline->tentative || (is_retried && job->region->parts.count > 1))
+    return;
+  polly_report_declined(&run->reporter,
+                        job->known.plan ? "polly-codegen" : "polly-opt-isl",
+                        job->region, refusal_of(job),
+                        is_retried && job->region->origin->depth > 2);
 }
 
 static LLVMValueRef commit(struct run *run, int index) {
   struct polly_job *job = &run->jobs.at[index];
   const struct polly_plan *plan = polly_job_plan(job);
-  if (!plan) {
-    if (!run->pipeline->tentative)
-      report_no_plan(run, job);
+  if (!plan)
     return NULL;
-  }
   polly_topic_list topics = {0};
   struct polly_commit_settings settings = {
       polly_options.trace, polly_options.count_runs, run->reporter.sources,
@@ -40,14 +74,6 @@ static LLVMValueRef commit(struct run *run, int index) {
   LLVMValueRef made = polly_commit(job->region, plan, job->target, &settings);
   if (made)
     polly_report_optimized(&run->reporter, job->region, plan, topics);
-  else if (!run->pipeline->tentative)
-    polly_report_declined(
-        &run->reporter, "polly-codegen", job->region,
-        (struct polly_refusal){
-            .name = "TooComplex",
-            .reason = "the new code or its run-time check would be too complex",
-            .hint = "keep sizes and pointers in local variables, or split the "
-                    "nest"});
   polly_job_settle_buffers(job, made);
   return made;
 }
@@ -61,26 +87,17 @@ static void verify(const struct run *run, LLVMValueRef function) {
                                         polly_symbol(function)));
 }
 
-static void add_sequels(struct run *run, const struct polly_job *job,
-                        bool made) {
-  bool shrinks = !made && (job->known.plan || job->region->is_irregular ||
-                           !strstr(job->known.why_no_plan, "faster"));
-  if (!run->pipeline->standard || job->imported.order ||
-      (shrinks && run->pipeline->tentative))
-    return;
-  polly_sequel_list own = shrinks ? job->region->parts : job->region->versions;
-  for (int i = 0; i < own.count; i++)
-    POLLY_PUSH(run->arena, run->sequels, own.at[i]);
-}
-
 bool polly_generate_code(struct run *run) {
   POLLY_LIST(LLVMValueRef) made = {0};
   for (int i = 0; i < run->jobs.count; i++) {
-    LLVMValueRef function = run->jobs.at[i].failed ? NULL : commit(run, i);
-    if (!run->jobs.at[i].failed)
-      add_sequels(run, &run->jobs.at[i], function);
+    if (run->jobs.at[i].failed)
+      continue;
+    LLVMValueRef function = commit(run, i);
+    add_sequels(run, &run->jobs.at[i], function);
     if (function)
       POLLY_PUSH(run->arena, made, function);
+    else
+      report_failure(run, &run->jobs.at[i]);
     if (function && polly_options.parallel && polly_team_body(function))
       POLLY_PUSH(run->arena, made, polly_team_body(function));
   }

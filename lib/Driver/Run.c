@@ -196,7 +196,8 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
                         struct polly_host *host) {
   if (!polly_is_candidate(polly_host_function(host)))
     return false;
-  struct run run = {pipeline, host, .arena = polly_arena_create()};
+  struct run run = {pipeline, host, .arena = polly_arena_create(),
+                    .rounds_left = MAX_ROUNDS - 1};
   run.reporter = polly_reporter(host, run.arena);
   bool changed = false;
   if (pipeline->standard)
@@ -205,7 +206,7 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
     changed = prepare(&run);
     if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT, POLLY_STEP_CODEGEN))
       changed |= work_on_regions(&run);
-    for (int round = 1; run.sequels.count && round < MAX_ROUNDS; round++)
+    while (run.sequels.count && run.rounds_left--)
       changed |= work_on_regions(&run);
   } else {
     run.reporter.excuse = "it is not compiled for speed";

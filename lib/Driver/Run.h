@@ -12,6 +12,7 @@ struct run {
   struct polly_target target;
   POLLY_LIST(struct polly_job) jobs;
   polly_sequel_list sequels; /* for the next round */
+  int rounds_left;
 };
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */

@@ -129,11 +129,11 @@ static nest_list nests_of(const struct polly_region *region) {
 
 void polly_report_declined(struct polly_reporter *r, const char *pass,
                            const struct polly_region *region,
-                           struct polly_refusal refusal) {
+                           struct polly_refusal refusal, bool is_outer) {
   nest_list nests = r->sources ? nests_of(region) : (nest_list){0};
   for (int i = 0; i < nests.count; i++) {
     refusal.nest = nests.at[i].header;
-    decline(r, pass, refusal, false);
+    decline(r, pass, refusal, is_outer);
   }
 }
 
@@ -239,6 +239,9 @@ void polly_report_optimized(struct polly_reporter *r,
     if (conditions)
       polly_message_say(&m, ". Runs if ", "RunsIf",
                         i ? as_with(r, nests.at[0]) : conditions);
+    if (region->versions.count)
+      polly_message_say(&m, ". ", "Versions",
+                        "Other strides get versions of their own");
     for (int j = 0; j < in_full.count; j++)
       polly_message_record(&m, "Condition", in_full.at[j]);
     record_outline(&m, region->origin,

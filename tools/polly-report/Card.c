@@ -36,6 +36,8 @@ static void print_title(FILE *out, const struct nest *nest) {
                   "</span>");
   if (nest->is_outer)
     fputs(" <span class=\"tag\">only the outer loop</span>", out);
+  if (nest->has_versions)
+    fputs(" <span class=\"tag\">other strides get versions too</span>", out);
   if (nest->repeats)
     fprintf(out, " <span class=\"tag\">in %d objects</span>",
             nest->repeats + 1);

@@ -67,6 +67,8 @@ static void take_argument(const struct reader *r, struct nest *nest,
     nest->hint = value;
   else if (!strcmp(key, "Outer"))
     nest->is_outer = true;
+  else if (!strcmp(key, "Versions"))
+    nest->has_versions = true;
   else if (!strcmp(key, "In"))
     nest->function = value;
   else if (!strcmp(key, "Copy"))

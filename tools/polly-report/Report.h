@@ -30,7 +30,7 @@ struct nest {
   const char *plan, *reason, *hint;
   const struct file *file;
   unsigned line, column, first_line, last_line;
-  bool is_outer;
+  bool is_outer, has_versions;
   POLLY_LIST(const char *) conditions;
   POLLY_LIST(struct code_line) code;
   POLLY_LIST(struct axis) axes;
