@@ -108,7 +108,7 @@ static void look_at_address(struct model *m, const struct access *access) {
   }
 }
 
-/* A flat subscript may be tested too, but then nothing else is added to it. */
+/* As in the test for padding, 0 <= y * stride + ky. */
 static void look_at_test(struct model *m, LLVMValueRef compare,
                          const struct block *block) {
   sighting_list found = {0};
@@ -126,7 +126,8 @@ void polly_find_steps(struct model *m) {
     look_at_address(m, m->accesses.at[i]);
   for (int i = 0; i < m->blocks.count; i++)
     POLLY_EACH_INSTRUCTION(compare, m->blocks.at[i]->ref) {
-      if (LLVMIsAICmpInst(compare))
+      if (LLVMIsAICmpInst(compare) &&
+          !polly_bounds_loop(m->graph, compare, false))
         look_at_test(m, compare, m->blocks.at[i]);
     }
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from . import dense, free, idioms, science, stencils
+from . import dense, free, idioms, irregular, science, stencils
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -46,6 +46,10 @@ FAMILIES: dict[Family, int] = {
     science.repeated_calls: 3,
     science.residual: 5,
     science.symmetric_pairs: 2,
+    irregular.arms: 4,
+    irregular.resampling: 4,
+    irregular.escape: 2,
+    irregular.butterflies: 1,
     free.free_form: 16,
 }
 STYLES = {
