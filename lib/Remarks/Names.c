@@ -31,12 +31,15 @@ static enum fit fit_of(const struct namer *n, const struct polly_variable *v) {
   return v->is_part ? A_MEMBER : EXACT;
 }
 
-/* After `int j = i` a value has two names, and the first is its own. */
+/* After `int j = i` a value has two names, and the first is its own. A
+ * global would bring those of every function that points at it. */
 static const char *variable(const struct namer *n, LLVMValueRef value,
                             enum fit least) {
   struct polly_variable all[MAX_VARIABLES];
   const struct polly_variable *best = NULL;
-  int count = polly_debug_variables(value, all, MAX_VARIABLES);
+  int count = LLVMIsAConstant(value)
+                  ? 0
+                  : polly_debug_variables(value, all, MAX_VARIABLES);
   for (const struct polly_variable *v = all; v < all + count; v++)
     if (fit_of(n, v) >= least && !polly_is_in_library(v->location) &&
         (!best || fit_of(n, v) > fit_of(n, best) ||

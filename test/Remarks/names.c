@@ -88,3 +88,18 @@ int narrowed(int n, const short *a) {
   }
   return sum;
 }
+
+// A global keeps its name, whatever other functions call it.
+float grid[300][300], total[300][300];
+void clear(int n) {
+  float *alias = grid[0];
+  for (int i = 0; i < n; i++)
+    show((int)alias[i]);
+}
+void globals(void) {
+  // CHECK: names.c:[[@LINE+1]]:3: remark: nest optimized: {{.*}} grid packed
+  for (int i = 0; i < 300; i++)
+    for (int j = 0; j < 300; j++)
+      for (int k = 0; k < 300; k++)
+        total[i][j] += grid[i][k] * grid[k][j];
+}
