@@ -3,12 +3,21 @@
  * and emitting both ask here which ones do, and how. */
 #ifndef POLLY_BUNDLE_H
 #define POLLY_BUNDLE_H
+#include "polly/Piece.h"
 #include "polly/Target.h"
 
 enum {
   POLLY_MAX_INTERLEAVE = 8, /* cells from one lane to the next */
   POLLY_FIELD_REACH = 256,
 };
+
+/* How many bytes `b` lies after `a`, or POLLY_FAR. Parameters are not looked
+ * at, so this may guide a choice but proves nothing. */
+long polly_distance(const struct polly_reference *a,
+                    const struct polly_reference *b);
+/* Are they in one loop body, and write fields of the same structure? */
+bool polly_write_one_structure(const struct polly_piece *a,
+                               const struct polly_piece *b);
 
 /* The cells around one that a block also reads, or also writes, in the same
  * instances. Offsets count cells from that one. */

@@ -57,6 +57,8 @@ bool polly_formula_is_linear(const struct polly_formula *formula, int variable);
 bool polly_formula_involves(const struct polly_formula *formula, int variable);
 bool polly_condition_involves(const struct polly_condition *condition,
                               int variable);
+bool polly_formulas_are_equal(const struct polly_formula *a,
+                              const struct polly_formula *b);
 /* Equal but perhaps for their constants? */
 bool polly_formulas_are_parallel(const struct polly_formula *a,
                                  const struct polly_formula *b);

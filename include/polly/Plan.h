@@ -31,8 +31,9 @@ struct polly_plan_settings {
   unsigned long quota;
 };
 
-/* The fastest order that we can find, checked against `dependences`. If it
- * gains too little or takes too long to find: NULL, and a sentence in `why`. */
+/* The fastest order that we can find, checked against `dependences`, which are
+ * NULL for more than POLLY_MAX_PIECES statements. If it gains too little or
+ * takes too long to find: NULL, and a sentence in `why`. */
 const struct polly_plan *polly_plan_optimize(
     const struct polly_scop *scop, const struct polly_dependences *dependences,
     const struct polly_target *target,

@@ -15,6 +15,9 @@ enum {
   POLLY_MAX_RANK = 10,
   POLLY_MAX_HOPS = 3, /* pointers that are followed to a row */
   POLLY_MAX_OPERANDS = 4,
+  /* Statements. With more, isl is not asked about pairs of them. */
+  POLLY_MAX_NORMALISED = 128,
+  POLLY_MAX_PIECES = 64,
   /* The check keeps parameters below 2^40 in magnitude, and the model keeps
    * coefficients below 2^20, so affine forms are exact in 64 bits. */
   POLLY_PARAMETER_BITS = 40,
@@ -54,6 +57,12 @@ struct polly_rows {
   int64_t growth;
 };
 
+/* Of a local array that holds nothing at the start or the end of an iteration:
+ * how many loops lie around it, and its size from `base` on. Otherwise 0. */
+struct polly_lifetime {
+  int depth, bytes;
+};
+
 /* Cell [s0, s1, ...] lies at base + s0 * strides[0] + s1 * strides[1] + ...
  * A cell of an array that is written shares no byte with any other accessed
  * cell, of this array or another. Arrays that are only read may overlap each
@@ -73,6 +82,7 @@ struct polly_array {
   int base; /* origin of an invariant pointer */
   int rank;
   struct polly_rows rows;
+  struct polly_lifetime lifetime;
   struct polly_stride strides[POLLY_MAX_RANK]; /* largest first */
 };
 
@@ -191,6 +201,8 @@ struct polly_scop {
   POLLY_LIST(struct polly_array) arrays;
   POLLY_LIST(struct polly_loop) loops;
   POLLY_LIST(struct polly_statement) statements;
+  /* Without our check, LLVM cannot move some loads ahead of stores. */
+  bool fears_overlap;
 };
 
 /* How many loops enclose both statements? */

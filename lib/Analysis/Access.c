@@ -285,6 +285,8 @@ static bool add_group(struct model *m, struct group *group) {
                 : polly_leaf(m, group->base),
       .rank = group->rank,
       .rows = group->rows};
+  if (!start)
+    array.lifetime = polly_find_lifetime(m, group);
   for (int k = 0; k < group->rank; k++)
     array.strides[k] = stride_of(m, group->strides[k]);
   int index = add_array(m, array, group->base);

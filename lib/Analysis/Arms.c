@@ -68,14 +68,27 @@ static int position_of(struct model *m, const struct access *access) {
   return polly_fact(m, access->instruction)->position;
 }
 
-/* Does nothing touch the array on the ways from `store` down to `last`? */
+/* As two fields of a structure are. */
+static bool are_apart(struct model *m, const struct access *a,
+                      const struct access *b) {
+  int64_t bytes;
+  return LLVMIsACallInst(b->instruction) == NULL && a->address.number &&
+         b->address.number && polly_same_object(a->address, b->address) &&
+         polly_poly_is_constant(
+             polly_poly_subtract(b->address.number, a->address.number),
+             &bytes) &&
+         (bytes >= (int64_t)LLVMStoreSizeOfType(m->layout, a->type) ||
+          bytes <= -(int64_t)LLVMStoreSizeOfType(m->layout, b->type));
+}
+
+/* Does nothing touch the cell on the ways from `store` down to `last`? */
 static bool can_wait(struct model *m, const struct access *store,
                      const struct access *last) {
   for (int i = 0; i < m->accesses.count; i++) {
     const struct access *other = m->accesses.at[i];
     if (position_of(m, other) > position_of(m, store) &&
         position_of(m, other) <= position_of(m, last) &&
-        polly_share_array(store, other) &&
+        polly_share_array(store, other) && !are_apart(m, store, other) &&
         polly_leads_to(m, store->block, other->block,
                        store->block->loop->header))
       return false;

@@ -1,6 +1,7 @@
 /* Trying to model a function's loops, the outermost and longest runs first. */
 #include "Allowed.h"
 #include "Model.h"
+#include "Unrolled.h"
 #include <limits.h>
 #include <string.h>
 
@@ -149,6 +150,8 @@ static bool try_version(struct detector *d, const struct model *general,
 
 static void try_from(struct detector *d, struct loop *start, int limit,
                      int version) {
+  if (start->height == 1 && !d->settings->force)
+    limit = 1;
   while (limit > 0) {
     struct model *m = new_model(d, start);
     bool selected = polly_region_select(m, limit);
@@ -191,13 +194,15 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
   struct detector d = {
       .function = function, .arena = arena, .settings = settings};
   int least_height = settings->force ? 1 : 2;
-  if (!polly_ir_has_nest(host, least_height))
+  if (!polly_ir_has_nest(host, least_height) &&
+      !polly_has_unrolled_loop(host, function))
     return d.found;
   d.graph = polly_graph_build(host, function, arena);
   for (int i = 0; i < d.graph->count && d.attempts <= MAX_ATTEMPTS; i++) {
     struct block *block = d.graph->blocks[i];
     if (!polly_is_header(block) || block->claimed || block->leftover ||
-        block->loop->height < least_height)
+        (block->loop->height < least_height &&
+         !polly_seems_unrolled(host, block->ref)))
       continue;
     struct polly_sequel allowed = allowance(&d, block->loop);
     if (!allowed.nests)

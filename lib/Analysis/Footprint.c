@@ -274,3 +274,17 @@ bool polly_find_rivals(struct model *m) {
          polly_refuse(m, polly_terminator(m->start->header), "Alias",
                       "more than %d pairs of arrays might overlap", MAX_RIVALS);
 }
+
+/* Does a block load from one array after it has stored to another? */
+bool polly_fears_overlap(struct model *m) {
+  const struct access *store = NULL;
+  for (int i = 0; m->origin->rivals.count && i < m->accesses.count; i++) {
+    const struct access *access = m->accesses.at[i];
+    if (access->is_write)
+      store = access;
+    else if (store && store->block == access->block &&
+             store->address.base != access->address.base)
+      return true;
+  }
+  return false;
+}

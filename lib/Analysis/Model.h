@@ -11,8 +11,8 @@
 
 enum {
   MAX_INSTRUCTIONS = 4000,
-  MAX_WRITES = 64,
-  MAX_STATEMENTS = 128,
+  MAX_WRITES = 160,
+  MAX_STATEMENTS = 400,
   MAX_OPERATIONS = 1500, /* of one statement */
   MAX_PARAMETERS = 24,
   MAX_DISJUNCTS = 8,
@@ -451,6 +451,7 @@ struct polly_footprint polly_cell_footprint(struct model *m, LLVMValueRef load);
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);
+bool polly_fears_overlap(struct model *m);
 
 /* EarlyExit.c. */
 bool polly_may_end_early(struct model *m, const struct loop *loop);

@@ -244,7 +244,7 @@ static bool begin(struct model *m) {
 
 static bool has_useful_nest(const struct model *m, int first) {
   for (int i = first; i < m->nests.count; i++)
-    if (m->settings->force || m->nests.at[i]->height > 1)
+    if (i == 0 || m->settings->force || m->nests.at[i]->height > 1)
       return true;
   return false;
 }

@@ -75,6 +75,10 @@ polly_poly polly_take_start(struct model *m, struct group *group);
 const struct polly_bound *polly_bound_lookup(struct model *m,
                                              struct access *lookup);
 
+/* Lifetime.c. */
+struct polly_lifetime polly_find_lifetime(struct model *m,
+                                          const struct group *group);
+
 /* Footprint.c. */
 bool polly_add_footprint(struct model *m, const struct group *group, int array);
 bool polly_add_lookup_footprint(struct model *m, struct access *lookup,

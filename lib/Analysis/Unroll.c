@@ -155,7 +155,7 @@ void polly_unroll_periods(struct model *m) {
         helps |= has_remainders(s);
       }
     }
-    if (helps && m->statements.count * nest->period <= MAX_STATEMENTS) {
+    if (helps && m->statements.count * nest->period <= POLLY_MAX_NORMALISED) {
       unroll(m, nest, begin, end);
       done = nest->loop;
     }

@@ -66,10 +66,12 @@ bool polly_job_is_optimized(const struct polly_job *job) {
 }
 
 static const struct polly_plan *optimize(struct polly_job *job) {
-  const struct polly_dependences *dependences = polly_job_dependences(job);
+  bool is_large = job->region->scop->statements.count > POLLY_MAX_PIECES;
+  const struct polly_dependences *dependences =
+      is_large ? NULL : polly_job_dependences(job);
   job->known.why_no_plan = "the dependences take too long to compute";
   struct polly_plan_settings settings = plan_settings(job->target);
-  return dependences
+  return dependences || is_large
              ? polly_plan_optimize(job->region->scop, dependences, job->target,
                                    &settings, &job->known.why_no_plan)
              : NULL;
@@ -110,6 +112,7 @@ isl_schedule *polly_job_order(struct polly_job *job) {
 static void normalise(struct polly_job *job,
                       int (*step)(struct polly_scop *, unsigned long)) {
   if (!job->imported.order &&
+      job->region->scop->statements.count <= POLLY_MAX_NORMALISED &&
       step(job->region->scop, polly_quota(polly_options.model_quota)))
     job->known = (struct polly_findings){0};
 }

@@ -1,7 +1,40 @@
 #include "polly/Bundle.h"
-#include "polly/Piece.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+long polly_distance(const struct polly_reference *a,
+                    const struct polly_reference *b) {
+  if (!polly_same_array(a, b) || a->type.kind != b->type.kind ||
+      a->type.bits != b->type.bits || a->rank != b->rank ||
+      memcmp(a->steps, b->steps, sizeof a->steps) != 0)
+    return POLLY_FAR;
+  long bytes = 0;
+  for (int d = 0; d < a->rank; d++) {
+    long cells = b->subscripts[d].constant - a->subscripts[d].constant;
+    long stride = a->subscripts[d].stride;
+    if (cells && (labs(cells) > POLLY_FIELD_REACH || stride == POLLY_FAR))
+      return POLLY_FAR;
+    bytes += cells * stride;
+  }
+  return bytes;
+}
+
+bool polly_write_one_structure(const struct polly_piece *a,
+                               const struct polly_piece *b) {
+  const struct polly_reference *write = a->work->write;
+  int depth = a->statement->depth;
+  if (!depth || depth != b->statement->depth ||
+      polly_shared_depth(a->statement, b->statement) < depth || a->is_border ||
+      b->is_border)
+    return false;
+  long bytes = labs(polly_distance(write, b->work->write)), step = POLLY_FAR;
+  for (int c = 0; c < depth; c++)
+    if (write->steps[c] && labs(write->steps[c]) < step)
+      step = labs(write->steps[c]);
+  return bytes && bytes < step && step != POLLY_FAR &&
+         bytes <= (long)POLLY_MAX_PIECES * write->type.bytes;
+}
 
 int polly_fields_add(struct polly_fields *fields, long bytes_away) {
   if (bytes_away % fields->bytes ||

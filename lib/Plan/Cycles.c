@@ -37,58 +37,19 @@ static bool is_in_registers(const struct block *block,
                             const struct polly_reference *reference) {
   if (!reference->temporary || reference->temporary->is_pack)
     return false;
-  int shared = path->depth;
-  for (int i = 0; i < block->all_count; i++) {
-    int own = polly_shared_levels(path, block->all[i].path);
-    if (own < shared && polly_work_uses(block->all[i].path->leaf->piece->work,
-                                        reference->temporary))
-      shared = own;
-  }
-  for (int l = shared; l < path->depth; l++)
-    if (reference->varies & POLLY_BIT(path->bindings[l]->counter))
+  int level = path->depth - 1;
+  while (level >= 0 &&
+         !(reference->varies & POLLY_BIT(path->bindings[level]->counter)))
+    level--;
+  for (int i = 0; level >= 0 && i < block->all_count; i++) {
+    const struct polly_path *other = block->all[i].path;
+    bool is_inside = other->depth > level &&
+                     other->first_leaves[level] == path->first_leaves[level];
+    if (!is_inside &&
+        polly_work_uses(other->leaf->piece->work, reference->temporary))
       return false;
+  }
   return true;
-}
-
-/* By how many copies is `b` ahead of `a`? -1 if they never meet. */
-static long copies_apart(const struct polly_reference *a, int jam,
-                         const struct polly_reference *b) {
-  if (!polly_same_array(a, b) || a->varies != b->varies || a->rank != b->rank)
-    return -1;
-  long apart = 0;
-  for (int d = 0; d < a->rank; d++) {
-    const struct polly_subscript *x = &a->subscripts[d], *y = &b->subscripts[d];
-    for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-      if (x->coefficients[c] != y->coefficients[c])
-        return -1;
-    long gap = labs(x->constant - y->constant);
-    long step = jam == POLLY_NONE ? 0 : labs(x->coefficients[jam]);
-    if (gap && (!step || gap % step))
-      return -1;
-    apart = gap ? gap / step : apart;
-  }
-  return apart;
-}
-
-/* The part of an operation's copies that earlier ones have not done already. */
-static double novelty(const struct block *block, int leaf, int index, int jam) {
-  const struct polly_work *work = block->leaves[leaf].path->leaf->piece->work;
-  const struct polly_reference *read = polly_work_read(work, index);
-  double part = 1;
-  for (int l = 0; l <= leaf; l++) {
-    const struct polly_work *other = block->leaves[l].path->leaf->piece->work;
-    for (int i = 0; i < (l == leaf ? index : other->op_count); i++) {
-      const struct polly_reference *earlier = polly_work_read(other, i);
-      long apart = read && earlier ? copies_apart(earlier, jam, read) : -1;
-      if (apart >= 0)
-        part = fmin(part, (double)apart / block->copies);
-      if (!read && l < leaf && other->live[i] &&
-          other->ops[i].origin != POLLY_NONE &&
-          other->ops[i].origin == work->ops[index].origin)
-        return 0;
-    }
-  }
-  return part;
 }
 
 /* LLVM narrows only the arithmetic that leads straight to a narrow store. */
@@ -252,7 +213,7 @@ static bool straddles_store(const struct block *block,
     const struct polly_reference *write =
         block->leaves[l].path->leaf->piece->work->write;
     if (read->rank && read->steps[roles->vector] == read->type.bytes &&
-        copies_apart(write, roles->vector, read) > 0 &&
+        polly_copies_apart(write, roles->vector, read) > 0 &&
         read->subscripts[read->rank - 1].constant <
             write->subscripts[read->rank - 1].constant)
       return true;
@@ -268,7 +229,7 @@ static void add_leaf(struct block *block, int leaf) {
     if (!work->live[i] || work->ops[i].opcode == POLLY_OP_INVARIANT)
       continue;
     const struct polly_reference *read = polly_work_read(work, i);
-    double part = novelty(block, leaf, i, roles.jam);
+    double part = polly_novelty(block, leaf, i, roles.jam);
     double count = repeats(block, &roles, work->varies[i]) * part;
     bool moves =
         work->varies[i] & POLLY_BIT(roles.innermost) ||
@@ -404,7 +365,12 @@ double polly_run_cycles(const struct polly_planner *planner,
                   instructions(&block.each);
   double chain = block.chain * fmax(1, stretch) *
                  fmax(leaves->masked, length / (length + WINDOW));
-  double cycles = cycles_of(block.target, &block.each, chain) +
+  bool is_scalar = path->depth && block.copies * block.lanes == 1;
+  double side_by_side = is_scalar && !planner->scop->fears_overlap
+                            ? polly_side_by_side_gain(&block)
+                            : 1;
+  double cycles = cycles_of(block.target, &block.each, chain * side_by_side) /
+                      side_by_side +
                   (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
                   (cycles_of(block.target, &block.once, 0) +
                    (block.copies * block.lanes > 1 ? LOOP_START_CYCLES : 2)) /

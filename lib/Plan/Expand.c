@@ -26,12 +26,12 @@ static bool never_occurs(struct polly_group group, __isl_take isl_map *map) {
       map, isl_set_copy(group.graph->planner->scop->context)));
 }
 
-static bool is_plain(const struct polly_reference *reference, int bytes,
-                     int level) {
+bool polly_can_expand(const struct polly_reference *reference, int bytes,
+                      int counter) {
   bool fits = reference->rank && reference->rank < POLLY_MAX_RANK &&
               reference->type.bytes == bytes &&
               reference->type.bits == 8 * bytes &&
-              !(reference->varies & POLLY_BIT(level));
+              !(reference->varies & POLLY_BIT(counter));
   for (int d = 0; d < reference->rank; d++)
     fits &= reference->subscripts[d].stride > 0 &&
             reference->subscripts[d].stride < MAX_STRIDE &&
@@ -70,7 +70,7 @@ static bool is_work_array(struct polly_group group,
         is_read |= i < work->op_count && !polly_same_array(work->write, own);
         if (is_costly
                 ? !is_read || (i < work->op_count && !is_filled(group, p, own))
-                : !is_plain(own, write->type.bytes, group.level))
+                : !polly_can_expand(own, write->type.bytes, group.level))
           return false;
       }
     }
@@ -113,6 +113,17 @@ static uint64_t last_writers(struct polly_group group, uint64_t writers,
   return never_occurs(group, left) ? needed : 0;
 }
 
+const struct polly_piece *polly_piece_over(struct polly_arena *arena,
+                                           __isl_take isl_set *offsets) {
+  struct polly_statement *statement =
+      POLLY_NEW(arena, struct polly_statement, 1);
+  struct polly_piece *piece = POLLY_NEW(arena, struct polly_piece, 1);
+  statement->depth = 1;
+  piece->statement = statement;
+  piece->domain = statement->domain = POLLY_KEEP(arena, offsets);
+  return piece;
+}
+
 /* A piece whose one counter takes the offsets, in elements, of `cells`. */
 static const struct polly_piece *offsets_of(struct polly_arena *arena,
                                             const struct polly_reference *like,
@@ -123,14 +134,7 @@ static const struct polly_piece *offsets_of(struct polly_arena *arena,
                                         (int)like->subscripts[d].stride /
                                             like->type.bytes);
   cells = isl_set_remove_divs(isl_set_apply(cells, isl_map_from_aff(offset)));
-  struct polly_statement *statement =
-      POLLY_NEW(arena, struct polly_statement, 1);
-  struct polly_piece *piece = POLLY_NEW(arena, struct polly_piece, 1);
-  statement->depth = 1;
-  piece->statement = statement;
-  piece->domain = statement->domain =
-      POLLY_KEEP(arena, isl_set_coalesce(cells));
-  return piece;
+  return polly_piece_over(arena, isl_set_coalesce(cells));
 }
 
 /* The same cell in the copy of the piece's own iteration. */
@@ -154,10 +158,10 @@ expanded(struct polly_arena *arena, const struct polly_reference *reference,
   copy->subscripts = POLLY_NEW(arena, struct polly_subscript, ++copy->rank);
   for (int d = 0; d < reference->rank; d++) {
     copy->subscripts[d] = reference->subscripts[d];
-    copy->subscripts[d].stride *= BLOCK;
+    copy->subscripts[d].stride *= expansion->copies;
   }
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-    copy->steps[c] *= copy->steps[c] == POLLY_FAR ? 1 : BLOCK;
+    copy->steps[c] *= copy->steps[c] == POLLY_FAR ? 1 : expansion->copies;
   copy->varies |= POLLY_BIT(expansion->counter);
   copy->subscripts[reference->rank].coefficients[expansion->counter] = 1;
   copy->subscripts[reference->rank].stride = copy->steps[expansion->counter] =
@@ -165,18 +169,19 @@ expanded(struct polly_arena *arena, const struct polly_reference *reference,
   return copy;
 }
 
-static void redirect(struct expander *x, int p,
-                     const struct polly_expansion *expansion) {
-  struct polly_piece *part = polly_piece_derive(x->arena, x->parts[p]);
+const struct polly_piece *
+polly_piece_expand(struct polly_arena *arena, const struct polly_piece *piece,
+                   const struct polly_expansion *expansion) {
+  struct polly_piece *part = polly_piece_derive(arena, piece);
   part->expansions = expansion;
-  x->parts[p] = part;
-  for (int i = 0; i <= x->parts[p]->work->op_count; i++) {
-    const struct polly_reference *own =
-        polly_work_reference(x->parts[p]->work, i);
+  piece = part;
+  for (int i = 0; i <= piece->work->op_count; i++) {
+    const struct polly_reference *own = polly_work_reference(piece->work, i);
     if (own && own->array == expansion->array && !own->expansion)
-      x->parts[p] = polly_piece_redirect(x->arena, x->parts[p], own,
-                                         expanded(x->arena, own, expansion));
+      piece = polly_piece_redirect(arena, piece, own,
+                                   expanded(arena, own, expansion));
   }
+  return piece;
 }
 
 static const struct polly_node *copy_back(const struct expander *x, int writer,
@@ -223,7 +228,9 @@ static void expand(struct expander *x, const struct polly_reference *write) {
       .block = x->origin,
       .offsets =
           offsets_of(x->arena, write, isl_map_range(isl_map_copy(written)))};
-  POLLY_FOR_MEMBERS(p, group.members) { redirect(x, p, expansion); }
+  POLLY_FOR_MEMBERS(p, group.members) {
+    x->parts[p] = polly_piece_expand(x->arena, x->parts[p], expansion);
+  }
   POLLY_FOR_MEMBERS(p, writers) {
     x->copies_back =
         polly_then(x->arena, x->copies_back, copy_back(x, p, last));

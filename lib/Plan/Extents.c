@@ -149,14 +149,16 @@ static int motion(const struct polly_work *work) {
   return sum;
 }
 
-/* Beyond a clamp, the same load stands still. */
+/* Beyond a clamp, the same load stands still. Where it wraps around, a counter
+ * has only a few values. */
 static bool is_border_of(const struct polly_piece *piece,
                          const struct polly_piece *other) {
   const struct polly_statement *a = piece->statement, *b = other->statement;
   return a->depth == b->depth && polly_shared_depth(a, b) == a->depth &&
          a->write.array == b->write.array &&
          a->write.origin == b->write.origin &&
-         (motion(piece->work) < motion(other->work)) &&
+         (motion(piece->work) < motion(other->work) ||
+          (piece->known & ~other->known)) &&
          isl_set_is_disjoint(a->domain, b->domain) == isl_bool_true;
 }
 
@@ -185,10 +187,11 @@ void polly_pieces_estimate(const struct polly_scop *scop,
     find_known(scop->arena, &pieces[p]);
     find_couplings(scop->arena, &pieces[p]);
     guess(&pieces[p]);
+  }
+  for (int p = 0; p < scop->statements.count; p++)
     for (int other = 0; other < scop->statements.count; other++)
       pieces[p].is_border =
           pieces[p].is_border || is_border_of(&pieces[p], &pieces[other]);
-  }
   for (int p = 0; p < scop->statements.count; p++)
     for (int c = 0; c < pieces[p].statement->depth; c++)
       if (!(pieces[p].known & POLLY_BIT(c)))

@@ -1,5 +1,6 @@
 /* The dependence graph, and the questions that the search asks of it. */
 #include "Planner.h"
+#include "polly/Bundle.h"
 
 enum { SIGNS_KNOWN = 4 };
 
@@ -265,6 +266,14 @@ int polly_group_distribute(struct polly_group group, uint64_t *parts) {
     before[edge->sink] |= POLLY_MEMBER(edge->source);
     if (is_glue(group, edge))
       before[edge->source] |= POLLY_MEMBER(edge->sink);
+  }
+  /* The fields of a structure are cheaper to store together. */
+  POLLY_FOR_MEMBERS(a, group.members) {
+    POLLY_FOR_MEMBERS(b, group.members) {
+      if (polly_write_one_structure(polly_member(group, a),
+                                    polly_member(group, b)))
+        before[a] |= POLLY_MEMBER(b);
+    }
   }
   POLLY_FOR_MEMBERS(via, group.members) {
     POLLY_FOR_MEMBERS(piece, group.members) {

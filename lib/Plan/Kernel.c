@@ -24,26 +24,31 @@ static const struct polly_piece *main_of(const struct polly_kernel *kernel) {
   return polly_member(kernel->group, kernel->main);
 }
 
+int polly_work_widest(const struct polly_work *work) {
+  int widest = work->write->type.bits;
+  for (int i = 0; i < work->op_count; i++)
+    if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
+        polly_work_lane_bits(work, i) > widest)
+      widest = polly_work_lane_bits(work, i);
+  return widest;
+}
+
+int polly_lanes_for(int bits, int widest, double extent) {
+  int lanes = 1;
+  while (2 * lanes * widest <= bits && lanes < 64 && lanes < extent)
+    lanes *= 2;
+  return lanes;
+}
+
 int polly_group_lanes(struct polly_group group, int bits, int counter) {
   const struct polly_piece *main = polly_member(group, polly_group_main(group));
   int widest = 8;
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
-    const struct polly_work *work = piece->work;
-    if (piece->statement->depth < main->statement->depth)
-      continue;
-    for (int i = 0; i < work->op_count; i++)
-      if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
-          polly_work_lane_bits(work, i) > widest)
-        widest = polly_work_lane_bits(work, i);
-    if (work->write->type.bits > widest)
-      widest = work->write->type.bits;
+    if (piece->statement->depth >= main->statement->depth)
+      widest = (int)fmax(widest, polly_work_widest(piece->work));
   }
-  int lanes = 1;
-  while (2 * lanes * widest <= bits && lanes < 64 &&
-         lanes < main->extents[counter])
-    lanes *= 2;
-  return lanes;
+  return polly_lanes_for(bits, widest, main->extents[counter]);
 }
 
 static int op_count(struct polly_group group) {

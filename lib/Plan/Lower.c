@@ -3,6 +3,7 @@
  * Bounds may take in values for which nothing runs; guards are exact. Both are
  * simplified under what the loops and tests around them have established. */
 #include "polly/Ast.h"
+#include "polly/Bundle.h"
 #include <isl/constraint.h>
 #include <isl/local_space.h>
 
@@ -210,13 +211,31 @@ static struct polly_ast *blocks(struct scope scope, isl_set **guards,
   return ast;
 }
 
-/* The first guard that tells instances apart, but not that of a border. */
+/* Where a leaf runs, and all that write the other fields of its structure. */
+static isl_set *structure_guard(const struct scope *scope, isl_set **guards,
+                                int count, int leaf) {
+  isl_set *all = guards[leaf];
+  for (int i = 0; i < count; i++)
+    if (isl_set_plain_is_equal(all, guards[i]) != isl_bool_true &&
+        polly_write_one_structure(scope->leaves[leaf].path->leaf->piece,
+                                  scope->leaves[i].path->leaf->piece))
+      all =
+          POLLY_KEEP(scope->arena, isl_set_intersect(isl_set_copy(all),
+                                                     isl_set_copy(guards[i])));
+  return all;
+}
+
+/* The first guard that tells instances or fields apart, but not that of a
+ * border. */
 static isl_set *busiest_guard(const struct scope *scope, isl_set **guards,
                               int count) {
-  for (int i = 0; i < count; i++)
-    if (varies_in_tile(guards[i]) &&
-        !scope->leaves[i].path->leaf->piece->is_border)
-      return guards[i];
+  for (int i = 0; i < count; i++) {
+    if (scope->leaves[i].path->leaf->piece->is_border)
+      continue;
+    isl_set *all = structure_guard(scope, guards, count, i);
+    if (all != guards[i] || varies_in_tile(all))
+      return all;
+  }
   return NULL;
 }
 

@@ -5,6 +5,10 @@ enum { EFFORT_PER_OPERATION = 2 };
 
 static const char *const TOO_COSTLY = "planning it would take too long";
 static const char *const NO_GAIN = "no other order is expected to be faster";
+static const char *const UNFUSED =
+    "on this target -O3 fuses only some of a sum's products, and the "
+    "same bits cannot be had in another order; hint: compile with "
+    "-ffp-contract=off or -ffp-contract=fast";
 
 /* The best order for one thread. */
 struct found {
@@ -38,20 +42,20 @@ static bool is_running_sum(const struct polly_work *work, int index) {
   return op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE;
 }
 
-/* Does an innermost loop add fused products into one cell, in order? */
-static bool has_fused_sum(struct polly_group all) {
-  POLLY_FOR_MEMBERS(p, all.members) {
-    const struct polly_piece *piece = polly_member(all, p);
-    const struct polly_work *work = piece->work;
-    polly_counters innermost = POLLY_BIT(piece->statement->depth - 1);
-    if (!(piece->recurrent & ~work->write->varies & innermost))
-      continue;
-    for (int i = 0; i < work->op_count; i++)
-      if (work->live[i] && work->ops[i].opcode == POLLY_OP_FMA &&
-          work->ops[i].origin != POLLY_NONE && !work->ops[i].may_reassociate &&
-          is_running_sum(work, work->ops[i].operands[2]))
-        return true;
-  }
+/* Does an innermost loop add fused products into one cell, in order, on a
+ * target where LLVM takes them apart? */
+static bool is_unfused(const struct polly_planner *planner,
+                       const struct polly_piece *piece) {
+  const struct polly_work *work = piece->work;
+  polly_counters innermost = POLLY_BIT(piece->statement->depth - 1);
+  if (!planner->target->unfuses_sums ||
+      !(piece->recurrent & ~work->write->varies & innermost))
+    return false;
+  for (int i = 0; i < work->op_count; i++)
+    if (work->live[i] && work->ops[i].opcode == POLLY_OP_FMA &&
+        work->ops[i].origin != POLLY_NONE && !work->ops[i].may_reassociate &&
+        is_running_sum(work, work->ops[i].operands[2]))
+      return true;
   return false;
 }
 
@@ -83,6 +87,22 @@ static const char *plan_group(struct polly_group all, struct polly_plan *plan,
   return NULL;
 }
 
+static const char *plan_batch(const struct polly_planner *planner,
+                              struct polly_plan *plan) {
+  struct polly_batch batch = polly_search_batch(planner);
+  if (!complete(plan, batch.tree))
+    return TOO_COSTLY;
+  for (int i = 0; i < plan->tree->leaf_count; i++)
+    if (is_unfused(planner, plan->paths[i].leaf->piece))
+      return UNFUSED;
+  if (!planner->settings->force &&
+      !polly_plan_weigh(planner, plan, batch.tree, batch.source))
+    return "it has more than 64 statements, and no loop whose iterations would "
+           "be faster in lanes";
+  lower(plan);
+  return NULL;
+}
+
 static const char *plan_rebased(const struct polly_rebased *rebased,
                                 const struct polly_planner *model,
                                 struct polly_plan *plan, struct found *found) {
@@ -103,16 +123,16 @@ static const char *optimize(const struct polly_planner *planner,
   int count = planner->scop->statements.count;
   if (count == 0)
     return "it does nothing";
-  if (count > POLLY_MAX_PIECES)
-    return "it has more than 64 statements";
   for (int i = 0; i < planner->scop->loops.count; i++)
     if (planner->scop->loops.at[i].ends_early)
       return "an inner loop may end early";
+  if (count > POLLY_MAX_PIECES)
+    return plan_batch(planner, plan);
   struct polly_group all = everything(planner, dependences);
-  if (planner->target->unfuses_sums && has_fused_sum(all))
-    return "on this target -O3 fuses only some of a sum's products, and the "
-           "same bits cannot be had in another order; hint: compile with "
-           "-ffp-contract=off or -ffp-contract=fast";
+  POLLY_FOR_MEMBERS(p, all.members) {
+    if (is_unfused(planner, polly_member(all, p)))
+      return UNFUSED;
+  }
   const struct polly_rebased *rebased =
       planner->settings->reschedule ? polly_rebase(all, dependences) : NULL;
   if (rebased && !plan_rebased(rebased, planner, plan, found))
@@ -179,7 +199,7 @@ const struct polly_plan *polly_plan_optimize(
   if (outcome != POLLY_DONE)
     *why = outcome == POLLY_OVER_QUOTA ? TOO_COSTLY : error;
   const struct polly_plan *shared =
-      settings->threads.enabled && (!*why || *why == NO_GAIN)
+      settings->threads.enabled && found.tree && (!*why || *why == NO_GAIN)
           ? for_threads(plan, !*why, found)
           : NULL;
   if (shared) {

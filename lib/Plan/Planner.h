@@ -3,8 +3,6 @@
 #define POLLY_PLANNER_H
 #include "polly/Ast.h"
 
-enum { POLLY_MAX_PIECES = 64 };
-
 struct polly_planner {
   const struct polly_scop *scop;
   struct polly_arena *arena;
@@ -213,6 +211,10 @@ double polly_traffic_cycles(const struct polly_planner *planner,
 struct polly_choice polly_search(struct polly_group group);
 /* Would LLVM vectorize the group's loop, reordering sums where it may? */
 bool polly_llvm_can_vectorize(struct polly_group group);
+/* A loop that LLVM may go on to vectorize with so many lanes. */
+struct polly_choice polly_plain_loop(const struct polly_planner *planner,
+                                     const struct polly_axis *axis,
+                                     const struct polly_node *body, int lanes);
 /* The source's loops, as LLVM would compile them. */
 const struct polly_node *polly_source_order(struct polly_group group);
 
@@ -220,6 +222,9 @@ const struct polly_node *polly_source_order(struct polly_group group);
 struct polly_choice polly_search_kernel(struct polly_group group,
                                         struct polly_choice rival);
 
+/* The bits that the widest of its values takes in a lane. */
+int polly_work_widest(const struct polly_work *work);
+int polly_lanes_for(int bits, int widest, double extent);
 /* How many lanes of a vector of `bits` the group's widest values fill. */
 int polly_group_lanes(struct polly_group group, int bits, int counter);
 
@@ -292,7 +297,23 @@ const struct polly_piece *polly_crossing_side(struct polly_arena *arena,
                                               __isl_take isl_aff *offset,
                                               int counter, int side);
 
-/* Expand.c: runs the group's loop in blocks, with copies of its work arrays. */
+/* Batch.c: for scops that are too large for groups. */
+struct polly_batch {
+  const struct polly_node *source, *tree;
+};
+struct polly_batch polly_search_batch(const struct polly_planner *planner);
+
+/* Expand.c: can there be a copy of that cell for each value of `counter`? */
+bool polly_can_expand(const struct polly_reference *reference, int bytes,
+                      int counter);
+/* A piece whose one counter takes the values of `offsets`. */
+const struct polly_piece *polly_piece_over(struct polly_arena *arena,
+                                           __isl_take isl_set *offsets);
+/* `piece`, using the copies in the place of the array. */
+const struct polly_piece *
+polly_piece_expand(struct polly_arena *arena, const struct polly_piece *piece,
+                   const struct polly_expansion *expansion);
+/* Runs the group's loop in blocks, with copies of its work arrays. */
 struct polly_choice polly_search_expanded(struct polly_group group);
 
 /* Promote.c: keeps cells that a loop does not move from in registers. */

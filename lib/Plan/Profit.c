@@ -91,6 +91,8 @@ static void require_enough(const struct comparison *comparison,
                            struct polly_plan *plan,
                            const struct polly_piece *piece,
                            polly_counters counters) {
+  if (!(counters & ~piece->known))
+    return;
   struct polly_scale scale = {piece, counters, IN_CACHE, 0};
   while (scale.limit > 1) {
     struct polly_scale next = {piece, counters, round(scale.limit / M_SQRT2),

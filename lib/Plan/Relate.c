@@ -17,11 +17,6 @@ struct relations {
   POLLY_LIST(struct value) predicates;
 };
 
-static bool are_equal(const struct polly_formula *a,
-                      const struct polly_formula *b) {
-  return a->constant == b->constant && polly_formulas_are_parallel(a, b);
-}
-
 static bool are_related(const struct polly_cell *a,
                         const struct polly_cell *b) {
   if (!polly_same_array(a->reference, b->reference) || a->rank != b->rank ||
@@ -31,7 +26,7 @@ static bool are_related(const struct polly_cell *a,
     return false;
   for (int d = 0; d < a->rank; d++)
     if (a->terms[d].per_lane != b->terms[d].per_lane ||
-        !are_equal(&a->terms[d].index, &b->terms[d].index))
+        !polly_formulas_are_equal(&a->terms[d].index, &b->terms[d].index))
       return false;
   return true;
 }
@@ -52,7 +47,7 @@ static bool are_same_condition(const struct polly_condition *a,
     const struct polly_clause *x = &a->clauses.at[i], *y = &b->clauses.at[i];
     same = x->formulas.count == y->formulas.count;
     for (int j = 0; same && j < x->formulas.count; j++)
-      same = are_equal(&x->formulas.at[j], &y->formulas.at[j]);
+      same = polly_formulas_are_equal(&x->formulas.at[j], &y->formulas.at[j]);
   }
   return same;
 }
@@ -95,7 +90,8 @@ static bool are_same_value(const struct polly_ast *block, struct value a,
       x->type.bits != y->type.bits || x->operand_count != y->operand_count ||
       x->opcode == POLLY_OP_TEST ||
       (x->opcode == POLLY_OP_INDEX &&
-       !are_equal(&first->indices[a.op], &second->indices[b.op])) ||
+       !polly_formulas_are_equal(&first->indices[a.op],
+                                 &second->indices[b.op])) ||
       (first->reads[a.op] && !read_the_same(block, a, b)))
     return false;
   for (int i = 0; i <= x->operand_count; i++) {

@@ -51,16 +51,12 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
   return true;
 }
 
-/* The group's source loop, which LLVM may go on to vectorize. */
-static struct polly_choice plain_loop(struct polly_group group,
-                                      const struct polly_axis *axis,
-                                      const struct polly_node *body) {
-  const struct polly_planner *planner = group.graph->planner;
+struct polly_choice polly_plain_loop(const struct polly_planner *planner,
+                                     const struct polly_axis *axis,
+                                     const struct polly_node *body, int lanes) {
   struct polly_choice scalar =
       polly_priced(planner, polly_wrap(planner->arena, POLLY_LOOP, axis, body));
-  int lanes =
-      polly_group_lanes(group, planner->target->preferred_bits, group.level);
-  if (lanes == 1 || !polly_llvm_can_vectorize(group))
+  if (lanes == 1)
     return scalar;
   struct polly_node *vectorized =
       polly_rewrap(planner->arena, scalar.tree, body);
@@ -68,6 +64,17 @@ static struct polly_choice plain_loop(struct polly_group group,
   /* It finishes with vectors of half the width, and then with scalars. */
   vectorized->edge_lanes = lanes > 4 ? lanes / 4 : 1;
   return cheaper(scalar, polly_priced(planner, vectorized));
+}
+
+static struct polly_choice plain_loop(struct polly_group group,
+                                      const struct polly_axis *axis,
+                                      const struct polly_node *body) {
+  const struct polly_planner *planner = group.graph->planner;
+  int lanes =
+      polly_group_lanes(group, planner->target->preferred_bits, group.level);
+  return polly_plain_loop(planner, axis, body,
+                          lanes > 1 && polly_llvm_can_vectorize(group) ? lanes
+                                                                       : 1);
 }
 
 static struct polly_group inside(struct polly_group group) {

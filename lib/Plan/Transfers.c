@@ -3,7 +3,6 @@
 #include "polly/Bundle.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Stores cannot wait to be transposed if another read might need them. */
 static bool is_entangled(const struct roles *roles,
@@ -21,24 +20,6 @@ static bool is_entangled(const struct roles *roles,
   return false;
 }
 
-/* How many bytes `b` lies after `a` in every instance, or POLLY_FAR. */
-static long distance(const struct polly_reference *a,
-                     const struct polly_reference *b) {
-  if (!polly_same_array(a, b) || a->type.kind != b->type.kind ||
-      a->type.bits != b->type.bits || a->rank != b->rank ||
-      memcmp(a->steps, b->steps, sizeof a->steps) != 0)
-    return POLLY_FAR;
-  long bytes = 0;
-  for (int d = 0; d < a->rank; d++) {
-    long cells = b->subscripts[d].constant - a->subscripts[d].constant;
-    long stride = a->subscripts[d].stride;
-    if (cells && (labs(cells) > POLLY_FIELD_REACH || stride == POLLY_FAR))
-      return POLLY_FAR;
-    bytes += cells * stride;
-  }
-  return bytes;
-}
-
 static struct polly_bundle bundle_of(const struct block *block,
                                      const struct roles *roles,
                                      const struct polly_reference *reference,
@@ -50,33 +31,68 @@ static struct polly_bundle bundle_of(const struct block *block,
   for (int l = 0; l < block->count; l++) {
     const struct polly_work *work = block->leaves[l].path->leaf->piece->work;
     for (int i = 0; i < (is_write ? 1 : work->reads.count); i++)
-      polly_fields_add(
-          &fields,
-          distance(reference, is_write ? work->write : work->reads.at[i]));
+      polly_fields_add(&fields,
+                       polly_distance(reference, is_write ? work->write
+                                                          : work->reads.at[i]));
   }
   return polly_bundle_of(&fields, block->target);
 }
 
-/* LLVM's vectorizer can be relied on only for fields with no gap, and only in a
- * loop that it does not know to be short. */
-static bool is_possible(const struct block *block, const struct roles *roles,
-                        struct polly_bundle bundle) {
-  if (polly_path_find(block->leaves->path, POLLY_VECTOR) != POLLY_NONE)
-    return bundle.members > 1;
-  return bundle.is_interleaved && bundle.members == bundle.count &&
-         roles->piece->extents[roles->vector] > 2 * block->lanes;
+static bool is_left_to_llvm(const struct block *block) {
+  return polly_path_find(block->leaves->path, POLLY_VECTOR) == POLLY_NONE;
 }
 
-static bool add_bundled(const struct block *block, const struct roles *roles,
+static double lanes_apart(const struct roles *roles,
+                          const struct polly_reference *reference) {
+  return fabs((double)reference->steps[roles->vector]) / reference->type.bytes;
+}
+
+/* For one vector of adjacent cells, which may straddle two cache lines. */
+static double vector_transfers(const struct block *block,
+                               const struct polly_reference *reference) {
+  return block->lanes * reference->type.bytes >= block->target->line_bytes &&
+                 !reference->temporary
+             ? 1.7
+             : 1;
+}
+
+/* Would LLVM move fields one by one? It interleaves only in a loop that
+ * it does not know to be short. */
+static bool is_gathered(const struct block *block, const struct roles *roles,
+                        const struct polly_reference *reference) {
+  return is_left_to_llvm(block) &&
+         (lanes_apart(roles, reference) > POLLY_MAX_INTERLEAVE ||
+          roles->piece->extents[roles->vector] <= 2 * block->lanes);
+}
+
+/* Cells that are adjacent neither by lane nor by copy. */
+static void add_strided(const struct block *block, const struct roles *roles,
                         const struct polly_reference *reference, double count,
                         struct usage *usage, double *transfers) {
   struct polly_bundle bundle =
       bundle_of(block, roles, reference, transfers == &usage->stores);
-  if (!is_possible(block, roles, bundle))
-    return false;
-  *transfers += count * bundle.transfers * (1 + block->leaves->masked);
-  usage->shuffles += count * bundle.shuffles;
-  return true;
+  double apart = lanes_apart(roles, reference), masked = block->leaves->masked;
+  bool is_scattered =
+      bundle.members > 1 && is_gathered(block, roles, reference);
+  bool is_full = bundle.is_interleaved && bundle.members == bundle.count;
+  if (bundle.members > 1 &&
+      (!is_left_to_llvm(block) || (is_full && !is_scattered))) {
+    *transfers += count * bundle.transfers * (1 + masked);
+    /* With no copies to share them, LLVM cancels many of the shuffles. */
+    usage->shuffles += count * bundle.shuffles *
+                       (is_left_to_llvm(block) && apart > 4 ? 0.4 : 1);
+  } else if (apart <= 4 &&
+             polly_can_mask(block->target, reference->type.bits)) {
+    *transfers += count * vector_transfers(block, reference) * apart;
+    usage->shuffles += count * apart;
+  } else {
+    /* Gather and scatter instructions are slow. We use them under a mask, and
+     * LLVM for large structures. */
+    if (is_scattered && block->target->vector_bits == 512)
+      masked = 1;
+    *transfers += count * block->lanes * (1 + 6 * masked);
+    usage->shuffles += count * block->lanes;
+  }
 }
 
 void polly_add_transfer(const struct block *block, const struct roles *roles,
@@ -88,10 +104,8 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
     return;
   }
   long bytes = reference->type.bytes;
-  double apart = fabs((double)reference->steps[roles->vector]) / (double)bytes;
-  bool crosses_lines =
-      lanes * bytes >= block->target->line_bytes && !reference->temporary;
-  double each = crosses_lines ? 1.7 : 1;
+  double apart = lanes_apart(roles, reference),
+         each = vector_transfers(block, reference);
   int square = block->copies < lanes ? block->copies : lanes;
   if (apart == 1) {
     *transfers += count * each;
@@ -102,16 +116,7 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
     *transfers += count * (square < lanes ? (double)lanes / square : each) *
                   (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));
-  } else if (add_bundled(block, roles, reference, count, usage, transfers)) {
-    return;
-  } else if (apart <= 4 &&
-             polly_can_mask(block->target, reference->type.bits)) {
-    *transfers += count * each * apart;
-    usage->shuffles += count * apart;
   } else {
-    /* Under a mask these are gather and scatter instructions, which are slow.
-     */
-    *transfers += count * lanes * (1 + 6 * block->leaves->masked);
-    usage->shuffles += count * lanes;
+    add_strided(block, roles, reference, count, usage, transfers);
   }
 }

@@ -202,6 +202,11 @@ bool polly_formulas_are_parallel(const struct polly_formula *a,
   return true;
 }
 
+bool polly_formulas_are_equal(const struct polly_formula *a,
+                              const struct polly_formula *b) {
+  return a->constant == b->constant && polly_formulas_are_parallel(a, b);
+}
+
 struct polly_formula polly_formula_without(struct polly_arena *arena,
                                            const struct polly_formula *formula,
                                            int variable) {

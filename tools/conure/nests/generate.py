@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from . import dense, free, idioms, irregular, science, stencils
+from . import batches, dense, free, idioms, irregular, science, stencils
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -50,6 +50,9 @@ FAMILIES: dict[Family, int] = {
     irregular.resampling: 4,
     irregular.escape: 2,
     irregular.butterflies: 1,
+    batches.structures: 5,
+    batches.small_products: 2,
+    batches.block_sums: 2,
     free.free_form: 16,
 }
 STYLES = {
