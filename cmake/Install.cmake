@@ -60,7 +60,9 @@ endforeach()
 
 set(doc share/doc/${CONURE_NAME})
 install(FILES README.md packaging/copyright DESTINATION ${doc})
-install(DIRECTORY docs examples DESTINATION ${doc})
+install(DIRECTORY docs DESTINATION ${doc})
+install(FILES examples/layer.c examples/Makefile examples/CMakeLists.txt
+  examples/meson.build DESTINATION ${doc}/examples)
 file(MAKE_DIRECTORY ${staged}/versioned/${doc})
 stage_compressed(${PROJECT_SOURCE_DIR}/CHANGELOG.md ${doc}/changelog)
 
