@@ -11,6 +11,7 @@ enum { MAX_VARIABLES = 32, MAX_USERS = 64, MAX_DEPTH = 3, MAX_BYTES = 200 };
 struct namer {
   struct polly_sources *sources;
   struct polly_arena *arena;
+  LLVMValueRef function;
   LLVMTargetDataRef layout;
   LLVMMetadataRef start; /* of the nest */
 };
@@ -18,7 +19,7 @@ struct namer {
 static struct namer namer_for(struct polly_sources *sources,
                               LLVMBasicBlockRef nest) {
   LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(nest));
-  return (struct namer){sources, sources->arena,
+  return (struct namer){sources, sources->arena, LLVMGetBasicBlockParent(nest),
                         LLVMGetModuleDataLayout(module),
                         polly_outside_library(polly_loop_ends(nest).start)};
 }
@@ -131,7 +132,11 @@ static bool is_in_accessor(const struct namer *n, LLVMMetadataRef location,
          (text.owner || !strcmp(polly_debug_function(location), "operator()"));
 }
 
-static bool leads_on(LLVMValueRef root, LLVMValueRef from, LLVMValueRef user) {
+static bool leads_on(const struct namer *n, LLVMValueRef root,
+                     LLVMValueRef from, LLVMValueRef user) {
+  if (!LLVMIsAInstruction(user) ||
+      LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != n->function)
+    return false;
   if (LLVMIsALoadInst(from) && from != root &&
       !(LLVMIsALoadInst(root) && polly_is_pointer(from)))
     return false;
@@ -152,7 +157,7 @@ static const char *subscripted(const struct namer *n, LLVMValueRef root) {
       return either(text.owner, text.whole);
     for (LLVMUseRef use = LLVMGetFirstUse(users[i]); use && count < MAX_USERS;
          use = LLVMGetNextUse(use))
-      if (leads_on(root, users[i], LLVMGetUser(use)))
+      if (leads_on(n, root, users[i], LLVMGetUser(use)))
         users[count++] = LLVMGetUser(use);
   }
   return NULL;
