@@ -1,5 +1,6 @@
 /* Emits a block: every step, once for each instance of the register tile. */
 #include "Emitter.h"
+#include <llvm-c/DebugInfo.h>
 
 struct instance {
   struct polly_emitter *e;
@@ -31,11 +32,22 @@ static LLVMValueRef load(const struct instance *instance,
              : polly_memory_read(instance->e, cell, instance->spot, mask);
 }
 
+/* What follows, up to the next operation, gets this one's source line. */
+static void locate(const struct polly_emitter *e, const struct polly_op *op) {
+  if (op->opcode < POLLY_OP_LOAD || op->origin == POLLY_NONE)
+    return;
+  LLVMValueRef source = LLVMIsAInstruction(e->site->originals[op->origin]);
+  if (source && LLVMInstructionGetDebugLoc(source))
+    LLVMSetCurrentDebugLocation2(e->builder,
+                                 LLVMInstructionGetDebugLoc(source));
+}
+
 static LLVMValueRef evaluate(const struct instance *instance, int index) {
   struct polly_emitter *e = instance->e;
   const struct polly_step *step = instance->step;
   const struct polly_op *op = &step->work->ops[index];
   const struct polly_cell *cell = step->reads[index];
+  locate(e, op);
   switch (op->opcode) {
   case POLLY_OP_INVARIANT:
     return e->site->invariants[op->origin];

@@ -1,5 +1,6 @@
 /* Repeats the source's instructions on scalars or on vectors. */
 #include "Emitter.h"
+#include "polly/Analyses.h"
 #include "polly/Build.h"
 
 struct operation {
@@ -16,7 +17,7 @@ static LLVMValueRef origin_of(const struct polly_emitter *e,
 
 static LLVMValueRef clone(struct polly_emitter *e, const struct polly_op *op,
                           const LLVMValueRef *operands) {
-  LLVMValueRef copy = LLVMInstructionClone(origin_of(e, op));
+  LLVMValueRef copy = polly_ir_copy_bare(origin_of(e, op));
   for (int i = 0; i < op->operand_count; i++)
     LLVMSetOperand(copy, i, operands[i]);
   /* LLVM 22's SLP vectorizer, given copies of an unsigned conversion, drops a
