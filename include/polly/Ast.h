@@ -26,6 +26,7 @@ struct polly_dimension {
 struct polly_storage {
   const struct polly_temporary *temporary;
   int index; /* in `polly_plan.storage` */
+  int array; /* POLLY_NONE if the planner made it */
   /* NULL if in registers: then one for each copy and each lane, if it tells
    * those apart. */
   struct polly_amount *bytes;
@@ -88,7 +89,9 @@ struct polly_ast {
     POLLY_AST_IF,      /* `body` if `condition`, else `other` */
     /* `variable` goes through `range`. A tile also sets the next variable to
      * its last value. A jammed or vector loop runs `body` where `condition`
-     * holds, and elsewhere goes through the same values with `other`. */
+     * holds, and elsewhere goes through the same values with `other`.
+     * If there is a `storage`, the loop ends once it is false all over `shape`.
+     */
     POLLY_AST_LOOP,
   } kind;
   struct polly_ast *next, *body, *other;

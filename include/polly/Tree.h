@@ -116,6 +116,10 @@ const struct polly_binding *polly_axis_find(const struct polly_axis *axis,
                                             const struct polly_piece *piece);
 __isl_give isl_aff *polly_binding_row(const struct polly_binding *binding);
 
+/* The source loop of the bound counter, if it may end early; else NULL. */
+const struct polly_loop *polly_exit_of(const struct polly_scop *scop,
+                                       const struct polly_binding *binding);
+
 /* The values that one iteration of a jammed or vector loop covers. */
 int polly_node_width(const struct polly_node *loop);
 

@@ -298,6 +298,9 @@ void polly_memory_flush(struct polly_emitter *e);
 /* Registers.c: temporaries that never see memory. */
 void polly_registers_declare(struct polly_emitter *e,
                              const struct polly_ast *declaration);
+/* Is the loop's `storage` true for any instance? */
+LLVMValueRef polly_registers_any(struct polly_emitter *e,
+                                 const struct polly_ast *loop);
 LLVMValueRef polly_registers_read(struct polly_emitter *e,
                                   const struct polly_storage *storage,
                                   struct polly_spot spot);

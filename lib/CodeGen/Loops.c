@@ -117,6 +117,8 @@ static void emit_loop(struct polly_emitter *e, const struct polly_ast *ast) {
     struct polly_detour turn = polly_turn_begin(e, loop, end);
     emit_choice(e, ast, last);
     polly_turn_end(e, loop, end, turn);
+    if (ast->storage)
+      last = polly_select(e, polly_registers_any(e, ast), last, counter);
     polly_count_end(e, counter, step, last, ast->is_finished);
   }
   polly_sharing_end(e, loop);

@@ -21,7 +21,8 @@ static LLVMValueRef slot_for(struct polly_emitter *e,
   return slot.address;
 }
 
-/* Without this, a masked write would keep the last tile's value alive. */
+/* Without this, a masked write would keep the last tile's value alive. A flag
+ * starts false, so that instances that do not run keep no loop going. */
 void polly_registers_declare(struct polly_emitter *e,
                              const struct polly_ast *declaration) {
   const struct polly_storage *storage = declaration->storage;
@@ -30,13 +31,33 @@ void polly_registers_declare(struct polly_emitter *e,
     for (int v = 0; v < (storage->by_lane ? shape.vectors : 1); v++) {
       LLVMValueRef slot = slot_for(
           e, storage, shape, (struct polly_spot){u, v * shape.lanes, 1, 0});
-      LLVMBuildStore(e->builder, LLVMGetUndef(LLVMGetAllocatedType(slot)),
+      LLVMTypeRef type = LLVMGetAllocatedType(slot);
+      LLVMBuildStore(e->builder,
+                     storage->temporary->type.bits == 1 ? LLVMConstNull(type)
+                                                        : LLVMGetUndef(type),
                      slot);
     }
 }
 
 static LLVMValueRef contents(const struct polly_emitter *e, LLVMValueRef slot) {
   return LLVMBuildLoad2(e->builder, LLVMGetAllocatedType(slot), slot, "");
+}
+
+LLVMValueRef polly_registers_any(struct polly_emitter *e,
+                                 const struct polly_ast *loop) {
+  const struct polly_storage *storage = loop->storage;
+  struct polly_shape shape = loop->shape;
+  LLVMValueRef any = NULL;
+  for (int u = 0; u < (storage->by_copy ? shape.copies : 1); u++)
+    for (int v = 0; v < (storage->by_lane ? shape.vectors : 1); v++) {
+      LLVMValueRef own =
+          contents(e, slot_for(e, storage, shape,
+                               (struct polly_spot){u, v * shape.lanes, 1, 0}));
+      any = any ? LLVMBuildOr(e->builder, any, own, "") : own;
+    }
+  any = polly_any(e, any);
+  polly_forget_all(e);
+  return any;
 }
 
 static bool is_one_of_many(const struct polly_emitter *e,

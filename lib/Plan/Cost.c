@@ -6,8 +6,14 @@
  * loads, unless the other register loop still gives it many results. */
 static double narrow_share(const struct polly_path *path,
                            const struct polly_node *loop) {
-  if (loop->kind == POLLY_JAM)
-    return fmin(1.5, 2.0 * loop->edge_lanes / loop->factor);
+  if (loop->kind == POLLY_JAM) {
+    /* With fewer than four vectors, one copy of a sum waits for itself. */
+    int vector = polly_path_find(path, POLLY_VECTOR);
+    bool is_sum = vector != POLLY_NONE &&
+                  path->loops[path->depth - 1]->kind == POLLY_LOOP;
+    double copies = is_sum ? fmax(2, 6.0 / path->loops[vector]->factor) : 2;
+    return fmin(1.5, copies * loop->edge_lanes / loop->factor);
+  }
   int jam = polly_path_find(path, POLLY_JAM);
   bool is_busy = jam != POLLY_NONE && path->loops[jam]->factor >= 6;
   return fmin(1.5, (is_busy ? 1.5 : 2.0) / loop->factor);
@@ -19,7 +25,9 @@ static void add_register_trips(struct polly_trips *trips,
                                bool is_known) {
   bool is_plain = loop->kind == POLLY_LOOP;
   double width = is_plain ? loop->lanes : polly_node_width(loop);
-  double rest = is_known || extent < width ? fmod(extent, width) : width / 2;
+  /* Many sizes are multiples of a power of two. */
+  double expected = width / (exp2(round(log2(width))) == width ? 3 : 2);
+  double rest = is_known || extent < width ? fmod(extent, width) : expected;
   double wide = (extent - rest) / width, narrow = rest / loop->edge_lanes;
   if (loop->edge_lanes > 1)
     narrow = is_known || extent < width ? ceil(narrow) : narrow + 0.5;

@@ -46,18 +46,41 @@ static void find_known(struct polly_arena *arena, struct polly_piece *piece) {
   }
 }
 
-/* Counters that slide a window: they share a subscript with a counter that
- * moves the output, and do not move it themselves. */
-static polly_counters windows(const struct polly_work *work) {
+/* Is `counter` bounded by just a size that `other` is bounded by too, among
+ * others? So it is with k and h - k. */
+static bool is_margin_of(const struct polly_piece *piece, int counter,
+                         int other) {
+  uint64_t own = piece->parameters[counter], theirs = piece->parameters[other];
+  return own && own != theirs && !(own & ~theirs);
+}
+
+/* Of two counters in one subscript, one slides a window: the one that the
+ * bounds point to, or else the one that does not move the output. */
+static polly_counters window_among(const struct polly_piece *piece,
+                                   polly_counters used) {
+  polly_counters outputs = piece->work->write->varies;
+  if (!(used & outputs))
+    return 0;
+  int first = __builtin_ctz(used), last = 31 - __builtin_clz(used);
+  if (__builtin_popcount(used) == 2 &&
+      !(piece->coupled[first] & POLLY_BIT(last))) {
+    if (is_margin_of(piece, first, last))
+      return POLLY_BIT(first);
+    if (is_margin_of(piece, last, first))
+      return POLLY_BIT(last);
+  }
+  return used & ~outputs;
+}
+
+static polly_counters windows(const struct polly_piece *piece) {
   polly_counters found = 0;
-  for (int i = 0; i < work->op_count; i++) {
-    const struct polly_reference *read = polly_work_read(work, i);
+  for (int i = 0; i < piece->work->op_count; i++) {
+    const struct polly_reference *read = polly_work_read(piece->work, i);
     for (int d = 0; read && d < read->rank; d++) {
       polly_counters used = 0;
       for (int c = 0; c < POLLY_MAX_DEPTH; c++)
         used |= read->subscripts[d].coefficients[c] ? POLLY_BIT(c) : 0;
-      if (used & work->write->varies)
-        found |= used & ~work->write->varies;
+      found |= window_among(piece, used);
     }
   }
   return found;
@@ -81,7 +104,7 @@ static polly_counters sides_of_block(const struct polly_piece *piece) {
 
 static void guess(struct polly_piece *piece) {
   const struct polly_work *work = piece->work;
-  polly_counters window = windows(work) & ~piece->known, moving = 0;
+  polly_counters window = windows(piece) & ~piece->known, moving = 0;
   double typical = LONGEST;
   for (int i = 0; i <= work->op_count; i++) {
     const struct polly_reference *reference = polly_work_reference(work, i);

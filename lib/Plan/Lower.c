@@ -389,6 +389,19 @@ static void lower_versions(struct scope inner, const struct polly_node *loop,
     ast->other = lower_body(narrow, loop->children.at[0]);
 }
 
+/* What tells the instances of a register tile to go on with that loop. */
+static const struct polly_storage *alive_in(const struct scope *scope) {
+  const struct polly_loop *exit = polly_exit_of(
+      scope->plan->scop, scope->leaves->path->bindings[scope->level]);
+  for (int i = 0; exit && i < scope->plan->storage.count; i++) {
+    const struct polly_storage *storage = scope->plan->storage.at[i];
+    if (storage->array == exit->alive && !storage->bytes &&
+        storage->depth <= scope->level)
+      return storage;
+  }
+  return NULL;
+}
+
 static struct polly_ast *lower_loop(struct scope scope,
                                     const struct polly_node *loop) {
   int variable = scope.leaves->variables[scope.level];
@@ -398,6 +411,8 @@ static struct polly_ast *lower_loop(struct scope scope,
   struct polly_ast *ast = create(&scope, POLLY_AST_LOOP);
   ast->loop = loop;
   ast->variable = variable;
+  ast->storage = alive_in(&scope);
+  ast->shape = scope.shape;
   ast->aligned_to =
       loop->start == POLLY_START_TILE ? enclosing_tile(&scope) : POLLY_NONE;
   ast->range = polly_range_from(scope.arena, values, variable);

@@ -4,6 +4,7 @@
 enum { EFFORT_PER_OPERATION = 2 };
 
 static const char *const TOO_COSTLY = "planning it would take too long";
+static const char *const ENDS_EARLY = "an inner loop may end early";
 static const char *const NO_GAIN = "no other order is expected to be faster";
 static const char *const UNFUSED =
     "on this target -O3 fuses only some of a sum's products, and the "
@@ -67,6 +68,17 @@ everything(const struct polly_planner *planner,
                               ~(uint64_t)0 >> (POLLY_MAX_PIECES - count), 0};
 }
 
+/* Only flags in registers are tested, and a loop's bound may be far away. */
+static bool would_run_on(const struct polly_plan *plan) {
+  for (int l = 0; l < plan->scop->loops.count; l++)
+    for (int s = 0;
+         plan->scop->loops.at[l].ends_early && s < plan->storage.count; s++)
+      if (plan->storage.at[s]->array == plan->scop->loops.at[l].alive &&
+          plan->storage.at[s]->bytes)
+        return true;
+  return false;
+}
+
 /* Returns the reason if there is no plan. */
 static const char *plan_group(struct polly_group all, struct polly_plan *plan,
                               struct found *found) {
@@ -84,11 +96,14 @@ static const char *plan_group(struct polly_group all, struct polly_plan *plan,
   if (!polly_verify(all, tree))
     return "the order that was found does not pass the dependence check";
   lower(plan);
-  return NULL;
+  return would_run_on(plan) ? ENDS_EARLY : NULL;
 }
 
 static const char *plan_batch(const struct polly_planner *planner,
                               struct polly_plan *plan) {
+  for (int i = 0; i < planner->scop->loops.count; i++)
+    if (planner->scop->loops.at[i].ends_early)
+      return ENDS_EARLY;
   struct polly_batch batch = polly_search_batch(planner);
   if (!complete(plan, batch.tree))
     return TOO_COSTLY;
@@ -123,9 +138,6 @@ static const char *optimize(const struct polly_planner *planner,
   int count = planner->scop->statements.count;
   if (count == 0)
     return "it does nothing";
-  for (int i = 0; i < planner->scop->loops.count; i++)
-    if (planner->scop->loops.at[i].ends_early)
-      return "an inner loop may end early";
   if (count > POLLY_MAX_PIECES)
     return plan_batch(planner, plan);
   struct polly_group all = everything(planner, dependences);
@@ -171,7 +183,7 @@ static const struct polly_plan *for_threads(const struct polly_plan *serial,
     polly_plan_measure_phases(planner, plan, tree, found.tree);
     lower(plan);
   }
-  if (polly_quota_end(ctx) != POLLY_DONE || !is_valid)
+  if (polly_quota_end(ctx) != POLLY_DONE || !is_valid || would_run_on(plan))
     return NULL;
   if (gains)
     plan->thresholds = serial->thresholds;

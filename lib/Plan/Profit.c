@@ -133,7 +133,11 @@ static void add_thresholds(const struct comparison *comparison,
   struct polly_scale scale = smallest(comparison);
   polly_counters counters =
       scale.other_limit > IN_CACHE ? largest_array(whole) : ~0U;
-  require(plan, whole, counters, instances(whole, counters, scale));
+  /* Between this size and the next, which fails, there is still a margin. */
+  struct polly_scale margin = {.other_limit = scale.other_limit};
+  if (margin.other_limit < IN_CACHE / 2)
+    margin.other_limit *= 0.8;
+  require(plan, whole, counters, instances(whole, counters, margin));
 
   /* However much work there is, one short loop or a small output can leave
    * lanes empty or a pack unused. */

@@ -27,6 +27,9 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
     if (piece->statement->depth != group.level + 1 ||
+        group.graph->planner->scop->loops
+            .at[piece->statement->loops[group.level]]
+            .ends_early ||
         !polly_work_has_vector_form(piece->work) ||
         (piece->work->fold.exists &&
          !is_reduction_to_reorder(piece, group.level)) ||

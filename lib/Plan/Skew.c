@@ -237,7 +237,8 @@ struct polly_choice polly_search_time_tiles(struct polly_group group,
   const struct polly_planner *planner = group.graph->planner;
   struct time_tiles tiles;
   if (!begin(&tiles, group, without_strips(planner->arena, step),
-             group.level + 1))
+             group.level + 1) ||
+      !polly_group_signs(group, polly_group_loop(group), POLLY_NONE))
     return polly_priced(planner, NULL);
   /* With no skew to find, a register tile can take in the outer loop. */
   polly_group_axes(group, tiles.axes);

@@ -169,6 +169,7 @@ static void allocate(struct polly_plan *plan,
       POLLY_PUSH(arena, users.paths, &plan->paths[i]);
   struct polly_storage *storage = POLLY_NEW(arena, struct polly_storage, 1);
   storage->temporary = temporary;
+  storage->array = reference->array;
   storage->index = POLLY_PUSH(arena, plan->storage, storage);
   storage->depth = scope_depth(&users, temporary);
   const struct polly_path *path = users.paths.at[0];

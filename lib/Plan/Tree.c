@@ -203,3 +203,12 @@ const struct polly_node *polly_loops_over(struct polly_arena *arena,
   }
   return body;
 }
+
+const struct polly_loop *polly_exit_of(const struct polly_scop *scop,
+                                       const struct polly_binding *binding) {
+  if (binding->counter == POLLY_NONE)
+    return NULL;
+  const struct polly_loop *loop =
+      &scop->loops.at[binding->piece->statement->loops[binding->counter]];
+  return loop->ends_early ? loop : NULL;
+}

@@ -161,10 +161,31 @@ static bool tree_allows(const struct polly_path *paths, int count,
   return true;
 }
 
+/* A loop that may end early must be able to: it is not cut up, and it has no
+ * loop inside that went around it in the source. */
+static bool can_end_early(const struct polly_scop *scop,
+                          const struct polly_path *path) {
+  int open = POLLY_NONE;
+  for (int l = 0; l < path->depth; l++) {
+    const struct polly_binding *binding = path->bindings[l];
+    if (binding->counter < open && path->loops[l]->kind != POLLY_TILE)
+      return false;
+    if (!polly_exit_of(scop, binding))
+      continue;
+    if (path->loops[l]->kind != POLLY_LOOP || binding->row)
+      return false;
+    open = binding->counter;
+  }
+  return true;
+}
+
 bool polly_group_allows(struct polly_group group,
                         const struct polly_node *tree) {
   const struct polly_path *paths =
       polly_paths(group.graph->planner->arena, tree);
+  for (int i = 0; paths && i < tree->leaf_count; i++)
+    if (!can_end_early(group.graph->planner->scop, &paths[i]))
+      return false;
   for (int i = 0; paths && i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];
     if (polly_edge_pairs(group, edge) &&

@@ -2,7 +2,7 @@
 // RUN: %compare %s -I%S/Inputs | FileCheck %s
 // RUN: %pollycc -c %s -I%S/Inputs -o %t -Rpass-missed=polly-detect 2>&1 \
 // RUN:   | FileCheck %s --allow-empty --check-prefix=MODEL
-// CHECK: remark
+// CHECK: order y x i, {{.}} in {{[0-9]}} x {{[0-9]+}} lanes
 // MODEL-NOT: remark
 #include "data.h"
 
