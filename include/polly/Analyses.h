@@ -6,7 +6,7 @@
 LLVM_C_EXTERN_C_BEGIN
 
 /* Loops go by their headers; NULL is no loop. */
-bool polly_ir_has_nest(struct polly_host *host, int depth); /* of 1 or 2 */
+
 LLVMBasicBlockRef polly_ir_loop_of(struct polly_host *host,
                                    LLVMBasicBlockRef block);
 LLVMBasicBlockRef polly_ir_parent_loop(struct polly_host *host,

@@ -25,6 +25,7 @@ struct polly_recipe {
     POLLY_RECIPE_QUOTIENT, /* `number` / `divisor`, which the check finds exact
                             */
     POLLY_RECIPE_FLOOR,    /* the same, rounded down */
+    POLLY_RECIPE_POWER,    /* 2 to the `number` */
     POLLY_RECIPE_LENGTH, /* the bytes in each row of a table; see the premise */
   } kind;
   polly_poly number;
@@ -47,7 +48,9 @@ struct polly_premise {
     /* low <= sum <= high for every point of `set`. */
     POLLY_PREMISE_RANGE,
     /* The original runs `value`, an invariant that may trap, if the parameters
-     * lie in `set`, and also if they lie in `first_pass`. */
+     * lie in `set`, and also if they lie in `first_pass`. Or it runs `other`,
+     * which loads from `low` bytes further on, and the two must share a page.
+     */
     POLLY_PREMISE_RUNS,
     /* In `set`, the original takes the difference between the pointer of each
      * entry of `table` and the one `high` bytes further on. All are the same,

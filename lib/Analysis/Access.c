@@ -370,6 +370,11 @@ bool polly_find_accesses(struct model *m) {
     }
   polly_rejoin_tables(m);
   polly_find_steps(m);
+  /* An irregular store is the true reason, and not the load beside it. */
+  for (int i = 0; i < m->accesses.count; i++)
+    if (m->accesses.at[i]->is_write &&
+        !is_regular(m, &m->accesses.at[i]->address))
+      return add_lookup(m, m->accesses.at[i]);
   for (int i = 0; i < m->accesses.count; i++)
     if (!secure(m, m->accesses.at[i]))
       return false;

@@ -190,6 +190,14 @@ static struct term remainder_of(struct operation *op, bool is_signed) {
 }
 
 static struct term shift_left(struct operation *op) {
+  if (!op->by_constant && polly_poly_is_fixed(op->right.number) &&
+      (!op->invariant || !polly_poly_degree(op->left.number))) {
+    op->right = polly_as_signed(op->m, op->right, op->bits);
+    op->right.is_unsigned = true;
+    return ring_result(
+        op, polly_poly_multiply(op->left.number,
+                                polly_power_of_two(op->m, op->right.number)));
+  }
   if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
       op->constant > 62)
     return polly_no_term(op->instruction);

@@ -148,6 +148,13 @@ static bool try_version(struct detector *d, const struct model *general,
   return false;
 }
 
+/* Nobody expects much of a single loop, so nothing is said if it is declined.
+ */
+static bool is_lone(const struct detector *d, const struct loop *loop) {
+  return loop->height == 1 && !d->settings->force &&
+         !polly_seems_unrolled(d->graph->host, loop->header->ref);
+}
+
 static void try_from(struct detector *d, struct loop *start, int limit,
                      int version) {
   if (start->height == 1 && !d->settings->force)
@@ -166,7 +173,7 @@ static void try_from(struct detector *d, struct loop *start, int limit,
       return;
     }
     limit = selected ? shorter_run(m) : 0;
-    if (limit == 0 && *m->refusal.reason)
+    if (limit == 0 && *m->refusal.reason && !is_lone(d, start))
       report(d, m->refusal);
     polly_arena_destroy(m->arena);
   }
@@ -193,16 +200,13 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
              const struct polly_detect_settings *settings) {
   struct detector d = {
       .function = function, .arena = arena, .settings = settings};
-  int least_height = settings->force ? 1 : 2;
-  if (!polly_ir_has_nest(host, least_height) &&
-      !polly_has_unrolled_loop(host, function))
+  if (!polly_host_has_loops(host))
     return d.found;
   d.graph = polly_graph_build(host, function, arena);
   for (int i = 0; i < d.graph->count && d.attempts <= MAX_ATTEMPTS; i++) {
     struct block *block = d.graph->blocks[i];
     if (!polly_is_header(block) || block->claimed || block->leftover ||
-        (block->loop->height < least_height &&
-         !polly_seems_unrolled(host, block->ref)))
+        (is_lone(&d, block->loop) && !polly_gains_alone(d.graph, block->loop)))
       continue;
     struct polly_sequel allowed = allowance(&d, block->loop);
     if (!allowed.nests)
@@ -213,7 +217,8 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
       try_from(&d, block->loop, allowed.nests, allowed.version);
       continue;
     }
-    report(&d, objection);
+    if (!is_lone(&d, block->loop))
+      report(&d, objection);
     i = block->loop->end - 1;
   }
   return d.found;

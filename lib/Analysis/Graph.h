@@ -57,6 +57,12 @@ struct block *polly_block_of(const struct graph *graph, LLVMValueRef value);
 bool polly_bounds_loop(const struct graph *graph, LLVMValueRef value,
                        bool or_start);
 
+/* Reloads.c. Does an innermost loop load a size or pointer in each iteration?
+ */
+bool polly_reloads(const struct graph *graph, const struct loop *loop);
+/* Is such a loop worth a region even with no loop around it? */
+bool polly_gains_alone(const struct graph *graph, const struct loop *loop);
+
 static inline bool polly_loop_has(const struct loop *loop,
                                   const struct block *block) {
   return loop->begin <= block->index && block->index < loop->end;

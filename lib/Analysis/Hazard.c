@@ -132,7 +132,10 @@ static struct loop *outermost(struct model *m, const struct block *block) {
 /* A load or division must run once; a length is taken in every iteration. */
 static void assign_hazards(struct model *m, struct polly_premise *premise,
                            polly_hazard_list all) {
-  const struct block *block = polly_block_of(m->graph, premise->value);
+  LLVMValueRef sure = premise->other ? premise->other : premise->value;
+  if (!polly_is_inside(m, sure))
+    return;
+  const struct block *block = polly_block_of(m->graph, sure);
   const struct nest *nest = polly_nest(m, outermost(m, block));
   for (int i = 0; i < all.count; i++) {
     const struct access *write = m->written.at[all.at[i]->store].access;

@@ -66,6 +66,14 @@ bool polly_is_intrinsic(LLVMValueRef value, const char *name) {
          (actual[length] == '.' || !actual[length]);
 }
 
+int polly_extremum(LLVMValueRef value) {
+  static const char *const names[] = {"smin", "smax", "umin", "umax"};
+  for (int i = 0; i < 4; i++)
+    if (polly_is_intrinsic(value, names[i]))
+      return i + 1;
+  return 0;
+}
+
 static bool is_truth(LLVMValueRef value, bool truth) {
   int64_t number;
   return polly_is_number(value, &number) && (number != 0) == truth;

@@ -31,6 +31,9 @@ const char *polly_callee_name(LLVMValueRef call);
 /* Is `value` a call of the intrinsic llvm.`name`? */
 bool polly_is_intrinsic(LLVMValueRef value, const char *name);
 
+/* As in `struct polly_op`. */
+int polly_extremum(LLVMValueRef value);
+
 /* Logic on an i1, in any of its spellings. A freeze is a one-sided AND. */
 struct connective {
   enum { CONNECTIVE_NONE, CONNECTIVE_NOT, CONNECTIVE_AND, CONNECTIVE_OR } kind;

@@ -3,7 +3,7 @@
 #include "Model.h"
 #include <string.h>
 
-enum { MAX_EARLIER_INSTRUCTIONS = 300, MAX_WEB = 32 };
+enum { MAX_EARLIER_INSTRUCTIONS = 300, MAX_WEB = 32, NEARBY_BYTES = 512 };
 
 static LLVMValueRef pointer_of(LLVMValueRef access) {
   return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
@@ -197,9 +197,32 @@ static bool is_free(struct model *m, LLVMValueRef instruction) {
   return !LLVMIsALoadInst(instruction) && polly_is_harmless(instruction);
 }
 
+static int64_t offset_of(struct model *m, LLVMValueRef load) {
+  return polly_root(m->layout, pointer_of(load)).offset;
+}
+
+/* A field that is loaded only for certain data can be loaded all the same if it
+ * shares a page with one that is loaded for any. Returns that load, or NULL. */
+static LLVMValueRef neighbour_of(struct model *m, LLVMValueRef load) {
+  if (!LLVMIsALoadInst(load))
+    return NULL;
+  struct root own = polly_root(m->layout, pointer_of(load));
+  for (int i = 0; own.is_constant && i < m->loads.count; i++) {
+    struct root other = polly_root(m->layout, pointer_of(m->loads.at[i]));
+    if (other.pointer == own.pointer && other.is_constant &&
+        other.offset < own.offset + NEARBY_BYTES &&
+        own.offset < other.offset + NEARBY_BYTES &&
+        (i < m->outside_loads ||
+         !polly_is_guarded(m, polly_block_of(m->graph, m->loads.at[i]))))
+      return m->loads.at[i];
+  }
+  return NULL;
+}
+
 static bool is_safe(struct model *m, LLVMValueRef instruction) {
   return polly_is_harmless(instruction) ||
-         !polly_is_guarded(m, polly_block_of(m->graph, instruction));
+         !polly_is_guarded(m, polly_block_of(m->graph, instruction)) ||
+         neighbour_of(m, instruction);
 }
 
 bool polly_is_free_invariant(struct model *m, LLVMValueRef value) {
@@ -227,18 +250,27 @@ static bool hoist_operands(struct model *m, LLVMValueRef instruction) {
 
 static bool require_run(struct model *m, LLVMValueRef instruction) {
   const struct block *block = polly_block_of(m->graph, instruction);
-  if (!polly_place(m, block) || polly_is_guarded(m, block))
+  struct polly_premise premise = {.kind = POLLY_PREMISE_RUNS,
+                                  .value = instruction};
+  LLVMValueRef sure = instruction;
+  if (!polly_place(m, block) ||
+      (polly_is_guarded(m, block) && !(sure = neighbour_of(m, instruction))))
     return polly_refuse(m, instruction, "NonAffineAccess",
                         "a size or pointer is loaded only for certain data");
-  isl_set *domain = isl_set_copy(polly_place(m, block)->domain);
-  polly_premise_add(m,
-                    (struct polly_premise){
-                        .kind = POLLY_PREMISE_RUNS,
-                        .value = instruction,
-
-                        .set = POLLY_KEEP(m->arena, isl_set_params(domain)),
-                        .first_pass = polly_first_pass(m, block)},
-                    instruction);
+  if (sure != instruction) {
+    premise.other = sure;
+    premise.low = offset_of(m, sure) - offset_of(m, instruction);
+  }
+  if (polly_is_inside(m, sure)) {
+    block = polly_block_of(m->graph, sure);
+    premise.set = POLLY_KEEP(
+        m->arena, isl_set_params(isl_set_copy(polly_place(m, block)->domain)));
+    premise.first_pass = polly_first_pass(m, block);
+  } else {
+    premise.set = premise.first_pass =
+        POLLY_KEEP(m->arena, isl_set_params(isl_set_copy(m->universe)));
+  }
+  polly_premise_add(m, premise, sure);
   return true;
 }
 

@@ -73,8 +73,8 @@ int polly_number(struct model *m, polly_poly number) {
                           POLLY_RECIPE_NUMBER, number);
 }
 
-static polly_poly quotient(struct model *m, enum polly_recipe_kind kind,
-                           polly_poly dividend, polly_poly divisor) {
+static polly_poly derived(struct model *m, enum polly_recipe_kind kind,
+                          polly_poly dividend, polly_poly divisor) {
   if (!dividend || !divisor)
     return NULL;
   for (int i = 0; i < m->origin->recipes.count; i++) {
@@ -91,12 +91,17 @@ static polly_poly quotient(struct model *m, enum polly_recipe_kind kind,
 
 polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor) {
-  return quotient(m, POLLY_RECIPE_QUOTIENT, dividend, divisor);
+  return derived(m, POLLY_RECIPE_QUOTIENT, dividend, divisor);
 }
 
 polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor) {
-  return quotient(m, POLLY_RECIPE_FLOOR, dividend, divisor);
+  return derived(m, POLLY_RECIPE_FLOOR, dividend, divisor);
+}
+
+polly_poly polly_power_of_two(struct model *m, polly_poly exponent) {
+  return derived(m, POLLY_RECIPE_POWER, exponent,
+                 polly_poly_constant(m->arena, 1));
 }
 
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type) {

@@ -13,6 +13,7 @@ enum {
   MAX_INSTRUCTIONS = 4000,
   MAX_WRITES = 160,
   MAX_STATEMENTS = 400,
+  MAX_CASES = 24,        /* of the stores in one loop */
   MAX_OPERATIONS = 1500, /* of one statement */
   MAX_PARAMETERS = 24,
   MAX_DISJUNCTS = 8,
@@ -261,6 +262,7 @@ polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
 /* Rounded down. For either, the check fails if the divisor is not positive. */
 polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor);
+polly_poly polly_power_of_two(struct model *m, polly_poly exponent);
 struct polly_type polly_type_of(struct model *m, LLVMTypeRef type);
 /* `prefix` and the IR's name if that is wanted, else `prefix` and `number`. */
 const char *polly_unique_name(struct model *m, const char *prefix,

@@ -123,6 +123,8 @@ static void add_loops(struct model *m) {
         nest->extra_depth ? zero : polly_first(m, nest).number, origin);
     for (int j = 0; j < nest->extra_depth; j++)
       add_loop(m, NULL, zero, origin);
+    m->scop->loops.at[nest->id + nest->extra_depth].reloads =
+        polly_reloads(m->graph, nest->loop);
     POLLY_PUSH(m->arena, m->origin->latches, nest->back->from->ref);
   }
 }
@@ -300,7 +302,28 @@ static void sort_statements(struct model *m) {
   }
 }
 
+/* Each case costs the new code a mask or a loop. */
+static bool has_few_cases(struct model *m) {
+  for (int i = 0; i < m->blocks.count; i++) {
+    struct polly_table cases = {0};
+    for (int j = 0; polly_is_header(m->blocks.at[i]) && j < m->written.count;
+         j++) {
+      const struct access *store = m->written.at[j].access;
+      if (store->block->loop == m->blocks.at[i]->loop)
+        polly_table_put(m->arena, &cases, store->domain, m);
+    }
+    if (cases.count > MAX_CASES)
+      return polly_refuse(
+          m, polly_terminator(m->blocks.at[i]), "TooComplex",
+          "the loop stores under more than %d tests of its counters",
+          MAX_CASES);
+  }
+  return true;
+}
+
 bool polly_find_statements(struct model *m) {
+  if (!has_few_cases(m))
+    return false;
   add_loops(m);
   polly_merge_arms(m);
   polly_find_variables(m);

@@ -141,14 +141,3 @@ bool polly_seems_unrolled(struct polly_host *host, LLVMBasicBlockRef header) {
          (s.has_roots ||
           (s.wide_accesses > FEW_FIELDS && s.operations >= LEAST_OPERATIONS));
 }
-
-bool polly_has_unrolled_loop(struct polly_host *host, LLVMValueRef function) {
-  if (!polly_ir_has_nest(host, 1))
-    return false;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    if (polly_ir_loop_of(host, block) == block &&
-        polly_seems_unrolled(host, block))
-      return true;
-  return false;
-}

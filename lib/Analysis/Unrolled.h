@@ -4,6 +4,5 @@
 
 /* Is the innermost loop at `header` worth a model of its own? */
 bool polly_seems_unrolled(struct polly_host *host, LLVMBasicBlockRef header);
-bool polly_has_unrolled_loop(struct polly_host *host, LLVMValueRef function);
 
 #endif

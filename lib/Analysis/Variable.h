@@ -108,7 +108,7 @@ int polly_value_of_arms(struct builder *b, const struct access *last);
 /* Width.c. As in `struct polly_op`. */
 int polly_value_bits(struct model *m, LLVMValueRef value);
 struct bounds polly_value_range(struct model *m, LLVMValueRef value);
-int polly_extremum(LLVMValueRef value);
+
 /* Contraction.c: the operation for a product or a sum that may be fused, else
  * POLLY_NONE. */
 int polly_contraction(struct builder *b, LLVMValueRef instruction);

@@ -155,11 +155,3 @@ int polly_value_bits(struct model *m, LLVMValueRef value) {
   int bits = bits_of(range_of(m, value, 0));
   return bits <= MAX_BITS ? bits : 0;
 }
-
-int polly_extremum(LLVMValueRef value) {
-  static const char *const names[] = {"smin", "smax", "umin", "umax"};
-  for (int i = 0; i < 4; i++)
-    if (polly_is_intrinsic(value, names[i]))
-      return i + 1;
-  return 0;
-}

@@ -13,11 +13,6 @@ static LLVMBasicBlockRef headerOf(const Loop *L) {
   return L ? wrap(L->getHeader()) : nullptr;
 }
 
-bool polly_ir_has_nest(polly_host *Host, int Depth) {
-  return any_of(Host->loops(),
-                [&](const Loop *L) { return Depth == 1 || !L->isInnermost(); });
-}
-
 LLVMBasicBlockRef polly_ir_loop_of(polly_host *Host, LLVMBasicBlockRef Block) {
   return headerOf(Host->loops().getLoopFor(unwrap(Block)));
 }

@@ -2,6 +2,8 @@
  * pointer is loaded only once the original is known to load it too. */
 #include "RuntimeCheck.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
 static int index_of(struct checker *c, struct polly_topic topic) {
   for (int i = 0; i < c->topics.count; i++) {
     const struct polly_topic *known = &c->topics.at[i];
@@ -216,6 +218,25 @@ static const struct polly_premise *take_first_load(struct checker *c,
   return &all[first];
 }
 
+static void require_one_page(struct checker *c,
+                             const struct polly_premise *load) {
+  LLVMValueRef first = LLVMBuildFreeze(
+      c->builder,
+      LLVMBuildPtrToInt(c->builder,
+                        polly_check_value(c, LLVMGetOperand(load->value, 0)),
+                        c->i64, ""),
+      "");
+  int64_t last =
+      (int64_t)LLVMStoreSizeOfType(c->layout, LLVMTypeOf(load->value)) - 1;
+  LLVMValueRef apart = LLVMBuildXor(
+      c->builder, polly_check_plus(c, first, load->low < 0 ? load->low : 0),
+      polly_check_plus(c, first, load->low > last ? load->low : last), "");
+  polly_require(c, LLVMBuildICmp(c->builder, LLVMIntULT, apart,
+                                 polly_check_constant(c, SMALLEST_PAGE).value,
+                                 ""));
+  polly_check_branch(c);
+}
+
 static bool release(struct checker *c, const struct polly_premise *load,
                     struct certainty sure) {
   int settled = earlier(sure.untested, sure.always);
@@ -223,12 +244,16 @@ static bool release(struct checker *c, const struct polly_premise *load,
   bool whole = load->position < sure.always && is_ready(c, load) &&
                polly_check_hazards(c, load->hazards, settled, settled);
   isl_set *when = whole ? load->set : load->first_pass;
-  if (!when || sure.first_pass < load->position ||
-      !polly_set_is_ready(c, when) ||
+  if (!when ||
+      (load->other &&
+       !polly_value_is_ready(c, LLVMGetOperand(load->value, 0))) ||
+      sure.first_pass < load->position || !polly_set_is_ready(c, when) ||
       !polly_check_hazards(c, load->first_pass_hazards, sure.untested, settled))
     return false;
   require_sizes(c, when);
   polly_check_branch(c);
+  if (load->other)
+    require_one_page(c, load);
   if (load->kind == POLLY_PREMISE_LENGTH) {
     turn_to_premise(c, load);
     polly_check_lengths(c, load);

@@ -243,6 +243,14 @@ static LLVMValueRef quotient(struct checker *c, struct polly_recipe recipe) {
   return whole;
 }
 
+static LLVMValueRef power_of_two(struct checker *c, polly_poly p) {
+  LLVMValueRef exponent = polly_check_poly(c, p).value,
+               most = polly_check_constant(c, ANY_BITS).value;
+  polly_require(c, LLVMBuildICmp(c->builder, LLVMIntULT, exponent, most, ""));
+  return LLVMBuildShl(c->builder, polly_check_constant(c, 1).value,
+                      LLVMBuildAnd(c->builder, exponent, most, ""), "");
+}
+
 /* Frozen, since the original might never have branched on it. */
 struct number polly_check_leaf(struct checker *c, int origin) {
   const LLVMValueRef *original = &c->origin->values.at[origin];
@@ -252,7 +260,9 @@ struct number polly_check_leaf(struct checker *c, int origin) {
   LLVMValueRef wide = polly_table_get(&c->copies, original);
   if (wide)
     return (struct number){wide, (int)bits};
-  if (c->origin->recipes.at[origin].divisor) {
+  if (c->origin->recipes.at[origin].kind == POLLY_RECIPE_POWER) {
+    wide = power_of_two(c, c->origin->recipes.at[origin].number);
+  } else if (c->origin->recipes.at[origin].divisor) {
     wide = quotient(c, c->origin->recipes.at[origin]);
   } else {
     wide = polly_check_origin(c, origin);

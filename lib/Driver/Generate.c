@@ -6,6 +6,8 @@
 #include <llvm-c/Analysis.h>
 #include <string.h>
 
+enum { MAX_NEW_NESTS = 24 };
+
 /* The emitter leaves register tiles in allocas and shares no address
  * arithmetic, and the host has no such passes left when it comes to us. */
 static const char clean_up[] =
@@ -87,7 +89,34 @@ static void verify(const struct run *run, LLVMValueRef function) {
                                         polly_symbol(function)));
 }
 
+/* Most compile time goes into new code, so a function gets only so much of it.
+ * The deepest nests come first. */
+static void keep_within_budget(struct run *run) {
+  int nests = 0;
+  for (int depth = POLLY_MAX_DEPTH; depth > 0; depth--)
+    for (int i = 0; i < run->jobs.count; i++) {
+      struct polly_job *job = &run->jobs.at[i];
+      if (job->failed || job->region->origin->depth != depth ||
+          job->imported.order)
+        continue;
+      job->failed = nests >= MAX_NEW_NESTS;
+      if (!job->failed && polly_job_plan(job))
+        nests += job->region->parts.count;
+      if (job->failed && !run->pipeline->tentative)
+        polly_report_declined(
+            &run->reporter, "polly-opt-isl", job->region,
+            (struct polly_refusal){
+                .name = "TooComplex",
+                .reason = polly_arena_printf(
+                    run->arena,
+                    "%d nests of this function are optimized already", nests),
+                .hint = "split the function"},
+            false);
+    }
+}
+
 bool polly_generate_code(struct run *run) {
+  keep_within_budget(run);
   POLLY_LIST(LLVMValueRef) made = {0};
   for (int i = 0; i < run->jobs.count; i++) {
     if (run->jobs.at[i].failed)

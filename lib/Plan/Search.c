@@ -97,10 +97,15 @@ const struct polly_node *polly_source_order(struct polly_group group) {
         group.members |= POLLY_MEMBER(p);
     }
     const struct polly_axis *axis = polly_group_loop(group);
-    tree = polly_then(
-        arena, tree,
-        axis ? plain_loop(group, axis, polly_source_order(inside(group))).tree
-             : polly_node_leaf(arena, piece));
+    const struct polly_node *own = axis ? polly_source_order(inside(group))
+                                        : polly_node_leaf(arena, piece);
+    if (axis && group.graph->planner->scop->loops
+                    .at[piece->statement->loops[group.level]]
+                    .reloads)
+      own = polly_wrap(arena, POLLY_LOOP, axis, own);
+    else if (axis)
+      own = plain_loop(group, axis, own).tree;
+    tree = polly_then(arena, tree, own);
   }
   return tree;
 }

@@ -21,7 +21,7 @@ void deep(int n, float *x) {
 
 #define MIX(x) (((x) + i) / 3 + ((x) + j) % 7)
 
-// CHECK: is written is not affine
+// CHECK: is not affine
 void divisions(long n, float *x) {
   LOOP(i) LOOP(j) x[MIX(MIX(MIX(MIX(i + j))))] += 1;
 }
