@@ -24,10 +24,13 @@ static bool is_in_loop(const struct survey *s, LLVMValueRef value) {
              s->header;
 }
 
-/* Is `next` the phi plus something fixed? */
+/* Is `next` the phi plus something fixed, or a container's pointer once more?
+ */
 static bool advances(const struct survey *s, LLVMValueRef next,
                      LLVMValueRef phi) {
   LLVMOpcode opcode = polly_opcode_of(next);
+  if (opcode == LLVMLoad)
+    return polly_is_pointer(next) && !is_in_loop(s, LLVMGetOperand(next, 0));
   return (opcode == LLVMAdd || opcode == LLVMGetElementPtr) &&
          LLVMGetOperand(next, 0) == phi &&
          !is_in_loop(s, LLVMGetOperand(next, 1));
@@ -49,6 +52,8 @@ static int64_t magnitude(LLVMValueRef value) {
 static int64_t counter_step(const struct survey *s, LLVMValueRef phi) {
   LLVMValueRef next = next_value(s, phi);
   struct root root = polly_root(s->layout, next);
+  if (LLVMIsALoadInst(next))
+    return 0;
   if (!polly_is_pointer(phi))
     return magnitude(LLVMGetOperand(next, 1));
   return root.is_constant && root.offset > -FAR && root.offset < FAR
@@ -92,7 +97,8 @@ static void add_access(struct survey *s, LLVMValueRef pointer,
                        LLVMValueRef value, bool is_store) {
   int visits = MAX_VISITS;
   int64_t step = step_of(s, pointer, &visits);
-  s->is_unfit |= is_store && !step;
+  s->is_unfit |= (is_store && !step) ||
+                 LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
   s->stores += is_store;
   s->wide_accesses +=
       step < FAR && step > FEW_FIELDS * (int64_t)LLVMABISizeOfType(

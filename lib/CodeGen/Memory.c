@@ -119,7 +119,7 @@ static bool read_fields(struct polly_emitter *e, struct polly_known read) {
   struct polly_moved moved = polly_fields_to_read(e, &read);
   if (!moved.count)
     return false;
-  bool is_new[POLLY_MAX_LANES];
+  bool is_new[POLLY_MAX_LANES] = {0};
   for (int i = 0; i < moved.count; i++) {
     read.cell = moved.cells[i];
     is_new[i] = read.cell && !find(e, &read);

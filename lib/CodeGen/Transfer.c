@@ -144,7 +144,7 @@ static LLVMValueRef scatter_into(const struct polly_emitter *e,
       gap = clear_gaps ? length : POLLY_NONE;
   for (int f = 0, next = 0; f < span->interleave; f++)
     for (int l = 0; l < span->lanes; l++)
-      from[place_in(span, f, l)] = span->fields[f] ? next++ % length : gap;
+      from[place_in(span, f, l)] = !f || span->fields[f] ? next++ % length : gap;
   return polly_shuffle(e, all, LLVMConstNull(LLVMTypeOf(all)), from, width);
 }
 
@@ -160,7 +160,7 @@ static struct span span_of(struct polly_emitter *e,
                      ? row_address(e, cell, spot.copy, lowest, mask)
                      : polly_address_of(e, cell, spot.copy, lowest, mask);
   bool has_gaps = false;
-  for (int f = 0; f < span.interleave; f++)
+  for (int f = 1; f < span.interleave; f++)
     has_gaps |= !fields[f];
   if (has_gaps && !mask)
     mask = LLVMConstAllOnes(LLVMInt1TypeInContext(e->context));
@@ -196,9 +196,9 @@ void polly_transfer_store_span(struct polly_emitter *e,
                                struct polly_spot spot,
                                const LLVMValueRef *values, LLVMValueRef mask) {
   struct span span = span_of(e, fields, spot, mask);
-  LLVMValueRef used[POLLY_MAX_INTERLEAVE];
-  int count = 0;
-  for (int f = 0; f < span.interleave; f++)
+  LLVMValueRef used[POLLY_MAX_INTERLEAVE] = {values[0]};
+  int count = 1;
+  for (int f = 1; f < span.interleave; f++)
     if (fields[f])
       used[count++] = values[f];
   store(e, fields[0],

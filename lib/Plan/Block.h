@@ -54,6 +54,6 @@ long polly_copies_apart(const struct polly_reference *a, int jam,
 double polly_novelty(struct block *block, int leaf, int index, int jam);
 
 /* SideBySide.c: how many times faster LLVM makes a scalar block. */
-double polly_side_by_side_gain(const struct block *block);
+double polly_side_by_side_gain(const struct block *block, bool fears_overlap);
 
 #endif

@@ -365,12 +365,11 @@ double polly_run_cycles(const struct polly_planner *planner,
                   instructions(&block.each);
   double chain = block.chain * fmax(1, stretch) *
                  fmax(leaves->masked, length / (length + WINDOW));
-  bool is_scalar = path->depth && block.copies * block.lanes == 1;
-  double side_by_side = is_scalar && !planner->scop->fears_overlap
-                            ? polly_side_by_side_gain(&block)
-                            : 1;
-  double cycles = cycles_of(block.target, &block.each, chain * side_by_side) /
-                      side_by_side +
+  double side_by_side =
+      path->depth && block.lanes == 1
+          ? polly_side_by_side_gain(&block, planner->scop->fears_overlap)
+          : 1;
+  double cycles = cycles_of(block.target, &block.each, chain) / side_by_side +
                   (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
                   (cycles_of(block.target, &block.once, 0) +
                    (block.copies * block.lanes > 1 ? LOOP_START_CYCLES : 2)) /

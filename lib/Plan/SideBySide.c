@@ -1,6 +1,6 @@
-/* Statements that do the same to adjacent cells were once a short loop. LLVM's
- * SLP vectorizer puts them side by side in vectors again, which makes a scalar
- * block faster than it looks. */
+/* Statements that do the same to adjacent cells were once a short loop, and so
+ * were such terms of an integer sum. LLVM's SLP vectorizer puts them side by
+ * side in vectors again, which makes a scalar block faster than it looks. */
 #include "Block.h"
 #include "polly/Bundle.h"
 #include <math.h>
@@ -49,28 +49,87 @@ static int lanes_for(const struct block *block, int leaf) {
   return 1 << (int)log2(count);
 }
 
-/* Given a scatter instruction, the loop vectorizer comes first and takes even
- * a loop over large structures, which does not make it faster. */
-static bool is_scattered(const struct block *block, int leaf) {
+/* Given gather and scatter instructions, the loop vectorizer comes first and
+ * takes even a loop over far cells, which does not make it faster. */
+static bool is_scattered(const struct block *block, int leaf,
+                         const struct polly_reference *reference) {
+  enum { LEAST_ITERATIONS = 16 };
   const struct polly_path *path = block->leaves[leaf].path;
-  const struct polly_reference *write = work_of(block, leaf)->write;
   int counter = path->bindings[path->depth - 1]->counter;
-  return block->target->vector_bits == 512 && counter != POLLY_NONE &&
-         !(path->leaf->piece->known & POLLY_BIT(counter)) &&
-         labs(write->steps[counter]) >
-             (long)POLLY_MAX_INTERLEAVE * write->type.bytes;
+  return block->target->vector_bits == 512 && block->copies == 1 &&
+         counter != POLLY_NONE &&
+         path->leaf->piece->extents[counter] >= LEAST_ITERATIONS &&
+         labs(reference->steps[counter]) >
+             (long)POLLY_MAX_INTERLEAVE * reference->type.bytes;
 }
 
-double polly_side_by_side_gain(const struct block *block) {
+static int count_of(const struct polly_work *work, enum polly_opcode opcode) {
+  int count = 0;
+  for (int i = 0; i < work->op_count; i++)
+    count += work->live[i] && work->ops[i].opcode == opcode;
+  return count;
+}
+
+static double gain_of_sum(const struct block *block, int leaf) {
+  enum { LEAST_TERMS = 8 };
+  const struct polly_work *work = work_of(block, leaf);
+  const struct polly_piece *piece = block->leaves[leaf].path->leaf->piece;
+  if (work->write->type.kind != POLLY_TYPE_INTEGER ||
+      work->ops[work->value].opcode != POLLY_OP_ADD ||
+      !(piece->recurrent & ~work->write->varies &
+        POLLY_BIT(piece->statement->depth - 1)) ||
+      work->reads.count < LEAST_TERMS)
+    return 1;
+  const struct polly_reference *term = work->reads.at[work->reads.count / 2];
+  int terms = 0;
+  for (int i = 0; i < work->reads.count; i++)
+    terms += labs(polly_distance(term, work->reads.at[i])) <
+             (long)work->reads.count * term->type.bytes;
+  terms = (int)fmin(terms, count_of(work, POLLY_OP_ADD));
+  if (terms < LEAST_TERMS || term->temporary || is_scattered(block, leaf, term))
+    return 1;
+  /* One instruction widens, subtracts and sums bytes. */
+  if (term->type.bytes == 1 && !count_of(work, POLLY_OP_MUL))
+    return 4 * fmin(terms, block->target->preferred_bits / 8.0);
+  return EFFICIENCY *
+         fmin(terms,
+              (double)block->target->preferred_bits / work->write->type.bits) /
+         2;
+}
+
+/* Scalar code branches around the structures that a test leaves out, and those
+ * may be nearly all. */
+static bool may_be_skipped(const struct block *block, int leaf) {
+  for (int l = 0; work_of(block, leaf)->guard != POLLY_NONE && l < block->count;
+       l++)
+    if (polly_write_one_structure(block->leaves[leaf].path->leaf->piece,
+                                  block->leaves[l].path->leaf->piece))
+      return true;
+  return false;
+}
+
+static double gain_of_fields(const struct block *block, int leaf,
+                             bool fears_overlap) {
+  static const double SKIPPING_GAIN = 16;
+  if (block->copies > 1)
+    return 1;
+  if (may_be_skipped(block, leaf))
+    return SKIPPING_GAIN;
+  return fears_overlap || is_scattered(block, leaf, work_of(block, leaf)->write)
+             ? 1
+             : EFFICIENCY * lanes_for(block, leaf);
+}
+
+double polly_side_by_side_gain(const struct block *block, bool fears_overlap) {
   double all = 0, left = 0;
   for (int l = 0; l < block->count; l++) {
     const struct polly_work *work = work_of(block, l);
-    if (work->write->temporary)
+    double gain = gain_of_sum(block, l);
+    if (gain == 1 && work->write->temporary)
       continue;
     all += work->op_count;
-    left += work->op_count / (is_scattered(block, l)
-                                  ? 1
-                                  : fmax(1, EFFICIENCY * lanes_for(block, l)));
+    left +=
+        work->op_count / fmax(gain, gain_of_fields(block, l, fears_overlap));
   }
   return all ? all / left : 1;
 }

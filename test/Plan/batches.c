@@ -27,6 +27,26 @@ KERNEL void drift(int n, float (*restrict x)[16], float (*restrict v)[16]) {
     EACH(d, 16) x[m][d] = (x[m][d] * 0.5f + v[m][d]) * v[m][d] + 1;
 }
 
+// Scalar code skips most of these, and lanes would not.
+// CHECK-NOT: batches.c:[[@LINE+2]]:
+KERNEL void chosen(int n, const int *flags, double (*a)[10]) {
+  for (int m = 0; m < n; m++)
+    if (!flags[m])
+      EACH(k, 10) a[m][k] /= 2 + a[m][k] * a[m][9 - k];
+}
+
+// LLVM sums each row in one instruction, unless it can gather instead.
+// CHECK: batches.c:[[@LINE+3]]:{{.*}} nest optimized
+// AVX2: batches.c:[[@LINE+2]]:{{.*}} no other order
+KERNEL void differences(int n, int width, const uint8_t *image, int *sums) {
+  for (int x = 0; x < n; x++) {
+    int sum = 0;
+    for (int y = 0; y < 16; y++)
+      EACH(k, 16) sum += abs(image[y * width + k] - image[y * width + x + k]);
+    sums[x] = sum;
+  }
+}
+
 // Both arms store every field, and the neighbours wrap around.
 // CHECK: batches.c:[[@LINE+3]]:{{.*}} x in 1 x 8 lanes
 KERNEL void relax(int rows, int n, const uint8_t *solid, const double *in,
@@ -81,6 +101,8 @@ int main(void) {
   for (int n = 2; n < 200; n += 7 + n) {
     TRY(products(n, (void *)F[0], (void *)F[1]));
     TRY(drift(n, (void *)F[0], (void *)F[1]));
+    TRY(chosen(n, N[0], (void *)D[0]));
+    TRY(differences(n, 300, B[0], N[0]));
     TRY(relax(3, n, B[0], D[0], D[1]));
     TRY(shift(3, n, D[0], D[1]));
     TRY(squares(n, 5, (void *)D[0]));
