@@ -19,9 +19,21 @@ static bool same_pointer(struct model *m, LLVMValueRef a, LLVMValueRef b) {
                     polly_invariant(m, a) == polly_invariant(m, b));
 }
 
+/* LLVM joins the addresses of a field where ways meet that the region omits. */
+static struct root cell_of(struct model *m, LLVMValueRef access) {
+  struct root root = polly_root(m->layout, pointer_of(access));
+  LLVMValueRef same =
+      LLVMIsAPHINode(root.pointer) ? polly_invariant(m, root.pointer) : NULL;
+  if (!same || !root.is_constant)
+    return root;
+  struct root outer = polly_root(m->layout, same);
+  outer.is_constant &=
+      !__builtin_add_overflow(outer.offset, root.offset, &outer.offset);
+  return outer.is_constant ? outer : root;
+}
+
 bool polly_same_cell(struct model *m, LLVMValueRef a, LLVMValueRef b) {
-  struct root first = polly_root(m->layout, pointer_of(a));
-  struct root second = polly_root(m->layout, pointer_of(b));
+  struct root first = cell_of(m, a), second = cell_of(m, b);
   return type_of(a) == type_of(b) && first.is_constant && second.is_constant &&
          first.offset == second.offset &&
          same_pointer(m, first.pointer, second.pointer);

@@ -109,7 +109,8 @@ static bool is_elementwise(struct model *m, const struct block *block) {
          polly_atom_depth(m, access->address.number) >= depth))
       return false;
     for (LLVMUseRef use = LLVMGetFirstUse(at); use; use = LLVMGetNextUse(use))
-      if (LLVMGetInstructionParent(LLVMGetUser(use)) != block->ref)
+      if (LLVMGetInstructionParent(LLVMGetUser(use)) != block->ref &&
+          !(fact->hoisted && fact->invariant))
         return false;
   }
   return block->loop->end == block->index + 1;
