@@ -31,13 +31,22 @@ struct polly_plan_settings {
   unsigned long quota;
 };
 
+struct polly_obstacle {
+  enum {
+    POLLY_NO_GAIN,    /* the source's order is as good */
+    POLLY_TOO_COSTLY, /* a quota ran out */
+    POLLY_UNFIT,      /* something in the scop rules a plan out */
+  } kind;
+  const char *reason, *hint; /* the hint may be NULL */
+};
+
 /* The fastest order that we can find, checked against `dependences`, which are
  * NULL for more than POLLY_MAX_PIECES statements. If it gains too little or
- * takes too long to find: NULL, and a sentence in `why`. */
+ * takes too long to find: NULL, and the cause in `why`. */
 const struct polly_plan *polly_plan_optimize(
     const struct polly_scop *scop, const struct polly_dependences *dependences,
     const struct polly_target *target,
-    const struct polly_plan_settings *settings, const char **why);
+    const struct polly_plan_settings *settings, struct polly_obstacle *why);
 
 /* A plan that runs scalar statements in exactly `order`, whose tuples bear the
  * statements' names. The caller answers for the order being legal. NULL if isl

@@ -27,7 +27,7 @@ struct polly_job {
     bool has_dependences, has_plan;
     const struct polly_dependences *dependences;
     const struct polly_plan *plan;
-    const char *why_no_plan;
+    struct polly_obstacle why_no_plan;
   } known;
 };
 

@@ -4,7 +4,6 @@
 #include "polly/Commit.h"
 #include "polly/Emit.h"
 #include <llvm-c/Analysis.h>
-#include <string.h>
 
 enum { MAX_NEW_NESTS = 24 };
 
@@ -16,7 +15,7 @@ static const char clean_up[] =
 /* Might parts of a region that got no new code do better? */
 static bool shrinks(const struct polly_job *job) {
   return job->known.plan || job->region->is_irregular ||
-         !strstr(job->known.why_no_plan, "faster");
+         job->known.why_no_plan.kind != POLLY_NO_GAIN;
 }
 
 static bool has_next_round(const struct run *run, const struct polly_job *job) {
@@ -41,15 +40,14 @@ static struct polly_refusal refusal_of(const struct polly_job *job) {
         .reason = "the new code or its run-time check would be too complex",
         .hint =
             "keep sizes and pointers in local variables, or split the nest"};
-  if (!strstr(job->known.why_no_plan, "too long"))
-    return (struct polly_refusal){.name = "Unprofitable",
-                                  .reason = job->known.why_no_plan};
-  return (struct polly_refusal){
-      .name = "TooComplex",
-      .reason = job->known.why_no_plan,
-      .hint = job->known.dependences || !job->known.has_dependences
-                  ? "split the nest, or raise -polly-schedule-computeout"
-                  : "split the nest, or raise -polly-dependences-computeout"};
+  struct polly_obstacle why = job->known.why_no_plan;
+  bool is_costly = why.kind == POLLY_TOO_COSTLY;
+  if (is_costly && !why.hint)
+    why.hint = "split the nest, or raise -polly-schedule-computeout";
+  return (struct polly_refusal){.name =
+                                    is_costly ? "TooComplex" : "Unprofitable",
+                                .reason = why.reason,
+                                .hint = why.hint};
 }
 
 /* Nests that are tried again get their remarks then. */

@@ -69,12 +69,15 @@ static const struct polly_plan *optimize(struct polly_job *job) {
   bool is_large = job->region->scop->statements.count > POLLY_MAX_PIECES;
   const struct polly_dependences *dependences =
       is_large ? NULL : polly_job_dependences(job);
-  job->known.why_no_plan = "the dependences take too long to compute";
+  if (!dependences && !is_large) {
+    job->known.why_no_plan = (struct polly_obstacle){
+        POLLY_TOO_COSTLY, "the dependences take too long to compute",
+        "split the nest, or raise -polly-dependences-computeout"};
+    return NULL;
+  }
   struct polly_plan_settings settings = plan_settings(job->target);
-  return dependences || is_large
-             ? polly_plan_optimize(job->region->scop, dependences, job->target,
-                                   &settings, &job->known.why_no_plan)
-             : NULL;
+  return polly_plan_optimize(job->region->scop, dependences, job->target,
+                             &settings, &job->known.why_no_plan);
 }
 
 static isl_schedule *given_order(const struct polly_job *job) {
@@ -86,7 +89,8 @@ static isl_schedule *given_order(const struct polly_job *job) {
 
 static const struct polly_plan *follow(struct polly_job *job) {
   const struct polly_scop *scop = job->region->scop;
-  job->known.why_no_plan = "the loops take too long to generate";
+  job->known.why_no_plan = (struct polly_obstacle){
+      POLLY_TOO_COSTLY, .reason = "the loops take too long to generate"};
   return polly_plan_follow(
       scop, polly_order_to_model(scop, isl_schedule_copy(given_order(job))),
       polly_quota(polly_options.plan_quota));

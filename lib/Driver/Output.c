@@ -44,7 +44,7 @@ static void print_ast(FILE *out, struct polly_job *job,
     fprintf(out,
             ":: isl ast generation and code generation was skipped!\n\n"
             ":: %s\n\n",
-            job->known.why_no_plan);
+            job->known.why_no_plan.reason);
     return;
   }
   struct polly_ast_notes notes = {

@@ -3,13 +3,25 @@
 
 enum { EFFORT_PER_OPERATION = 2 };
 
-static const char *const TOO_COSTLY = "planning it would take too long";
-static const char *const ENDS_EARLY = "an inner loop may end early";
-static const char *const NO_GAIN = "no other order is expected to be faster";
-static const char *const UNFUSED =
-    "on this target -O3 fuses only some of a sum's products, and the "
-    "same bits cannot be had in another order; hint: compile with "
-    "-ffp-contract=off or -ffp-contract=fast";
+typedef const struct polly_obstacle obstacle;
+static obstacle TOO_COSTLY = {POLLY_TOO_COSTLY,
+                              .reason = "planning it would take too long"};
+static obstacle NO_GAIN = {POLLY_NO_GAIN,
+                           .reason = "no other order is expected to be faster"};
+static obstacle NO_GAIN_IN_LANES = {
+    POLLY_NO_GAIN, .reason = "it has more than 64 statements, and no loop "
+                             "whose iterations would be faster in lanes"};
+static obstacle EMPTY = {POLLY_UNFIT, .reason = "it does nothing"};
+static obstacle ENDS_EARLY = {POLLY_UNFIT,
+                              .reason = "an inner loop may end early"};
+static obstacle ILLEGAL = {
+    POLLY_UNFIT,
+    .reason = "the order that was found does not pass the dependence check"};
+static obstacle UNFUSED = {
+    POLLY_UNFIT,
+    "on this target -O3 fuses only some of a sum's products, and the same bits "
+    "cannot be had in another order",
+    "compile with -ffp-contract=off or -ffp-contract=fast"};
 
 /* The best order for one thread. */
 struct found {
@@ -79,9 +91,9 @@ static bool would_run_on(const struct polly_plan *plan) {
   return false;
 }
 
-/* Returns the reason if there is no plan. */
-static const char *plan_group(struct polly_group all, struct polly_plan *plan,
-                              struct found *found) {
+/* Returns NULL if there is a plan. */
+static obstacle *plan_group(struct polly_group all, struct polly_plan *plan,
+                            struct found *found) {
   const struct polly_planner *planner = all.graph->planner;
   const struct polly_node *source =
       planner->settings->force ? NULL : polly_source_order(all);
@@ -89,38 +101,37 @@ static const char *plan_group(struct polly_group all, struct polly_plan *plan,
   const struct polly_node *tree = all.members ? polly_search(all).tree : NULL;
   tree = tree ? polly_then(planner->arena, tables, tree) : NULL;
   if (!tree || !complete(plan, tree))
-    return TOO_COSTLY;
+    return &TOO_COSTLY;
   *found = (struct found){all, tree};
   if (source && !polly_plan_weigh(planner, plan, tree, source))
-    return NO_GAIN;
+    return &NO_GAIN;
   if (!polly_verify(all, tree))
-    return "the order that was found does not pass the dependence check";
+    return &ILLEGAL;
   lower(plan);
-  return would_run_on(plan) ? ENDS_EARLY : NULL;
+  return would_run_on(plan) ? &ENDS_EARLY : NULL;
 }
 
-static const char *plan_batch(const struct polly_planner *planner,
-                              struct polly_plan *plan) {
+static obstacle *plan_batch(const struct polly_planner *planner,
+                            struct polly_plan *plan) {
   for (int i = 0; i < planner->scop->loops.count; i++)
     if (planner->scop->loops.at[i].ends_early)
-      return ENDS_EARLY;
+      return &ENDS_EARLY;
   struct polly_batch batch = polly_search_batch(planner);
   if (!complete(plan, batch.tree))
-    return TOO_COSTLY;
+    return &TOO_COSTLY;
   for (int i = 0; i < plan->tree->leaf_count; i++)
     if (is_unfused(planner, plan->paths[i].leaf->piece))
-      return UNFUSED;
+      return &UNFUSED;
   if (!planner->settings->force &&
       !polly_plan_weigh(planner, plan, batch.tree, batch.source))
-    return "it has more than 64 statements, and no loop whose iterations would "
-           "be faster in lanes";
+    return &NO_GAIN_IN_LANES;
   lower(plan);
   return NULL;
 }
 
-static const char *plan_rebased(const struct polly_rebased *rebased,
-                                const struct polly_planner *model,
-                                struct polly_plan *plan, struct found *found) {
+static obstacle *plan_rebased(const struct polly_rebased *rebased,
+                              const struct polly_planner *model,
+                              struct polly_plan *plan, struct found *found) {
   struct polly_planner *planner =
       POLLY_NEW(model->arena, struct polly_planner, 1);
   *planner = *model;
@@ -132,18 +143,18 @@ static const char *plan_rebased(const struct polly_rebased *rebased,
   return plan_group(everything(planner, rebased->dependences), plan, found);
 }
 
-static const char *optimize(const struct polly_planner *planner,
-                            const struct polly_dependences *dependences,
-                            struct polly_plan *plan, struct found *found) {
+static obstacle *optimize(const struct polly_planner *planner,
+                          const struct polly_dependences *dependences,
+                          struct polly_plan *plan, struct found *found) {
   int count = planner->scop->statements.count;
   if (count == 0)
-    return "it does nothing";
+    return &EMPTY;
   if (count > POLLY_MAX_PIECES)
     return plan_batch(planner, plan);
   struct polly_group all = everything(planner, dependences);
   POLLY_FOR_MEMBERS(p, all.members) {
     if (is_unfused(planner, polly_member(all, p)))
-      return UNFUSED;
+      return &UNFUSED;
   }
   const struct polly_rebased *rebased =
       planner->settings->reschedule ? polly_rebase(all, dependences) : NULL;
@@ -195,7 +206,7 @@ static const struct polly_plan *for_threads(const struct polly_plan *serial,
 const struct polly_plan *polly_plan_optimize(
     const struct polly_scop *scop, const struct polly_dependences *dependences,
     const struct polly_target *target,
-    const struct polly_plan_settings *settings, const char **why) {
+    const struct polly_plan_settings *settings, struct polly_obstacle *why) {
   isl_ctx *ctx = isl_set_get_ctx(scop->context);
   long effort = (long)settings->quota * EFFORT_PER_OPERATION;
   struct polly_planner planner = {scop, scop->arena, target, settings, &effort};
@@ -203,22 +214,23 @@ const struct polly_plan *polly_plan_optimize(
   plan->scop = scop;
   polly_quota_begin(ctx, settings->quota);
   struct found found = {0};
-  *why = optimize(&planner, dependences, plan, &found);
+  obstacle *met = optimize(&planner, dependences, plan, &found);
   const char *error = isl_ctx_last_error_msg(ctx);
-  error = polly_arena_printf(scop->arena, "isl could not plan it (%s)",
-                             error ? error : "its numbers are too large");
+  obstacle broken = {POLLY_UNFIT,
+                     .reason = polly_arena_printf(
+                         scop->arena, "isl could not plan it (%s)",
+                         error ? error : "its numbers are too large")};
   enum polly_outcome outcome = polly_quota_end(ctx);
   if (outcome != POLLY_DONE)
-    *why = outcome == POLLY_OVER_QUOTA ? TOO_COSTLY : error;
+    met = outcome == POLLY_OVER_QUOTA ? &TOO_COSTLY : &broken;
   const struct polly_plan *shared =
-      settings->threads.enabled && found.tree && (!*why || *why == NO_GAIN)
-          ? for_threads(plan, !*why, found)
+      settings->threads.enabled && found.tree && (!met || met == &NO_GAIN)
+          ? for_threads(plan, !met, found)
           : NULL;
-  if (shared) {
-    *why = NULL;
-    return shared;
-  }
-  return *why ? NULL : plan;
+  if (shared || !met)
+    return shared ? shared : plan;
+  *why = *met;
+  return NULL;
 }
 
 const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
