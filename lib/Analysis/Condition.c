@@ -1,5 +1,5 @@
 /* The iterations in which tests come out true. */
-#include "Model.h"
+#include "Outcome.h"
 
 static struct condition unknown(struct model *m) {
   return (struct condition){m->universe, m->universe, false, NULL};
@@ -329,23 +329,19 @@ static struct need *stays_in_bounds(struct model *m, LLVMValueRef value,
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(value);
   if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
     return NULL;
-  bool is_signed = predicate >= LLVMIntSGT;
-  int relation = (int)predicate - (is_signed ? LLVMIntSGT : LLVMIntUGT);
-  /* In the order GT, GE, LT, LE, a relation and its negation add up to 3. */
-  relation = outcome ? 3 - relation : relation;
+  struct relation r =
+      polly_relation_of(&(struct test){value, !outcome, 1, NULL});
   struct term sides[2];
   for (int i = 0; i < 2; i++) {
     LLVMValueRef side = LLVMGetOperand(value, i);
-    sides[i] = (is_signed ? polly_as_signed : polly_as_unsigned)(
+    sides[i] = (r.as_unsigned ? polly_as_unsigned : polly_as_signed)(
         m, polly_term(m, side, block), polly_width(side));
   }
-  struct term gap =
-      polly_term_add(m, sides[relation / 2], sides[1 - relation / 2], -1);
+  struct term gap = polly_term_add(m, sides[r.at_most], sides[r.at_least], -1);
   if (!polly_poly_is_linear(gap.number))
     return NULL;
   return polly_need_both(
-      m, gap.needs,
-      polly_need_range(m, gap.number, 1 - relation % 2, INT64_MAX));
+      m, gap.needs, polly_need_range(m, gap.number, r.strictly, INT64_MAX));
 }
 
 static bool require_outcome(struct model *m, LLVMValueRef branch,

@@ -1,18 +1,12 @@
 /* How far a look-up may reach, as interval arithmetic for the check to do. The
  * tests that lead to a value narrow it, and a table of subscripts is scanned.
  */
+#include "Outcome.h"
 #include "Shape.h"
 #include "Variable.h"
 #include <math.h>
 
-enum { MAX_STEPS = 400, MAX_TESTS = 16, FEW_VALUES = 512, NARROW_BITS = 17 };
-
-/* A comparison that is known to have come out as `outcome`. */
-struct test {
-  LLVMValueRef compare;
-  bool outcome;
-  const struct test *next;
-};
+enum { MAX_STEPS = 400, FEW_VALUES = 512, NARROW_BITS = 17 };
 
 struct bounder {
   struct model *m;
@@ -109,78 +103,16 @@ static struct estimate negated(struct bounder *b, struct estimate x) {
 static struct estimate estimate_of(struct bounder *b, LLVMValueRef value,
                                    const struct test *tests);
 
-static const struct test *assume(struct bounder *b, const struct test *tests,
-                                 LLVMValueRef condition, bool outcome) {
-  struct connective c = polly_connective(condition);
-  if (--b->budget < 0)
-    return tests;
-  if (c.kind == CONNECTIVE_NOT)
-    return assume(b, tests, c.left, !outcome);
-  if (c.kind == (outcome ? CONNECTIVE_AND : CONNECTIVE_OR) && c.right)
-    return assume(b, assume(b, tests, c.left, outcome), c.right, outcome);
-  if (!LLVMIsACmpInst(condition))
-    return tests;
-  struct test *test = POLLY_NEW(b->m->arena, struct test, 1);
-  *test = (struct test){condition, outcome, tests};
-  return test;
-}
-
-static const struct test *assume_edge(struct bounder *b,
-                                      const struct test *tests,
-                                      const struct edge *edge) {
-  LLVMValueRef branch = polly_terminator(edge->from);
-  if (!LLVMIsABranchInst(branch) || edge->from->out.count != 2)
-    return tests;
-  return assume(b, tests, LLVMGetCondition(branch),
-                LLVMGetSuccessor(branch, 0) == edge->to->ref);
-}
-
-static const struct test *assume_reached(struct bounder *b,
-                                         const struct test *tests,
-                                         const struct block *block) {
-  const struct place *place = polly_place(b->m, block);
-  for (int i = 0; place && i < MAX_TESTS;
-       place = polly_place(b->m, place->dominator), i++)
-    if (place->dominator && place->in.count == 1 &&
-        place->in.at[0]->from->loop == place->dominator->loop &&
-        polly_loop_has(place->dominator->loop, block))
-      tests = assume_edge(b, tests, place->in.at[0]);
-  return tests;
-}
-
-/* What a test says of its first operand against its second. */
-struct relation {
-  bool at_most, at_least, strictly, as_unsigned, or_unordered;
-};
-
-static struct relation relation_of(const struct test *test) {
-  if (LLVMIsAFCmpInst(test->compare)) {
-    /* A predicate is the set of: equal 1, greater 2, less 4, unordered 8. */
-    int set =
-        (int)LLVMGetFCmpPredicate(test->compare) ^ (test->outcome ? 0 : 15);
-    return (struct relation){!(set & 2), !(set & 4), .or_unordered = set & 8};
-  }
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test->compare);
-  if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
-    return (struct relation){0};
-  bool as_unsigned = predicate < LLVMIntSGT;
-  /* In the order GT, GE, LT, LE, a relation and its negation add up to 3. */
-  int kind = (int)predicate - (as_unsigned ? LLVMIntUGT : LLVMIntSGT);
-  kind = test->outcome ? kind : 3 - kind;
-  return (struct relation){kind >= 2, kind < 2, kind % 2 == 0, as_unsigned,
-                           false};
-}
-
 static struct estimate narrowed(struct bounder *b, LLVMValueRef value,
                                 struct estimate e, const struct test *test) {
-  int side = LLVMGetOperand(test->compare, 1) == value;
-  struct relation r = relation_of(test);
+  int side = LLVMGetOperand(test->condition, 1) == value;
+  struct relation r = polly_relation_of(test);
   bool is_below = side ? r.at_least : r.at_most;
-  if (LLVMGetOperand(test->compare, side) != value || r.at_most == r.at_least ||
-      (r.as_unsigned && !is_below))
+  if (LLVMGetOperand(test->condition, side) != value ||
+      r.at_most == r.at_least || (r.as_unsigned && !is_below))
     return e;
   struct estimate limit =
-      estimate_of(b, LLVMGetOperand(test->compare, 1 - side), test->next);
+      estimate_of(b, LLVMGetOperand(test->condition, 1 - side), test->next);
   if (!is_bounded(limit) || (limit.may_be_nan && r.or_unordered))
     return e;
   if (r.as_unsigned)
@@ -235,8 +167,9 @@ static struct estimate of_choice(struct bounder *b, LLVMValueRef value,
   if (LLVMIsASelectInst(value)) {
     struct estimate arms[2];
     for (int i = 0; i < 2; i++)
-      arms[i] = estimate_of(b, LLVMGetOperand(value, i + 1),
-                            assume(b, tests, LLVMGetOperand(value, 0), !i));
+      arms[i] = estimate_of(
+          b, LLVMGetOperand(value, i + 1),
+          polly_after_test(b->m, tests, LLVMGetOperand(value, 0), !i));
     return combine(b, POLLY_BOUND_EITHER, arms[0], arms[1]);
   }
   const struct place *place =
@@ -248,7 +181,8 @@ static struct estimate of_choice(struct bounder *b, LLVMValueRef value,
       return anything(b);
     struct estimate own =
         estimate_of(b, polly_incoming(value, edge->from->ref),
-                    assume_edge(b, assume_reached(b, tests, edge->from), edge));
+                    polly_after_edge(
+                        b->m, polly_on_arrival(b->m, tests, edge->from), edge));
     all = i ? combine(b, POLLY_BOUND_EITHER, all, own) : own;
   }
   return all;
@@ -430,7 +364,8 @@ static struct estimate estimate_of(struct bounder *b, LLVMValueRef value,
     return anything(b);
   struct estimate e = of_value(b, value, tests);
   for (const struct test *test = tests; test; test = test->next)
-    e = narrowed(b, value, e, test);
+    if (LLVMIsACmpInst(test->condition))
+      e = narrowed(b, value, e, test);
   return e;
 }
 
@@ -451,7 +386,7 @@ static bool secure(struct model *m, const struct access *lookup,
 const struct polly_bound *polly_bound_lookup(struct model *m,
                                              struct access *lookup) {
   struct bounder b = {m, lookup, MAX_STEPS};
-  const struct test *tests = assume_reached(&b, NULL, lookup->block);
+  const struct test *tests = polly_on_arrival(m, NULL, lookup->block);
   struct estimate sum = constant(&b, 0, 0);
   LLVMValueRef root = polly_root(m->layout, lookup->pointer).pointer;
   for (LLVMValueRef at = lookup->pointer; at != root;

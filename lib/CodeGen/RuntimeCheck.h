@@ -52,7 +52,7 @@ struct extreme {
   LLVMValueRef value;
 };
 
-/* RuntimeCheckValues.c. */
+/* RuntimeCheckValues.c, RuntimeCheckNumbers.c and RuntimeCheckSets.c. */
 struct checker polly_checker(const struct polly_region *region,
                              LLVMBuilderRef builder, LLVMBasicBlockRef give_up);
 LLVMValueRef polly_check_value(struct checker *c, LLVMValueRef invariant);
@@ -80,6 +80,8 @@ LLVMBasicBlockRef polly_check_block(struct checker *c, const char *name);
 
 /* Arithmetic that fails the check rather than overflow. */
 struct number polly_check_constant(struct checker *c, int64_t value);
+struct number polly_check_number(struct checker *c, LLVMValueRef value,
+                                 int bits);
 struct number polly_check_add(struct checker *c, struct number a,
                               struct number b);
 struct number polly_check_subtract(struct checker *c, struct number a,
