@@ -12,11 +12,27 @@ static LLVMValueRef last_of_run(const struct polly_emitter *e,
                          LLVMBuildNSWAdd(e->builder, first, count, ""), last);
 }
 
+static int operations_in(const struct polly_ast *ast) {
+  int count = 0;
+  for (; ast; ast = ast->next) {
+    for (int s = 0; s < ast->steps.count; s++)
+      count += ast->shape.copies * ast->steps.at[s].work->op_count;
+    count += operations_in(ast->body) + operations_in(ast->other);
+  }
+  return count;
+}
+
 /* Goes through a register tile that is not full, in smaller steps. */
 static void emit_edge(struct polly_emitter *e, const struct polly_ast *loop,
                       LLVMValueRef first, LLVMValueRef last) {
+  enum { MANY_OPERATIONS = 150 };
   LLVMValueRef counter = e->variables[loop->variable] =
       polly_count_begin(e, first);
+  /* LLVM's strength reduction would take long over these few steps, so it gets
+   * a counter that it cannot follow. */
+  if (loop->body && operations_in(loop->other) >= MANY_OPERATIONS)
+    e->variables[loop->variable] =
+        LLVMBuildAnd(e->builder, counter, polly_hidden_ones(e, e->i64), "");
   emit(e, loop->other);
   polly_count_end(e, counter, polly_i64(e, loop->loop->edge_lanes), last, true);
 }

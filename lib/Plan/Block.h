@@ -41,6 +41,9 @@ static inline int lanes_of(const struct block *block, const struct roles *roles,
                                                                 : 1;
 }
 
+/* Usage.c */
+void polly_add_leaf(struct block *block, int leaf);
+
 /* Transfers.c: adds `count` loads or stores to `*transfers`, with the shuffles
  * that they need. */
 void polly_add_transfer(const struct block *block, const struct roles *roles,

@@ -17,10 +17,6 @@ struct expander {
   const struct polly_node *copies_back;
 };
 
-static struct polly_group one_iteration(struct polly_group group) {
-  return (struct polly_group){group.graph, group.members, group.level + 1};
-}
-
 static bool never_occurs(struct polly_group group, __isl_take isl_map *map) {
   return !polly_may_hold(isl_map_intersect_params(
       map, isl_set_copy(group.graph->planner->scop->context)));
@@ -49,10 +45,10 @@ static bool is_filled(struct polly_group group, int reader,
     if (edge->kind != POLLY_FLOW || edge->sink != reader ||
         edge->array != read->array ||
         polly_member(group, edge->source)->work->guard != POLLY_NONE ||
-        !polly_edge_pairs(one_iteration(group), edge))
+        !polly_edge_pairs(polly_group_inside(group), edge))
       continue;
     left = isl_set_subtract(left, isl_map_range(polly_edge_feeding(
-                                      one_iteration(group), edge, read)));
+                                      polly_group_inside(group), edge, read)));
   }
   return never_occurs(group, isl_map_from_range(left));
 }

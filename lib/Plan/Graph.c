@@ -111,8 +111,7 @@ struct polly_group polly_group_expand(struct polly_group group,
     struct polly_edge *edge = group.graph->edges.at[i];
     if (!polly_edge_pairs(group, edge))
       continue;
-    struct polly_group iteration = {group.graph, group.members,
-                                    group.level + 1};
+    struct polly_group iteration = polly_group_inside(group);
     if (!polly_piece_expansion(parts[edge->source], edge->array))
       POLLY_PUSH(arena, graph->edges, edge);
     else if (polly_edge_pairs(iteration, edge))

@@ -45,33 +45,6 @@ static void lower(struct polly_plan *plan) {
   polly_plan_lower(plan);
 }
 
-/* Is the operation the cell written, plus other terms? */
-static bool is_running_sum(const struct polly_work *work, int index) {
-  const struct polly_op *op = &work->ops[index];
-  const struct polly_reference *read = polly_work_read(work, index);
-  if (read)
-    return polly_same_array(read, work->write);
-  /* Looking further would only tell apart bodies that are rare. */
-  return op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE;
-}
-
-/* Does an innermost loop add fused products into one cell, in order, on a
- * target where LLVM takes them apart? */
-static bool is_unfused(const struct polly_planner *planner,
-                       const struct polly_piece *piece) {
-  const struct polly_work *work = piece->work;
-  polly_counters innermost = POLLY_BIT(piece->statement->depth - 1);
-  if (!planner->target->unfuses_sums ||
-      !(piece->recurrent & ~work->write->varies & innermost))
-    return false;
-  for (int i = 0; i < work->op_count; i++)
-    if (work->live[i] && work->ops[i].opcode == POLLY_OP_FMA &&
-        work->ops[i].origin != POLLY_NONE && !work->ops[i].may_reassociate &&
-        is_running_sum(work, work->ops[i].operands[2]))
-      return true;
-  return false;
-}
-
 static struct polly_group
 everything(const struct polly_planner *planner,
            const struct polly_dependences *dependences) {
@@ -120,7 +93,7 @@ static obstacle *plan_batch(const struct polly_planner *planner,
   if (!complete(plan, batch.tree))
     return &TOO_COSTLY;
   for (int i = 0; i < plan->tree->leaf_count; i++)
-    if (is_unfused(planner, plan->paths[i].leaf->piece))
+    if (polly_llvm_unfuses(planner, plan->paths[i].leaf->piece))
       return &UNFUSED;
   if (!planner->settings->force &&
       !polly_plan_weigh(planner, plan, batch.tree, batch.source))
@@ -153,7 +126,7 @@ static obstacle *optimize(const struct polly_planner *planner,
     return plan_batch(planner, plan);
   struct polly_group all = everything(planner, dependences);
   POLLY_FOR_MEMBERS(p, all.members) {
-    if (is_unfused(planner, polly_member(all, p)))
+    if (polly_llvm_unfuses(planner, polly_member(all, p)))
       return &UNFUSED;
   }
   const struct polly_rebased *rebased =

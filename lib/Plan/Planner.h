@@ -39,6 +39,11 @@ struct polly_choice {
   double cost;
 };
 
+static inline struct polly_choice polly_cheaper(struct polly_choice a,
+                                                struct polly_choice b) {
+  return b.tree && b.cost < a.cost ? b : a;
+}
+
 struct polly_solved {
   uint64_t members;
   int level;
@@ -78,6 +83,10 @@ struct polly_group {
   uint64_t members;
   int level;
 };
+/* The same members within one iteration of their loop. */
+static inline struct polly_group polly_group_inside(struct polly_group group) {
+  return (struct polly_group){group.graph, group.members, group.level + 1};
+}
 #define POLLY_MEMBER(piece) ((uint64_t)1 << (piece))
 /* The first member from `start` on, else POLLY_NONE. */
 static inline int polly_next_member(uint64_t members, int start) {
@@ -209,12 +218,22 @@ double polly_traffic_cycles(const struct polly_planner *planner,
 
 /* Search.c */
 struct polly_choice polly_search(struct polly_group group);
-/* Would LLVM vectorize the group's loop, reordering sums where it may? */
+
+/* Source.c: would LLVM vectorize the group's loop, reordering sums where it
+ * may? */
 bool polly_llvm_can_vectorize(struct polly_group group);
 /* A loop that LLVM may go on to vectorize with so many lanes. */
 struct polly_choice polly_plain_loop(const struct polly_planner *planner,
                                      const struct polly_axis *axis,
                                      const struct polly_node *body, int lanes);
+/* Does an innermost loop add fused products into one cell, in order, on a
+ * target where LLVM takes them apart? */
+bool polly_llvm_unfuses(const struct polly_planner *planner,
+                        const struct polly_piece *piece);
+/* The group's source loop, which LLVM may go on to vectorize. */
+struct polly_choice polly_source_loop(struct polly_group group,
+                                      const struct polly_axis *axis,
+                                      const struct polly_node *body);
 /* The source's loops, as LLVM would compile them. */
 const struct polly_node *polly_source_order(struct polly_group group);
 

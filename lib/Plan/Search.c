@@ -10,106 +10,6 @@ static const double FUSION_TOLERANCE = 1.03;
 /* Copies of an array take memory, and room in the cache. */
 static const double EXPANSION_GAIN = 1.2;
 
-static struct polly_choice cheaper(struct polly_choice a,
-                                   struct polly_choice b) {
-  return b.tree && b.cost < a.cost ? b : a;
-}
-
-static bool is_reduction_to_reorder(const struct polly_piece *piece,
-                                    int counter) {
-  const struct polly_work *work = piece->work;
-  return !(work->write->varies & POLLY_BIT(counter)) &&
-         (work->write->type.kind == POLLY_TYPE_INTEGER ||
-          work->ops[work->value].may_reassociate);
-}
-
-bool polly_llvm_can_vectorize(struct polly_group group) {
-  POLLY_FOR_MEMBERS(p, group.members) {
-    const struct polly_piece *piece = polly_member(group, p);
-    if (piece->statement->depth != group.level + 1 ||
-        group.graph->planner->scop->loops
-            .at[piece->statement->loops[group.level]]
-            .ends_early ||
-        !polly_work_has_vector_form(piece->work) ||
-        (piece->work->fold.exists &&
-         !is_reduction_to_reorder(piece, group.level)) ||
-        !polly_can_mask(group.graph->planner->target,
-                        piece->work->source_mask_bits))
-      return false;
-    for (int i = 0; i < piece->work->op_count; i++)
-      if (piece->work->live[i] &&
-          (piece->work->ops[i].sets_errno ||
-           piece->work->ops[i].opcode == POLLY_OP_SCALAR))
-        return false;
-  }
-  for (int i = 0; i < group.graph->edges.count; i++) {
-    struct polly_edge *edge = group.graph->edges.at[i];
-    if (edge->source >= edge->sink &&
-        (edge->source != edge->sink || edge->kind != POLLY_ANTI) &&
-        polly_edge_signs(group, edge, group.level, group.level) &&
-        !is_reduction_to_reorder(polly_member(group, edge->source),
-                                 group.level))
-      return false;
-  }
-  return true;
-}
-
-struct polly_choice polly_plain_loop(const struct polly_planner *planner,
-                                     const struct polly_axis *axis,
-                                     const struct polly_node *body, int lanes) {
-  struct polly_choice scalar =
-      polly_priced(planner, polly_wrap(planner->arena, POLLY_LOOP, axis, body));
-  if (lanes == 1)
-    return scalar;
-  struct polly_node *vectorized =
-      polly_rewrap(planner->arena, scalar.tree, body);
-  vectorized->lanes = lanes;
-  /* It finishes with vectors of half the width, and then with scalars. */
-  vectorized->edge_lanes = lanes > 4 ? lanes / 4 : 1;
-  return cheaper(scalar, polly_priced(planner, vectorized));
-}
-
-static struct polly_choice plain_loop(struct polly_group group,
-                                      const struct polly_axis *axis,
-                                      const struct polly_node *body) {
-  const struct polly_planner *planner = group.graph->planner;
-  int lanes =
-      polly_group_lanes(group, planner->target->preferred_bits, group.level);
-  return polly_plain_loop(planner, axis, body,
-                          lanes > 1 && polly_llvm_can_vectorize(group) ? lanes
-                                                                       : 1);
-}
-
-static struct polly_group inside(struct polly_group group) {
-  return (struct polly_group){group.graph, group.members, group.level + 1};
-}
-
-const struct polly_node *polly_source_order(struct polly_group group) {
-  struct polly_arena *arena = group.graph->planner->arena;
-  const struct polly_node *tree = NULL;
-  for (uint64_t left = group.members; left; left &= ~group.members) {
-    int first = __builtin_ctzll(left);
-    const struct polly_piece *piece = polly_member(group, first);
-    group.members = POLLY_MEMBER(first);
-    POLLY_FOR_MEMBERS(p, left) {
-      if (polly_shared_depth(piece->statement,
-                             polly_member(group, p)->statement) > group.level)
-        group.members |= POLLY_MEMBER(p);
-    }
-    const struct polly_axis *axis = polly_group_loop(group);
-    const struct polly_node *own = axis ? polly_source_order(inside(group))
-                                        : polly_node_leaf(arena, piece);
-    if (axis && group.graph->planner->scop->loops
-                    .at[piece->statement->loops[group.level]]
-                    .reloads)
-      own = polly_wrap(arena, POLLY_LOOP, axis, own);
-    else if (axis)
-      own = plain_loop(group, axis, own).tree;
-    tree = polly_then(arena, tree, own);
-  }
-  return tree;
-}
-
 static struct polly_choice solve(struct polly_group group, bool is_fusion) {
   const struct polly_planner *planner = group.graph->planner;
   const struct polly_piece *main = polly_member(group, polly_group_main(group));
@@ -118,14 +18,14 @@ static struct polly_choice solve(struct polly_group group, bool is_fusion) {
   struct polly_choice best = {NULL, INFINITY};
   const struct polly_axis *axis = polly_group_loop(group);
   const struct polly_node *body =
-      axis ? polly_search(inside(group)).tree : NULL;
+      axis ? polly_search(polly_group_inside(group)).tree : NULL;
   if (body)
-    best = plain_loop(group, axis, body);
+    best = polly_source_loop(group, axis, body);
   best = polly_search_kernel(group, best);
   if (is_fusion || !body || !planner->settings->reschedule)
     return best;
-  best = cheaper(best, polly_search_time_tiles(group, body));
-  best = cheaper(best, polly_search_split(group));
+  best = polly_cheaper(best, polly_search_time_tiles(group, body));
+  best = polly_cheaper(best, polly_search_split(group));
   struct polly_choice expanded = polly_search_expanded(group);
   return expanded.cost * EXPANSION_GAIN < best.cost ? expanded : best;
 }

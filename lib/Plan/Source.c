@@ -1,0 +1,119 @@
+/* What LLVM makes of the source's own loops. */
+#include "Planner.h"
+
+static bool is_reduction_to_reorder(const struct polly_piece *piece,
+                                    int counter) {
+  const struct polly_work *work = piece->work;
+  return !(work->write->varies & POLLY_BIT(counter)) &&
+         (work->write->type.kind == POLLY_TYPE_INTEGER ||
+          work->ops[work->value].may_reassociate);
+}
+
+bool polly_llvm_can_vectorize(struct polly_group group) {
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    if (piece->statement->depth != group.level + 1 ||
+        group.graph->planner->scop->loops
+            .at[piece->statement->loops[group.level]]
+            .ends_early ||
+        !polly_work_has_vector_form(piece->work) ||
+        (piece->work->fold.exists &&
+         !is_reduction_to_reorder(piece, group.level)) ||
+        !polly_can_mask(group.graph->planner->target,
+                        piece->work->source_mask_bits))
+      return false;
+    for (int i = 0; i < piece->work->op_count; i++)
+      if (piece->work->live[i] &&
+          (piece->work->ops[i].sets_errno ||
+           piece->work->ops[i].opcode == POLLY_OP_SCALAR))
+        return false;
+  }
+  for (int i = 0; i < group.graph->edges.count; i++) {
+    struct polly_edge *edge = group.graph->edges.at[i];
+    if (edge->source >= edge->sink &&
+        (edge->source != edge->sink || edge->kind != POLLY_ANTI) &&
+        polly_edge_signs(group, edge, group.level, group.level) &&
+        !is_reduction_to_reorder(polly_member(group, edge->source),
+                                 group.level))
+      return false;
+  }
+  return true;
+}
+
+struct polly_choice polly_plain_loop(const struct polly_planner *planner,
+                                     const struct polly_axis *axis,
+                                     const struct polly_node *body, int lanes) {
+  struct polly_choice scalar =
+      polly_priced(planner, polly_wrap(planner->arena, POLLY_LOOP, axis, body));
+  if (lanes == 1)
+    return scalar;
+  struct polly_node *vectorized =
+      polly_rewrap(planner->arena, scalar.tree, body);
+  vectorized->lanes = lanes;
+  /* It finishes with vectors of half the width, and then with scalars. */
+  vectorized->edge_lanes = lanes > 4 ? lanes / 4 : 1;
+  return polly_cheaper(scalar, polly_priced(planner, vectorized));
+}
+
+struct polly_choice polly_source_loop(struct polly_group group,
+                                      const struct polly_axis *axis,
+                                      const struct polly_node *body) {
+  const struct polly_planner *planner = group.graph->planner;
+  int lanes =
+      polly_group_lanes(group, planner->target->preferred_bits, group.level);
+  return polly_plain_loop(planner, axis, body,
+                          lanes > 1 && polly_llvm_can_vectorize(group) ? lanes
+                                                                       : 1);
+}
+
+const struct polly_node *polly_source_order(struct polly_group group) {
+  struct polly_arena *arena = group.graph->planner->arena;
+  const struct polly_node *tree = NULL;
+  for (uint64_t left = group.members; left; left &= ~group.members) {
+    int first = __builtin_ctzll(left);
+    const struct polly_piece *piece = polly_member(group, first);
+    group.members = POLLY_MEMBER(first);
+    POLLY_FOR_MEMBERS(p, left) {
+      if (polly_shared_depth(piece->statement,
+                             polly_member(group, p)->statement) > group.level)
+        group.members |= POLLY_MEMBER(p);
+    }
+    const struct polly_axis *axis = polly_group_loop(group);
+    const struct polly_node *own =
+        axis ? polly_source_order(polly_group_inside(group))
+             : polly_node_leaf(arena, piece);
+    if (axis && group.graph->planner->scop->loops
+                    .at[piece->statement->loops[group.level]]
+                    .reloads)
+      own = polly_wrap(arena, POLLY_LOOP, axis, own);
+    else if (axis)
+      own = polly_source_loop(group, axis, own).tree;
+    tree = polly_then(arena, tree, own);
+  }
+  return tree;
+}
+
+/* Is the operation the cell written, plus other terms? */
+static bool is_running_sum(const struct polly_work *work, int index) {
+  const struct polly_op *op = &work->ops[index];
+  const struct polly_reference *read = polly_work_read(work, index);
+  if (read)
+    return polly_same_array(read, work->write);
+  /* Looking further would only tell apart bodies that are rare. */
+  return op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE;
+}
+
+bool polly_llvm_unfuses(const struct polly_planner *planner,
+                        const struct polly_piece *piece) {
+  const struct polly_work *work = piece->work;
+  polly_counters innermost = POLLY_BIT(piece->statement->depth - 1);
+  if (!planner->target->unfuses_sums ||
+      !(piece->recurrent & ~work->write->varies & innermost))
+    return false;
+  for (int i = 0; i < work->op_count; i++)
+    if (work->live[i] && work->ops[i].opcode == POLLY_OP_FMA &&
+        work->ops[i].origin != POLLY_NONE && !work->ops[i].may_reassociate &&
+        is_running_sum(work, work->ops[i].operands[2]))
+      return true;
+  return false;
+}
