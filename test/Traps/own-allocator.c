@@ -28,11 +28,9 @@ KERNEL void *malloc(size_t bytes) {
   return block;
 }
 
-KERNEL void free(void *block) { (void)block; }
-
 int main(void) {
   void *volatile block = malloc(77);
-  free(block);
+  printf("%d\n", block == heap);
   report_hash(related, sizeof related);
   return 0;
 }
