@@ -69,7 +69,10 @@ static polly_counters window_among(const struct polly_piece *piece,
     if (is_margin_of(piece, last, first))
       return POLLY_BIT(last);
   }
-  return used & ~outputs;
+  /* Nor is a window as long as the output. */
+  bool is_as_long = piece->parameters[first] == piece->parameters[last] &&
+                    !(piece->coupled[first] & POLLY_BIT(last));
+  return is_as_long ? 0 : used & ~outputs;
 }
 
 static polly_counters windows(const struct polly_piece *piece) {
