@@ -69,6 +69,18 @@ KERNEL double largest(int m, int n, const double *in, double *out) {
   return best;
 }
 
+// The cells of `peak` look like an operand, but must not be read from a pack.
+KERNEL void peaks(int n, const float *a, const float *b, float *sum,
+                  float *peak) {
+  for (int j = 0; j < n; j++)
+    for (int k = 0; k < n; k++)
+      for (int i = 0; i < n; i++) {
+        float ratio = a[i * n + k] / b[k * n + j];
+        sum[i * n + j] += ratio;
+        peak[k * n + j] = fmaxf(peak[k * n + j], fabsf(ratio));
+      }
+}
+
 int main(void) {
   for (int n = 3; n < 190; n += 1 + n / 2) {
     TRY(D[3][0] = jacobi(n, n + 5, D[0], D[1]));
@@ -77,5 +89,6 @@ int main(void) {
     TRY(N[3][0] = local_alignment(n, n + 5, N[0], N[1]));
     TRY(N[3][0] = changes(n + 5, n, N[0]));
     TRY(D[3][0] = largest(n, n, D[0], D[1]));
+    TRY(peaks(n, F[0], F[1], F[2], F[3]));
   }
 }
