@@ -1,6 +1,7 @@
 /* A single loop may be what is left of a nest whose inner loops LLVM has
- * unrolled: it then goes through structures, and computes much for each. This
- * takes one look at the IR, and errs either way only in what gets modelled. */
+ * unrolled: it then goes through structures, and computes much for each. A loop
+ * with square roots that set errno is as far out of LLVM's reach. This takes
+ * one look at the IR, and errs either way only in what gets modelled. */
 #include "Unrolled.h"
 #include "Instruction.h"
 #include <stdlib.h>
