@@ -20,6 +20,11 @@ void *polly_arena_defer(struct polly_arena *arena, void (*release)(void *),
 
 char *polly_arena_printf(struct polly_arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* `list`, then `separator` unless the list is empty or NULL, then `item`. */
+const char *polly_arena_join(struct polly_arena *arena, const char *list,
+                             const char *separator, const char *item);
+
+#define POLLY_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 /* A growing array. Zeroed means empty. Pushing may move the items. */
 #define POLLY_LIST(type)                                                       \

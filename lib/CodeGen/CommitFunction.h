@@ -18,10 +18,6 @@ LLVMValueRef polly_draft_function(struct polly_arena *arena,
 struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
                               LLVMValueRef caller);
 
-/* Either `all`, or those that say how to compile code. */
-void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
-                           LLVMValueRef from, bool all);
-void polly_add_attribute(LLVMValueRef function, const char *name);
 bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function);
 
 /* One operand that is to become a parameter. */
@@ -37,6 +33,15 @@ foreign_list polly_find_arguments(struct polly_arena *arena, LLVMValueRef draft,
                                   LLVMValueRef owner,
                                   struct outlined *outlined);
 
+/* Attributes.c. Copies either `all`, or those that say how to compile code. */
+void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
+                           LLVMValueRef from, bool all);
+/* To a function or a call. */
+void polly_add_attribute(LLVMValueRef value, const char *name);
+/* Says that `caller` has new code, and takes back what that makes untrue. */
+void polly_mark_optimized(LLVMValueRef caller);
+
+/* Library.c */
 LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
                                     LLVMTypeRef type);
 /* Calls the C library's `name`, with at most four arguments. */
@@ -47,8 +52,5 @@ LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
 /* Turns intrinsics such as llvm.log into the calls that they would become.
  * LLVM would move them past their guards, where they may set errno. */
 void polly_pin_libm_calls(struct polly_arena *arena, LLVMValueRef function);
-
-/* Says that `caller` has new code, and takes back what that makes untrue. */
-void polly_mark_optimized(LLVMValueRef caller);
 
 #endif

@@ -9,7 +9,7 @@ enum { STATUS_SHIFT = 48, FLAGS = 0x3f };
 static LLVMValueRef save_environment(const struct polly_emitter *e) {
   LLVMValueRef slot = polly_stack_slot(e, e->i64);
   polly_assembly(e, "stmxcsr ($0); fnstcw 4($0); fnstsw 6($0)", slot);
-  return LLVMBuildLoad2(e->builder, e->i64, slot, "");
+  return polly_slot_get(e, slot);
 }
 
 static LLVMValueRef flags_in(const struct polly_emitter *e,
@@ -24,10 +24,8 @@ static LLVMValueRef flags_in(const struct polly_emitter *e,
 /* The x87 flags move to MXCSR, where fetestexcept finds them as well. */
 static void load_environment(const struct polly_emitter *e,
                              LLVMValueRef environment) {
-  LLVMValueRef slot = polly_stack_slot(e, e->i64);
-  LLVMBuildStore(
-      e->builder,
-      LLVMBuildOr(e->builder, environment, flags_in(e, environment), ""), slot);
+  LLVMValueRef slot = polly_slot_new(
+      e, LLVMBuildOr(e->builder, environment, flags_in(e, environment), ""));
   polly_assembly(e, "ldmxcsr ($0); fnclex; fldcw 4($0)", slot);
 }
 
@@ -69,8 +67,8 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
   LLVMValueRef thread = polly_ask(e, "omp_get_thread_num");
   LLVMValueRef size = polly_intrinsic(e, "llvm.smin", task->wanted,
                                       polly_ask(e, "omp_get_num_threads"));
-  struct polly_detour works = polly_detour_begin(
-      e, LLVMBuildICmp(e->builder, LLVMIntSLT, thread, size, ""));
+  struct polly_detour works =
+      polly_detour_begin(e, polly_compare(e, thread, LLVMIntSLT, size));
   LLVMValueRef own = save_environment(e), own_errno = polly_errno(e);
   e->team = POLLY_NEW(e->arena, struct polly_team, 1);
   *e->team =

@@ -19,30 +19,14 @@ static LLVMValueRef has_company(const struct polly_emitter *e) {
   return polly_compare(e, e->team->size, LLVMIntSGT, polly_i64(e, 1));
 }
 
-static LLVMValueRef get(const struct polly_emitter *e, LLVMValueRef slot) {
-  return LLVMBuildLoad2(e->builder, e->i64, slot, "");
-}
-
-static LLVMValueRef set(const struct polly_emitter *e, LLVMValueRef slot,
-                        LLVMValueRef value) {
-  LLVMBuildStore(e->builder, value, slot);
-  return value;
-}
-
-static LLVMValueRef new_slot(const struct polly_emitter *e,
-                             LLVMValueRef value) {
-  LLVMValueRef slot = polly_stack_slot(e, e->i64);
-  set(e, slot, value);
-  return slot;
-}
-
 void polly_team_prepare(struct polly_emitter *e) {
-  e->team->arrivals = new_slot(e, polly_i64(e, 0));
-  e->team->ticket = new_slot(e, polly_i64(e, 0));
-  e->team->own_ticket = new_slot(e, e->team->thread);
-  e->team->stage = new_slot(e, polly_i64(e, 0));
+  e->team->arrivals = polly_slot_new(e, polly_i64(e, 0));
+  e->team->ticket = polly_slot_new(e, polly_i64(e, 0));
+  e->team->own_ticket = polly_slot_new(e, e->team->thread);
+  e->team->stage = polly_slot_new(e, polly_i64(e, 0));
   /* Only a forced team can outnumber the cores. */
-  LLVMValueRef cores = e->plan->threads->force ? polly_openmp_cores(e) : e->team->size;
+  LLVMValueRef cores =
+      e->plan->threads->force ? polly_openmp_cores(e) : e->team->size;
   polly_wait_prepare(e, polly_compare(e, e->team->size, LLVMIntSGT, cores));
 }
 
@@ -50,8 +34,9 @@ static void barrier(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
   polly_team_meet(
       e, POLLY_LINE_ARRIVALS,
-      set(e, team->arrivals,
-          LLVMBuildAdd(e->builder, get(e, team->arrivals), team->size, "")));
+      polly_slot_set(e, team->arrivals,
+                     LLVMBuildAdd(e->builder, polly_slot_get(e, team->arrivals),
+                                  team->size, "")));
 }
 
 static LLVMValueRef progress_of(const struct polly_emitter *e,
@@ -64,7 +49,7 @@ static LLVMValueRef progress_of(const struct polly_emitter *e,
  * the same, so are all earlier ones. */
 static void follow(const struct polly_emitter *e, LLVMValueRef distance) {
   const struct polly_team *team = e->team;
-  LLVMValueRef before = polly_plus(e, get(e, team->stage), -1);
+  LLVMValueRef before = polly_plus(e, polly_slot_get(e, team->stage), -1);
   LLVMValueRef leader =
       polly_plus(e,
                  polly_select(e, LLVMBuildIsNull(e->builder, team->thread, ""),
@@ -194,7 +179,7 @@ LLVMValueRef polly_sharing_begin(struct polly_emitter *e,
   if (!e->team->phase) {
     e->team->phase = tile;
     if (!is_dynamic(e))
-      set(e, e->team->ticket, polly_i64(e, 0));
+      polly_slot_set(e, e->team->ticket, polly_i64(e, 0));
   }
   if (tile->sharing == POLLY_ALONE)
     return size;
@@ -223,10 +208,11 @@ void polly_sharing_end(struct polly_emitter *e, const struct polly_node *tile) {
 /* Dealing there and back again evens out work that grows from tile to tile. */
 static LLVMValueRef is_own_tile(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
-  LLVMValueRef ticket = get(e, team->ticket);
-  set(e, team->ticket, polly_plus(e, ticket, 1));
+  LLVMValueRef ticket = polly_slot_get(e, team->ticket);
+  polly_slot_set(e, team->ticket, polly_plus(e, ticket, 1));
   if (is_dynamic(e))
-    return polly_compare(e, ticket, LLVMIntEQ, get(e, team->own_ticket));
+    return polly_compare(e, ticket, LLVMIntEQ,
+                         polly_slot_get(e, team->own_ticket));
   LLVMValueRef round = polly_times(e, team->size, 2);
   LLVMValueRef place = LLVMBuildURem(e->builder, ticket, round, "");
   LLVMValueRef back =
@@ -238,8 +224,8 @@ static LLVMValueRef is_own_tile(const struct polly_emitter *e) {
 /* Stages count from 1, so that lines of zeros say that stage 0 is over. */
 static struct polly_detour begin_stage(const struct polly_emitter *e) {
   const struct polly_team *team = e->team;
-  LLVMValueRef before = get(e, team->stage);
-  LLVMValueRef stage = set(e, team->stage, polly_plus(e, before, 1));
+  LLVMValueRef before = polly_slot_get(e, team->stage);
+  LLVMValueRef stage = polly_slot_set(e, team->stage, polly_plus(e, before, 1));
   struct polly_detour turn = polly_detour_begin(
       e, polly_compare(e, LLVMBuildURem(e->builder, before, team->size, ""),
                        LLVMIntEQ, team->thread));
@@ -291,7 +277,8 @@ void polly_turn_end(struct polly_emitter *e, const struct polly_node *tile,
     advance_to(e, polly_i64(e, 0));
   }
   if (tile->sharing == POLLY_DEALT && is_innermost(tile) && is_dynamic(e))
-    set(e, e->team->own_ticket,
+    polly_slot_set(
+        e, e->team->own_ticket,
         LLVMBuildAdd(e->builder,
                      polly_word_add(e, polly_team_word(e, POLLY_LINE_TICKETS),
                                     polly_i64(e, 1)),

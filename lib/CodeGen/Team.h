@@ -45,6 +45,26 @@ static inline LLVMValueRef polly_compare(const struct polly_emitter *e,
   return LLVMBuildICmp(e->builder, test, left, right, "");
 }
 
+static inline LLVMValueRef polly_slot_get(const struct polly_emitter *e,
+                                          LLVMValueRef slot) {
+  return LLVMBuildLoad2(e->builder, e->i64, slot, "");
+}
+
+/* Returns `value`. */
+static inline LLVMValueRef polly_slot_set(const struct polly_emitter *e,
+                                          LLVMValueRef slot,
+                                          LLVMValueRef value) {
+  LLVMBuildStore(e->builder, value, slot);
+  return value;
+}
+
+static inline LLVMValueRef polly_slot_new(const struct polly_emitter *e,
+                                          LLVMValueRef value) {
+  LLVMValueRef slot = polly_stack_slot(e, e->i64);
+  polly_slot_set(e, slot, value);
+  return slot;
+}
+
 /* Calls `int name(void)`, and widens the answer to i64. */
 static inline LLVMValueRef polly_ask(const struct polly_emitter *e,
                                      const char *name) {
@@ -115,7 +135,9 @@ void polly_turn_end(struct polly_emitter *e, const struct polly_node *tile,
 /* Threads.c: runs the plan on as many threads as its work is worth. */
 void polly_emit_with_threads(struct polly_emitter *e,
                              LLVMBasicBlockRef give_up);
-/* A new function like the emitter's own, and an emitter at its start. */
+
+/* Helper.c: a new function like the emitter's own, and an emitter at its start.
+ */
 struct polly_emitter polly_helper_begin(const struct polly_emitter *e,
                                         const char *suffix,
                                         LLVMTypeRef *parameters, int count);

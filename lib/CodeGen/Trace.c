@@ -119,7 +119,7 @@ static void print_at_exit(const struct polly_trace *t) {
         string(builder, t->failures.at[i])};
     LLVMBuildCall2(builder, type,
                    polly_library_function(module, "dprintf", type), arguments,
-                   sizeof arguments / sizeof *arguments, "");
+                   POLLY_LENGTH(arguments), "");
   }
   LLVMDisposeBuilder(builder);
 }

@@ -86,10 +86,11 @@ static LLVMValueRef doze(const struct polly_emitter *e, LLVMValueRef line,
                           NULL);
 }
 
-void polly_wait_prepare(const struct polly_emitter *e, LLVMValueRef is_crowded) {
-  e->team->spins = polly_select(e, is_crowded, polly_i64(e, 0), polly_i64(e, MOST_SPINS));
-  e->team->sleeps = polly_stack_slot(e, e->i64);
-  LLVMBuildStore(e->builder, polly_i64(e, 0), e->team->sleeps);
+void polly_wait_prepare(const struct polly_emitter *e,
+                        LLVMValueRef is_crowded) {
+  e->team->spins =
+      polly_select(e, is_crowded, polly_i64(e, 0), polly_i64(e, MOST_SPINS));
+  e->team->sleeps = polly_slot_new(e, polly_i64(e, 0));
 }
 
 struct polly_wait polly_wait_begin(const struct polly_emitter *e) {
@@ -102,12 +103,12 @@ struct polly_wait polly_wait_begin(const struct polly_emitter *e) {
 
 void polly_wait_until(const struct polly_emitter *e, struct polly_wait wait,
                       LLVMValueRef line, LLVMValueRef is_over) {
-  LLVMValueRef sleeps = LLVMBuildLoad2(e->builder, e->i64, e->team->sleeps, "");
-  LLVMValueRef halvings = polly_intrinsic(e, "llvm.smin", sleeps,
-                                          polly_i64(e, HALVINGS));
-  LLVMValueRef is_late = polly_compare(
-      e, wait.spins, LLVMIntSGT,
-      LLVMBuildLShr(e->builder, e->team->spins, halvings, ""));
+  LLVMValueRef sleeps = polly_slot_get(e, e->team->sleeps);
+  LLVMValueRef halvings =
+      polly_intrinsic(e, "llvm.smin", sleeps, polly_i64(e, HALVINGS));
+  LLVMValueRef is_late =
+      polly_compare(e, wait.spins, LLVMIntSGT,
+                    LLVMBuildLShr(e->builder, e->team->spins, halvings, ""));
   LLVMBasicBlockRef again = polly_new_block(e, "polly.wait");
   LLVMBasicBlockRef done = polly_new_block(e, "polly.go_on");
   LLVMBuildCondBr(e->builder, is_over, done, again);
@@ -129,8 +130,7 @@ void polly_wait_until(const struct polly_emitter *e, struct polly_wait wait,
   LLVMValueRef fewer = polly_select(
       e, LLVMBuildIsNull(e->builder, wait.spins, ""), sleeps,
       polly_intrinsic(e, "llvm.usub.sat", halvings, polly_i64(e, 1)));
-  LLVMBuildStore(e->builder, polly_select(e, is_late, more, fewer),
-                 e->team->sleeps);
+  polly_slot_set(e, e->team->sleeps, polly_select(e, is_late, more, fewer));
 }
 
 /* The runtime's barrier would also wait for threads that were given no work. */

@@ -129,7 +129,7 @@ static struct polly_choice share(const struct polly_sharer *sharer,
   double ideal =
       (best.cost - barriers) / (POLLY_TEAM * POLLY_PIPELINE_YIELD) + barriers;
   double limit = best.cost / (barriers ? PHASE_GAIN : 1);
-  for (size_t i = 0; i < sizeof ways / sizeof *ways && ideal < limit; i++) {
+  for (size_t i = 0; i < POLLY_LENGTH(ways) && ideal < limit; i++) {
     struct polly_choice choice = ways[i](sharer, part);
     if (choice.tree && choice.cost < limit) {
       best = choice;

@@ -8,11 +8,6 @@ struct printer {
 };
 #define TEXT(...) polly_arena_printf(p->arena, __VA_ARGS__)
 
-static const char *joined(const struct printer *p, const char *list,
-                          const char *separator, const char *item) {
-  return *list ? TEXT("%s%s%s", list, separator, item) : item;
-}
-
 static const char *variable_text(const struct printer *p, int variable) {
   if (variable < 0)
     return p->plan->scop->parameters.at[-1 - variable].name;
@@ -39,7 +34,7 @@ static const char *formula_text(const struct printer *p,
     if (!*text)
       text = factor < 0 ? TEXT("-%s", item) : item;
     else if (factor)
-      text = joined(p, text, factor < 0 ? " - " : " + ", item);
+      text = polly_arena_join(p->arena, text, factor < 0 ? " - " : " + ", item);
   }
   return formula->divisor == 1
              ? text
@@ -50,8 +45,9 @@ static const char *clause_text(const struct printer *p,
                                const struct polly_clause *clause) {
   const char *text = "";
   for (int i = 0; i < clause->formulas.count; i++)
-    text = joined(p, text, " && ",
-                  TEXT("%s >= 0", formula_text(p, &clause->formulas.at[i])));
+    text = polly_arena_join(
+        p->arena, text, " && ",
+        TEXT("%s >= 0", formula_text(p, &clause->formulas.at[i])));
   return *text ? text : "1";
 }
 
@@ -59,7 +55,8 @@ static const char *condition_text(const struct printer *p,
                                   const struct polly_condition *condition) {
   const char *text = "";
   for (int i = 0; i < condition->clauses.count; i++)
-    text = joined(p, text, " || ", clause_text(p, &condition->clauses.at[i]));
+    text = polly_arena_join(p->arena, text, " || ",
+                            clause_text(p, &condition->clauses.at[i]));
   return *text ? text : "0";
 }
 
@@ -90,7 +87,8 @@ static const char *step_text(const struct printer *p,
                              const struct polly_step *step, int indent) {
   const char *counters = "";
   for (int c = 0; c < step->depth; c++)
-    counters = joined(p, counters, ", ", formula_text(p, &step->counters[c]));
+    counters = polly_arena_join(p->arena, counters, ", ",
+                                formula_text(p, &step->counters[c]));
   return TEXT(
       "%*s%s%s(%s);%s\n", indent, "",
       step->guard ? TEXT("if (%s) ", condition_text(p, step->guard)) : "",
@@ -108,7 +106,8 @@ static const char *block_text(const struct printer *p,
     text = TEXT("%*s// copy < %d, lane < %d\n", indent, "", shape.copies,
                 shape.vectors * shape.lanes);
   for (int s = 0; s < block->steps.count; s++)
-    text = joined(p, text, "", step_text(p, &block->steps.at[s], indent));
+    text = polly_arena_join(p->arena, text, "",
+                            step_text(p, &block->steps.at[s], indent));
   return text;
 }
 
@@ -130,8 +129,9 @@ static const char *choice_text(const struct printer *p,
                 variable_text(p, ast->variable), ast->loop->edge_lanes);
   if (!ast->other)
     return text;
-  return joined(p, text, "",
-                braced(p, head, ast_text(p, ast->other, indent + 2), indent));
+  return polly_arena_join(
+      p->arena, text, "",
+      braced(p, head, ast_text(p, ast->other, indent + 2), indent));
 }
 
 static const char *loop_text(const struct printer *p,
@@ -170,11 +170,11 @@ static const char *ast_text(const struct printer *p,
   const char *text = "";
   for (; ast; ast = ast->next)
     if (ast->kind == POLLY_AST_BLOCK)
-      text = joined(p, text, "", block_text(p, ast, indent));
+      text = polly_arena_join(p->arena, text, "", block_text(p, ast, indent));
     else if (ast->kind == POLLY_AST_IF)
-      text = joined(p, text, "", choice_text(p, ast, indent));
+      text = polly_arena_join(p->arena, text, "", choice_text(p, ast, indent));
     else if (ast->kind == POLLY_AST_LOOP)
-      text = joined(p, text, "", loop_text(p, ast, indent));
+      text = polly_arena_join(p->arena, text, "", loop_text(p, ast, indent));
   return text;
 }
 

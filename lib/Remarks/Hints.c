@@ -11,9 +11,9 @@ static bool manages_memory(const char *symbol) {
                                       "aligned_alloc"};
   static const char *const operators[] = {"_Znw", "_Zna", "_Zdl", "_Zda"};
   bool found = false;
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+  for (size_t i = 0; i < POLLY_LENGTH(names); i++)
     found |= !strcmp(symbol, names[i]);
-  for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
+  for (size_t i = 0; i < POLLY_LENGTH(operators); i++)
     found |= starts_with(symbol, operators[i]);
   return found;
 }
@@ -69,7 +69,7 @@ const char *polly_usual_hint(struct polly_host *host,
       (LLVMIsACallInst(refusal->location) ||
        LLVMIsAInvokeInst(refusal->location)))
     return hint_for_call(host, refusal->location);
-  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+  for (size_t i = 0; i < POLLY_LENGTH(hints); i++)
     if (!strcmp(refusal->name, hints[i].name))
       return hints[i].hint;
   return NULL;

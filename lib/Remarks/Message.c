@@ -58,7 +58,7 @@ void polly_message_count(struct polly_message *m, const char *key, long value) {
 const char *polly_message_line(const struct polly_message *m) {
   const char *text = "";
   for (int i = 0; i < m->shown.count; i++)
-    text = TEXT("%s%s", text, m->shown.at[i].value);
+    text = polly_arena_join(m->arena, text, "", m->shown.at[i].value);
   return text;
 }
 
@@ -97,11 +97,18 @@ static bool is_news(struct polly_message *m) {
   return true;
 }
 
+bool polly_encloses(struct polly_host *host, LLVMBasicBlockRef outer,
+                    LLVMBasicBlockRef loop) {
+  while ((loop = polly_ir_parent_loop(host, loop)))
+    if (loop == outer)
+      return true;
+  return false;
+}
+
 static bool is_in_nest(const struct polly_message *m, LLVMBasicBlockRef block) {
   LLVMBasicBlockRef loop = polly_ir_loop_of(m->host, block);
-  while (loop && loop != m->remark.block)
-    loop = polly_ir_parent_loop(m->host, loop);
-  return loop;
+  return loop && (loop == m->remark.block ||
+                  polly_encloses(m->host, m->remark.block, loop));
 }
 
 /* Where the front end does not say, that of the nest's last instruction. */

@@ -40,4 +40,8 @@ void polly_message_send(struct polly_message *message);
 const char *polly_function_title(struct polly_arena *arena,
                                  LLVMValueRef function);
 
+/* Is `loop` strictly inside `outer`? Both are headers. */
+bool polly_encloses(struct polly_host *host, LLVMBasicBlockRef outer,
+                    LLVMBasicBlockRef loop);
+
 #endif

@@ -205,8 +205,7 @@ static const char *sign_of(LLVMValueRef value) {
     return integers[LLVMGetICmpPredicate(value) - LLVMIntEQ];
   if (LLVMIsAFCmpInst(value)) /* ordered or not */
     return reals[LLVMGetFCmpPredicate(value) % LLVMRealUNO];
-  return opcode < sizeof operators / sizeof *operators ? operators[opcode]
-                                                       : NULL;
+  return opcode < POLLY_LENGTH(operators) ? operators[opcode] : NULL;
 }
 
 static const char *arithmetic(const struct namer *n, LLVMValueRef value,

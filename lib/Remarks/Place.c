@@ -86,7 +86,7 @@ struct polly_file polly_file_of(LLVMMetadataRef location) {
 bool polly_is_in_library(LLVMMetadataRef location) {
   static const char *const folders[] = {"include/c++/", "usr/include/",
                                         "usr/local/include/", "lib/clang/"};
-  for (size_t i = 0; location && i < sizeof folders / sizeof *folders; i++)
+  for (size_t i = 0; location && i < POLLY_LENGTH(folders); i++)
     if (strstr(polly_file_of(location).name, folders[i]))
       return true;
   return false;

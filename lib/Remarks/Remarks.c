@@ -13,7 +13,7 @@
 bool polly_wants_names(LLVMModuleRef module) {
   static const char *const passes[] = {"polly", "polly-detect", "polly-opt-isl",
                                        "polly-codegen"};
-  for (size_t i = 0; i < sizeof passes / sizeof *passes; i++)
+  for (size_t i = 0; i < POLLY_LENGTH(passes); i++)
     if (polly_host_wants_remarks(module, passes[i]))
       return true;
   return polly_options.trace || polly_options.count_runs;
@@ -72,23 +72,15 @@ static void decline(struct polly_reporter *r, const char *pass,
   polly_message_send(&m);
 }
 
-static bool encloses(struct polly_host *host, LLVMBasicBlockRef outer,
-                     LLVMBasicBlockRef loop) {
-  while ((loop = polly_ir_parent_loop(host, loop)))
-    if (loop == outer)
-      return true;
-  return false;
-}
-
 /* Do the nests inside it get remarks of their own? */
 static bool is_outer(struct polly_host *host,
                      const struct polly_detection *detection,
                      LLVMBasicBlockRef nest) {
   for (int i = 0; i < detection->regions.count; i++)
-    if (encloses(host, nest, detection->regions.at[i].entry))
+    if (polly_encloses(host, nest, detection->regions.at[i].entry))
       return true;
   for (int i = 0; i < detection->refusals.count; i++)
-    if (encloses(host, nest, detection->refusals.at[i].nest))
+    if (polly_encloses(host, nest, detection->refusals.at[i].nest))
       return true;
   return false;
 }

@@ -17,11 +17,6 @@ static const char unspeakable[] = "the sizes pass some tests";
 
 #define TEXT(...) polly_arena_printf(s->region->scop->arena, __VA_ARGS__)
 
-static const char *joined(const struct polly_speaker *s, const char *list,
-                          const char *separator, const char *item) {
-  return list ? TEXT("%s%s%s", list, separator, item) : item;
-}
-
 const char *polly_base_name(const struct polly_speaker *s, int base) {
   const char *name = polly_name_array(s->sources, s->region->entry,
                                       s->region->origin->values.at[base]);
@@ -51,8 +46,9 @@ static const char *parameter_name(const struct polly_speaker *s,
       origin->recipes.at[parameter->origin].number->at;
   const char *text = NULL;
   for (int i = 0; i < product->degree; i++)
-    text = joined(s, text, " * ",
-                  value_name(s, origin->values.at[product->variables[i]]));
+    text = polly_arena_join(
+        s->region->scop->arena, text, " * ",
+        value_name(s, origin->values.at[product->variables[i]]));
   return text ? text : own;
 }
 
@@ -188,7 +184,8 @@ static const char *listed(const struct polly_speaker *s, polly_text_list list,
                           const char *separator, const char *last) {
   const char *text = NULL;
   for (int i = 0; i < list.count; i++)
-    text = joined(s, text, i + 1 < list.count ? separator : last, list.at[i]);
+    text = polly_arena_join(s->region->scop->arena, text,
+                            i + 1 < list.count ? separator : last, list.at[i]);
   return text;
 }
 

@@ -90,6 +90,13 @@ char *polly_arena_printf(struct polly_arena *arena, const char *format, ...) {
   return text;
 }
 
+const char *polly_arena_join(struct polly_arena *arena, const char *list,
+                             const char *separator, const char *item) {
+  return list && *list
+             ? polly_arena_printf(arena, "%s%s%s", list, separator, item)
+             : item;
+}
+
 /* Capacities are powers of two, so the count tells when a list is full. */
 void *polly_arena_grow(struct polly_arena *arena, void *items, int count,
                        size_t item_bytes) {

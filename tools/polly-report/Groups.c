@@ -33,7 +33,7 @@ static const struct {
 static const char *title_of(const struct nest *nest) {
   if (nest->plan)
     return optimized;
-  for (size_t i = 0; i < sizeof titles / sizeof *titles; i++)
+  for (size_t i = 0; i < POLLY_LENGTH(titles); i++)
     if (!strcmp(titles[i].name, nest->name))
       return titles[i].title;
   return nest->name;

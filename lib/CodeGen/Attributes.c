@@ -1,0 +1,95 @@
+/* The attributes of new functions, and of those that call them. */
+#include "CommitFunction.h"
+#include <string.h>
+
+/* 0 if this host has no such attribute. */
+static unsigned kind_named(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Those that say how to compile code, rather than what one function does. */
+static bool is_inherited(LLVMAttributeRef attribute) {
+  static const char *const kinds[] = {"fn_ret_thunk_extern",
+                                      "nocf_check",
+                                      "noimplicitfloat",
+                                      "noredzone",
+                                      "noprofile",
+                                      "null_pointer_is_valid",
+                                      "safestack",
+                                      "sanitize_address",
+                                      "sanitize_hwaddress",
+                                      "sanitize_memory",
+                                      "sanitize_memtag",
+                                      "sanitize_thread",
+                                      "shadowcallstack",
+                                      "ssp",
+                                      "speculative_load_hardening",
+                                      "sspreq",
+                                      "sspstrong",
+                                      "uwtable",
+                                      "vscale_range",
+                                      "optsize",
+                                      "nosanitize_coverage"};
+  static const char *const own[] = {"polly",
+                                    "instrument-function",
+                                    "function-instrument",
+                                    "alloc-family",
+                                    "wasm-",
+                                    "coroutine",
+                                    "interrupt",
+                                    "hot-patch",
+                                    "cmse_",
+                                    "aarch64_",
+                                    "stackrealign"};
+  if (LLVMIsStringAttribute(attribute)) {
+    unsigned length;
+    const char *key = LLVMGetStringAttributeKind(attribute, &length);
+    for (size_t i = 0; i < POLLY_LENGTH(own); i++)
+      if (length >= strlen(own[i]) && memcmp(key, own[i], strlen(own[i])) == 0)
+        return false;
+    return true;
+  }
+  for (size_t i = 0; i < POLLY_LENGTH(kinds); i++)
+    if (LLVMGetEnumAttributeKind(attribute) == kind_named(kinds[i]))
+      return true;
+  return false;
+}
+
+void polly_copy_attributes(struct polly_arena *arena, LLVMValueRef to,
+                           LLVMValueRef from, bool all) {
+  unsigned count =
+      LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
+  LLVMAttributeRef *attributes = POLLY_NEW(arena, LLVMAttributeRef, count);
+  LLVMGetAttributesAtIndex(from, LLVMAttributeFunctionIndex, attributes);
+  for (unsigned i = 0; i < count; i++)
+    if (all || is_inherited(attributes[i]))
+      LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attributes[i]);
+}
+
+void polly_add_attribute(LLVMValueRef value, const char *name) {
+  LLVMAttributeRef attribute = LLVMCreateEnumAttribute(
+      LLVMGetTypeContext(LLVMTypeOf(value)), kind_named(name), 0);
+  if (LLVMIsACallInst(value))
+    LLVMAddCallSiteAttribute(value, LLVMAttributeFunctionIndex, attribute);
+  else
+    LLVMAddAttributeAtIndex(value, LLVMAttributeFunctionIndex, attribute);
+}
+
+static void remove_attribute(LLVMValueRef function, unsigned index,
+                             const char *name) {
+  if (kind_named(name))
+    LLVMRemoveEnumAttributeAtIndex(function, index, kind_named(name));
+}
+
+/* New code may allocate, and may read cells that the original only wrote. */
+void polly_mark_optimized(LLVMValueRef caller) {
+  static const char *const untrue[] = {
+      "memory",   "argmemonly",   "readnone",
+      "readonly", "writeonly",    "nofree",
+      "nosync",   "speculatable", "inaccessiblemem_or_argmemonly"};
+  for (size_t i = 0; i < POLLY_LENGTH(untrue); i++)
+    remove_attribute(caller, LLVMAttributeFunctionIndex, untrue[i]);
+  for (unsigned i = 0; i < LLVMCountParams(caller); i++)
+    remove_attribute(caller, i + 1, "writeonly");
+  LLVMAddTargetDependentFunctionAttr(caller, "polly-optimized", "conure");
+}

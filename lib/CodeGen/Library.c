@@ -1,0 +1,61 @@
+/* Calls from new code to the C library and the OpenMP runtimes. */
+#include "CommitFunction.h"
+#include <string.h>
+
+LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
+                                    LLVMTypeRef type) {
+  LLVMValueRef known = LLVMGetNamedFunction(module, name);
+  return known ? LLVMConstBitCast(known, LLVMPointerType(type, 0))
+               : LLVMAddFunction(module, name, type);
+}
+
+LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
+                                LLVMTypeRef result, LLVMValueRef *arguments,
+                                unsigned count) {
+  LLVMModuleRef module =
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef types[4];
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  return LLVMBuildCall2(builder, type,
+                        polly_library_function(module, name, type), arguments,
+                        count, "");
+}
+
+static const char *libm_name(struct polly_arena *arena, LLVMValueRef call) {
+  static const char *const names[] = {"acos", "asin", "cos",   "cosh", "exp",
+                                      "exp2", "log",  "log10", "log2", "pow",
+                                      "sin",  "sinh", "tan"};
+  size_t length;
+  const char *own = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+  for (size_t i = 0; i < POLLY_LENGTH(names); i++)
+    for (int single = 0; single < 2; single++)
+      if (strcmp(own, polly_arena_printf(arena, "llvm.%s.f%d", names[i],
+                                         64 >> single)) == 0)
+        return polly_arena_printf(arena, "%s%s", names[i], single ? "f" : "");
+  return NULL;
+}
+
+void polly_pin_libm_calls(struct polly_arena *arena, LLVMValueRef function) {
+  LLVMBuilderRef builder =
+      LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(function)));
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+         at = LLVMGetNextInstruction(at)) {
+      const char *name = LLVMIsAIntrinsicInst(at) ? libm_name(arena, at) : NULL;
+      if (!name)
+        continue;
+      LLVMPositionBuilderBefore(builder, at);
+      LLVMValueRef call = polly_call_library(
+          builder, name, LLVMTypeOf(at),
+          (LLVMValueRef[]){LLVMGetOperand(at, 0), LLVMGetOperand(at, 1)},
+          LLVMGetNumArgOperands(at));
+      polly_add_attribute(call, "nobuiltin");
+      LLVMReplaceAllUsesWith(at, call);
+      LLVMInstructionEraseFromParent(at);
+      at = call;
+    }
+  LLVMDisposeBuilder(builder);
+}
