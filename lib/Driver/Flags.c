@@ -8,7 +8,8 @@ static const char always[] = "Always on.";
 static const char cost_model[] = "The cost model decides.";
 static const char no_patterns[] =
     "No pattern is matched: one emitter serves every nest.";
-static const char ordered[] = "Reductions always keep their order.";
+static const char ordered[] =
+    "Reductions keep their order, unless LLVM itself may change it.";
 static const char one_reason[] = "A declined nest always gets one remark.";
 
 const struct polly_flag polly_flags[] = {
@@ -236,7 +237,8 @@ const struct polly_flag polly_flags[] = {
     {"polly-allow-nonaffine-branches", POLLY_FLAG_BOOL,
      .help = "Branches on data are always accepted."},
     {"polly-allow-nonaffine-loops", POLLY_FLAG_BOOL,
-     .help = "A loop that ends on data is never accepted."},
+     .help =
+         "A loop needs a counted bound, even if it may also end on its data."},
     {"polly-allow-modref-calls", POLLY_FLAG_BOOL,
      .help = "A call of an unknown function that touches memory is never "
              "accepted."},

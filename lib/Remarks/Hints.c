@@ -1,5 +1,7 @@
 #include "Hints.h"
 #include "../Analysis/Instruction.h"
+#include "polly/Analyses.h"
+#include <llvm-c/Target.h>
 #include <string.h>
 
 static bool starts_with(const char *text, const char *start) {
@@ -41,6 +43,23 @@ static const char *hint_for_call(struct polly_host *host, LLVMValueRef call) {
          "__attribute__((const)); otherwise move it out of the nest";
 }
 
+/* NULL unless the pointer comes from a choice or from the iteration before. */
+static const char *hint_for_pointer(struct polly_host *host,
+                                    LLVMValueRef access) {
+  LLVMModuleRef module = LLVMGetGlobalParent(polly_host_function(host));
+  LLVMValueRef root =
+      polly_root(LLVMGetModuleDataLayout(module),
+                 LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0))
+          .pointer;
+  if (!LLVMIsAPHINode(root) && !LLVMIsASelectInst(root))
+    return NULL;
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(root);
+  return LLVMIsAPHINode(root) && polly_ir_loop_of(host, block) == block
+             ? "subscript a pointer that stays fixed, rather than moving it"
+             : "let the tests choose a subscript, and access one array once "
+               "after them";
+}
+
 const char *polly_usual_hint(struct polly_host *host,
                              const struct polly_refusal *refusal) {
   static const char count[] = "count by a constant step to a bound that is "
@@ -57,7 +76,8 @@ const char *polly_usual_hint(struct polly_host *host,
       {"DifferentArrayElementSize",
        "access the array with one type of element"},
       {"NonSimpleMemoryAccess", "work on a plain copy inside the nest"},
-      {"UnreachableInExit", "test the data before the nest"},
+      {"UnreachableInExit",
+       "test the data before the nest, or drop asserts with -DNDEBUG"},
       {"IrreducibleRegion", structure},
       {"InvalidTerminator", structure},
       {"NonAffBranch", "give each case a nest of its own"},
@@ -65,12 +85,16 @@ const char *polly_usual_hint(struct polly_host *host,
       {"Alias", "declare the pointers restrict"},
       {"TooComplex", "split the nest"},
   };
+  LLVMValueRef at = refusal->location;
+  const char *hint = NULL;
   if (!strcmp(refusal->name, "FuncCall") &&
-      (LLVMIsACallInst(refusal->location) ||
-       LLVMIsAInvokeInst(refusal->location)))
-    return hint_for_call(host, refusal->location);
-  for (size_t i = 0; i < POLLY_LENGTH(hints); i++)
+      (LLVMIsACallInst(at) || LLVMIsAInvokeInst(at)))
+    hint = hint_for_call(host, at);
+  else if (!strcmp(refusal->name, "VariantBasePtr") &&
+           (LLVMIsALoadInst(at) || LLVMIsAStoreInst(at)))
+    hint = hint_for_pointer(host, at);
+  for (size_t i = 0; !hint && i < POLLY_LENGTH(hints); i++)
     if (!strcmp(refusal->name, hints[i].name))
-      return hints[i].hint;
-  return NULL;
+      hint = hints[i].hint;
+  return hint;
 }

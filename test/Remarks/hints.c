@@ -3,12 +3,14 @@
 // RUN:   | FileCheck %s --implicit-check-not=remark:
 // RUN: %pollycc %remarks -DFOLLOW -S -emit-llvm %s -o %t.ll 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FOLLOWED --implicit-check-not=remark:
-// FOLLOWED-COUNT-5: remark: nest optimized
+// FOLLOWED-COUNT-8: remark: nest optimized
 #ifdef FOLLOW
+#define NDEBUG
 #define EITHER(before, after) after
 #else
 #define EITHER(before, after) before
 #endif
+#include <assert.h>
 
 #define NEST(name, bound, term)                                                \
   void name(int n, const float *a, const float *b, float *c,                   \
@@ -37,6 +39,27 @@ NEST(watched, n, EITHER(*shared, copy))
 
 // CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: count {{.*}} known before the loop starts
 NEST(searching, EITHER(lengths[k], n), 2)
+
+// CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: {{.*}}-DNDEBUG
+NEST(asserting, n, (assert(b[k * n + j] > 0), 2))
+
+float curve[256];
+static float clamped(float x) {
+#ifdef FOLLOW
+  return curve[x < 0 ? 0 : x > 200 ? 255 : (int)x];
+#else
+  if (x < 0)
+    return curve[0];
+  if (x > 200)
+    return curve[255];
+  return curve[(int)x];
+#endif
+}
+// CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: let the tests choose a subscript
+NEST(choosing, n, clamped(a[i * n + k]))
+
+// CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: subscript a pointer that stays fixed
+NEST(hopping, n, EITHER(*(b += lengths[k]), b[lengths[k]]))
 
 float (*const EITHER(volatile, ) chosen)(int) = weight;
 void indirect(int n, const float *a, const float *b, float *c) {
