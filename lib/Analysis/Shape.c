@@ -373,6 +373,51 @@ static bool sweeps_rows(struct model *m, const struct reference *r, int k,
   return false;
 }
 
+/* The values of subscript k, each plus `shift`; NULL if isl cannot say. */
+static isl_set *columns_of(struct model *m, const struct group *group, int k,
+                           polly_poly shift) {
+  isl_set *all = NULL;
+  for (int i = 0; i < group->references.count; i++) {
+    const struct reference *r = &group->references.at[i];
+    polly_poly column = polly_poly_add(r->subscripts[k], shift);
+    if (!polly_fits_isl(column))
+      return isl_set_free(all);
+    isl_set *own = isl_map_range(polly_map_to(m, r->domain, &column, 1));
+    all = i ? isl_set_coalesce(isl_set_union(all, own)) : own;
+  }
+  return all;
+}
+
+/* Would the check fail for all sizes? So it does where one nest takes a buffer
+ * for rows, and another for something else. Apart, both may pass. */
+static bool overflows_rows(struct model *m, const struct group *group, int k,
+                           polly_poly extent) {
+  bool is_bound = false;
+  for (int i = 0; i < group->references.count; i++)
+    is_bound |= polly_involves(m, group->references.at[i].domain, extent);
+  if (!is_bound || is_sum(extent))
+    return false;
+  isl_set *wide = isl_map_params(isl_set_lex_ge_set(
+      columns_of(m, group, k, polly_poly_constant(m->arena, 0)),
+      columns_of(m, group, k, extent)));
+  isl_set *all_run = isl_set_copy(m->context);
+  for (int i = 0; i < group->references.count; i++)
+    all_run = isl_set_intersect(
+        all_run, isl_set_params(isl_set_copy(group->references.at[i].domain)));
+  bool overflows = isl_set_is_empty(all_run) == isl_bool_false &&
+                   isl_set_is_subset(all_run, wide) == isl_bool_true;
+  isl_set_free(all_run);
+  isl_set_free(wide);
+  return overflows;
+}
+
+static bool refuse_shapes(struct model *m, const struct group *group,
+                          const struct reference *r) {
+  return polly_refuse(m, r->access->instruction, "NonAffineAccess",
+                      "%s is used with two different shapes",
+                      polly_array_name(m, group->base));
+}
+
 static bool settle_columns(struct model *m, struct group *group) {
   for (int k = group->rank - 1; k > group->rows.levels; k--) {
     polly_poly extent = extent_of(group, k), start = start_of(m, group, k);
@@ -380,10 +425,11 @@ static bool settle_columns(struct model *m, struct group *group) {
       struct reference *r = &group->references.at[i];
       borrow(m, r, k, extent, start);
       if (group->written && sweeps_rows(m, r, k, extent))
-        return polly_refuse(m, r->access->instruction, "NonAffineAccess",
-                            "%s is used with two different shapes",
-                            polly_array_name(m, group->base));
+        return refuse_shapes(m, group, r);
     }
+    if (extent && group->written && m->nests.count > 1 &&
+        overflows_rows(m, group, k, extent))
+      return refuse_shapes(m, group, group->references.at);
   }
   return true;
 }

@@ -40,10 +40,24 @@ KERNEL void last_plane(int n, double a[30][30][30]) {
         a[29][j][k] += a[i][j][k];
 }
 
+// Together, the nests would need rows of m to hold n + m cells.
+// CHECK: polly: stacked: new code
+// CHECK: polly: stacked: new code
+KERNEL void stacked(int n, int m, int count, const double *w, double *cells) {
+  for (int j = 0; j < m; j++)
+    for (int k = 0; k < n; k++)
+      cells[n + j] += w[j * n + k] * cells[k];
+  for (int h = 1; h < count; h++)
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < m; k++)
+        cells[n + h * m + j] += w[j * m + k] * cells[n + (h - 1) * m + k];
+}
+
 int main(void) {
   TRY(at_offsets(21, 33, 5, 700, D[0]));
   TRY(at_offsets(21, 33, 5, 690, D[0]));
   TRY(one_after_another(19, 23, 17, D[0]));
   TRY(fields(50, 70, (struct layers *)D[0]));
   TRY(last_plane(30, (void *)D[0]));
+  TRY(stacked(37, 21, 3, D[1], D[0]));
 }
