@@ -41,7 +41,13 @@ static void print_summary(FILE *out, const struct report *report) {
     print_outcome(out, report, &report->optimized, 0);
   for (int i = 0; i < report->declined.count; i++)
     print_outcome(out, report, &report->declined.at[i], i + 1);
-  fputs("</table>\n</header>\n", out);
+  fputs("</table>\n", out);
+  if (report->optimized.count)
+    fputs("<p class=\"aside\">No faster? Build with <code>-g -mllvm "
+          "-polly-codegen-perf-monitoring</code> to see whether the new code "
+          "runs.</p>\n",
+          out);
+  fputs("</header>\n", out);
 }
 
 static void print_problems(FILE *out, const struct report *report) {
