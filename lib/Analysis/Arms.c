@@ -99,7 +99,7 @@ static bool can_wait(struct model *m, const struct access *store,
 static void try_to_merge(struct model *m, struct block *fork,
                          const struct access *like) {
   struct arms arms = {m, fork, like, {0}, {0}};
-  if (!all_ways_access(&arms, fork))
+  if (!all_ways_access(&arms, fork) || !arms.found.count)
     return;
   struct access *last = arms.found.at[0];
   for (int i = 0; i < arms.found.count; i++)
