@@ -144,7 +144,8 @@ static LLVMValueRef scatter_into(const struct polly_emitter *e,
       gap = clear_gaps ? length : POLLY_NONE;
   for (int f = 0, next = 0; f < span->interleave; f++)
     for (int l = 0; l < span->lanes; l++)
-      from[place_in(span, f, l)] = !f || span->fields[f] ? next++ % length : gap;
+      from[place_in(span, f, l)] =
+          !f || span->fields[f] ? next++ % length : gap;
   return polly_shuffle(e, all, LLVMConstNull(LLVMTypeOf(all)), from, width);
 }
 
