@@ -58,6 +58,9 @@ struct polly_work {
   struct polly_op *ops;
   bool *live;
   polly_counters *varies; /* for each operation */
+  /* For each, and then for the write: a test on data may nearly always skip it.
+   */
+  const bool *is_rare;
   POLLY_LIST(const struct polly_reference *) reads;
   const struct polly_reference *write;
   int value, guard;
@@ -135,7 +138,10 @@ struct polly_piece *polly_piece_fold(struct polly_arena *arena,
                                      const struct polly_piece *piece,
                                      struct polly_fold fold);
 
-/* Guards.c: keeps the guards that matter, on the operations that need them. */
+/* Guards.c: what `polly_work.is_rare` holds. */
+const bool *polly_work_rare_operations(struct polly_arena *arena,
+                                       const struct polly_work *work);
+/* Keeps the guards that matter, on the operations that need them. */
 void polly_work_settle_guards(struct polly_work *work);
 
 /* The reference that a live operation reads, else NULL. */

@@ -159,8 +159,9 @@ struct polly_loop {
    * start is kept as it is, one that steps by -1 is negated, and any other
    * loop counts from zero. Of a start such as max(0, i - k), one piece. */
   isl_aff *first;
-  int origin;   /* the header's terminator */
-  bool reloads; /* a size or pointer, so LLVM leaves the original scalar */
+  int origin;      /* the header's terminator */
+  bool is_guarded; /* a test that is not affine may skip all of it */
+  bool reloads;    /* a size or pointer, so LLVM leaves the original scalar */
   /* Then `alive` is an i1 temporary that the loop's last statement updates and
    * that guards the others. Once false it stays so, and the loop may be left:
    * its bound may be far beyond what the program ever comes to. */

@@ -125,6 +125,8 @@ static void add_loops(struct model *m) {
       add_loop(m, NULL, zero, origin);
     m->scop->loops.at[nest->id + nest->extra_depth].reloads =
         polly_reloads(m->graph, nest->loop);
+    m->scop->loops.at[nest->id].is_guarded =
+        polly_is_guarded(m, nest->loop->header);
     POLLY_PUSH(m->arena, m->origin->latches, nest->back->from->ref);
   }
 }

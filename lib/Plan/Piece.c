@@ -49,6 +49,7 @@ static void analyse(struct polly_arena *arena, struct polly_work *work) {
     if (op->guard != POLLY_NONE)
       work->varies[i] |= work->varies[op->guard];
   }
+  work->is_rare = polly_work_rare_operations(arena, work);
 }
 
 struct polly_reference *

@@ -14,6 +14,10 @@ static obstacle NO_GAIN_IN_LANES = {
 static obstacle EMPTY = {POLLY_UNFIT, .reason = "it does nothing"};
 static obstacle ENDS_EARLY = {POLLY_UNFIT,
                               .reason = "an inner loop may end early"};
+static obstacle SKIPS_LOOPS = {POLLY_UNFIT,
+                               "a test on data may skip a whole loop, and in "
+                               "another order that work would be done",
+                               "if the test is rarely false, remove it"};
 static obstacle ILLEGAL = {
     POLLY_UNFIT,
     .reason = "the order that was found does not pass the dependence check"};
@@ -128,6 +132,9 @@ static obstacle *optimize(const struct polly_planner *planner,
   POLLY_FOR_MEMBERS(p, all.members) {
     if (polly_llvm_unfuses(planner, polly_member(all, p)))
       return &UNFUSED;
+    if (!planner->settings->force &&
+        polly_source_may_skip(planner->scop, polly_member(all, p)))
+      return &SKIPS_LOOPS;
   }
   const struct polly_rebased *rebased =
       planner->settings->reschedule ? polly_rebase(all, dependences) : NULL;

@@ -234,6 +234,10 @@ bool polly_llvm_unfuses(const struct polly_planner *planner,
 struct polly_choice polly_source_loop(struct polly_group group,
                                       const struct polly_axis *axis,
                                       const struct polly_node *body);
+/* Can a test on data spare the source whole loops of the piece? Lanes would run
+ * them all the same. */
+bool polly_source_may_skip(const struct polly_scop *scop,
+                           const struct polly_piece *piece);
 /* The source's loops, as LLVM would compile them. */
 const struct polly_node *polly_source_order(struct polly_group group);
 

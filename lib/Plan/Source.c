@@ -1,5 +1,6 @@
 /* What LLVM makes of the source's own loops. */
 #include "Planner.h"
+#include <math.h>
 
 static bool is_reduction_to_reorder(const struct polly_piece *piece,
                                     int counter) {
@@ -116,4 +117,21 @@ bool polly_llvm_unfuses(const struct polly_planner *planner,
         is_running_sum(work, work->ops[i].operands[2]))
       return true;
   return false;
+}
+
+bool polly_source_may_skip(const struct polly_scop *scop,
+                           const struct polly_piece *piece) {
+  enum { FEW_ITERATIONS = 8 };
+  double skipped = 1;
+  for (int c = 0; c < piece->statement->depth; c++) {
+    const struct polly_loop *loop = &scop->loops.at[piece->statement->loops[c]];
+    if (loop->ends_early)
+      return false;
+    if (loop->is_guarded && c)
+      skipped *= piece->known & POLLY_BIT(c) ? piece->extents[c] : INFINITY;
+  }
+  bool is_rare = false;
+  for (int i = 0; i <= piece->work->op_count; i++)
+    is_rare |= piece->work->is_rare[i];
+  return is_rare && skipped > FEW_ITERATIONS;
 }

@@ -19,6 +19,13 @@ static struct roles roles_of(const struct polly_path *path) {
   return roles;
 }
 
+/* Scalar code branches around what a test skips, so a plan must gain even if
+ * that is most of the time. */
+static double frequency(const struct block *block,
+                        const struct polly_work *work, int index) {
+  return block->lanes * block->copies == 1 && work->is_rare[index] ? 0.1 : 1;
+}
+
 static double repeats(const struct block *block, const struct roles *roles,
                       polly_counters varies) {
   double count = varies & POLLY_BIT(roles->jam) ? block->copies : 1;
@@ -164,7 +171,10 @@ static void add_write(struct block *block, const struct polly_path *path,
       !(write->varies & POLLY_BIT(roles->innermost)) && !path->leaf->is_exposed;
   struct usage *usage = stays ? &block->once : &block->each;
   if (!is_in_registers(block, path, write))
-    polly_add_transfer(block, roles, write, count, usage, &usage->stores);
+    polly_add_transfer(block, roles, write,
+                       count * frequency(block, roles->piece->work,
+                                         roles->piece->work->op_count),
+                       usage, &usage->stores);
   /* The next load from nearby waits until a masked store has reached L1. */
   if (stays && block->lanes > 1 && !write->temporary)
     usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
@@ -226,7 +236,8 @@ void polly_add_leaf(struct block *block, int leaf) {
       continue;
     const struct polly_reference *read = polly_work_read(work, i);
     double part = polly_novelty(block, leaf, i, roles.jam);
-    double count = repeats(block, &roles, work->varies[i]) * part;
+    double count = repeats(block, &roles, work->varies[i]) * part *
+                   frequency(block, work, i);
     bool moves =
         work->varies[i] & POLLY_BIT(roles.innermost) ||
         (read && path->leaf->is_exposed && polly_same_array(read, work->write));

@@ -11,6 +11,18 @@ KERNEL void scale(int m, int n, const double *in, double *out) {
       out[i * n + j] = 2 * in[i * n + j];
 }
 
+// With few weights above zero, the source does next to nothing.
+// CHECK: profit.c:[[@LINE+2]]:{{.*}} may skip a whole loop
+KERNEL void sparse(int n, const double *a, const double *b, double *c) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < n; k++) {
+      double weight = a[i * n + k];
+      if (weight > 0)
+        for (int j = 0; j < n; j++)
+          c[i * n + j] += weight * b[k * n + j];
+    }
+}
+
 KERNEL void multiply(int m, int n, int p, const double *a, const double *b,
                      double *c) {
   for (int i = 0; i < m; i++)
