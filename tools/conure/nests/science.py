@@ -1,5 +1,7 @@
 """Families after simulations and signal processing."""
 
+from collections.abc import Callable
+
 from .builder import Builder, beside
 from .dense import combine
 from .kernel import SizeKind
@@ -103,9 +105,10 @@ def escape(b: Builder) -> None:
         z, steps = b.scalar(x[i, j]), b.scalar(b.zero)
         with b.loop(b.size(SizeKind.TIME)) as k:
             term = b.rng.choice([x[i, j], b.array(1)[k], x[i, j + k]])
-            lines = [lambda: b.store(z, z * b.alpha + term),
-                     lambda: b.store(steps, steps + b.alpha),
-                     lambda: b.line(f"if ({z.signed} < {term.signed}) break;")]
+            lines: list[Callable[[], None]] = [
+                lambda: b.store(z, z * b.alpha + term),
+                lambda: b.store(steps, steps + b.alpha),
+                lambda: b.line(f"if ({z.signed} < {term.signed}) break;")]
             for line in b.rng.sample(lines, len(lines)):
                 line()
         b.store(b.array(2)[i, j], b.rng.choice([steps, z, z + steps]))
