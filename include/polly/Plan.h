@@ -49,11 +49,13 @@ const struct polly_plan *polly_plan_optimize(
     const struct polly_plan_settings *settings, struct polly_obstacle *why);
 
 /* A plan that runs scalar statements in exactly `order`, whose tuples bear the
- * statements' names. The caller answers for the order being legal. NULL if isl
- * cannot make loops for it within `quota`. */
+ * statements' names. The caller answers for the order being legal. NULL, with
+ * `why`, if isl cannot make loops for it within `quota`, or if a loop that ends
+ * early could not be left. */
 const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
                                            __isl_take isl_schedule *order,
-                                           unsigned long quota);
+                                           unsigned long quota,
+                                           struct polly_obstacle *why);
 
 /* The plan's order over the statements' names. Tiles whose size is chosen at
  * run time are given a typical one. NULL if the order is only right because

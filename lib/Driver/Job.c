@@ -89,11 +89,9 @@ static isl_schedule *given_order(const struct polly_job *job) {
 
 static const struct polly_plan *follow(struct polly_job *job) {
   const struct polly_scop *scop = job->region->scop;
-  job->known.why_no_plan = (struct polly_obstacle){
-      POLLY_TOO_COSTLY, .reason = "the loops take too long to generate"};
   return polly_plan_follow(
       scop, polly_order_to_model(scop, isl_schedule_copy(given_order(job))),
-      polly_quota(polly_options.plan_quota));
+      polly_quota(polly_options.plan_quota), &job->known.why_no_plan);
 }
 
 const struct polly_plan *polly_job_plan(struct polly_job *job) {

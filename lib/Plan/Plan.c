@@ -6,6 +6,8 @@ enum { EFFORT_PER_OPERATION = 2 };
 typedef const struct polly_obstacle obstacle;
 static obstacle TOO_COSTLY = {POLLY_TOO_COSTLY,
                               .reason = "planning it would take too long"};
+static obstacle TOO_LONG_TO_GENERATE = {
+    POLLY_TOO_COSTLY, .reason = "the loops take too long to generate"};
 static obstacle NO_GAIN = {POLLY_NO_GAIN,
                            .reason = "no other order is expected to be faster"};
 static obstacle NO_GAIN_IN_LANES = {
@@ -213,9 +215,22 @@ const struct polly_plan *polly_plan_optimize(
   return NULL;
 }
 
+/* Leaving a loop early would also end what else was put in it. */
+static bool shares_an_exit(const struct polly_plan *plan) {
+  for (int i = 1; i < plan->tree->leaf_count; i++) {
+    const struct polly_path *a = &plan->paths[i - 1], *b = &plan->paths[i];
+    for (int l = 0; l < polly_shared_levels(a, b); l++)
+      if (polly_exit_of(plan->scop, a->bindings[l]) !=
+          polly_exit_of(plan->scop, b->bindings[l]))
+        return true;
+  }
+  return false;
+}
+
 const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
                                            __isl_take isl_schedule *order,
-                                           unsigned long quota) {
+                                           unsigned long quota,
+                                           struct polly_obstacle *why) {
   isl_ctx *ctx = isl_set_get_ctx(scop->context);
   struct polly_plan *plan = POLLY_NEW(scop->arena, struct polly_plan, 1);
   plan->scop = scop;
@@ -225,5 +240,11 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
   bool is_complete = tree && complete(plan, tree);
   if (is_complete)
     lower(plan);
-  return polly_quota_end(ctx) == POLLY_DONE && is_complete ? plan : NULL;
+  if (polly_quota_end(ctx) != POLLY_DONE || !is_complete)
+    *why = TOO_LONG_TO_GENERATE;
+  else if (would_run_on(plan) || shares_an_exit(plan))
+    *why = ENDS_EARLY;
+  else
+    return plan;
+  return NULL;
 }
