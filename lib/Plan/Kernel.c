@@ -61,11 +61,22 @@ static int op_count(struct polly_group group) {
   return count;
 }
 
+/* A tile goes on for as long as its last instance, so it may hold no more than
+ * what fits into the latencies of one. */
+static bool outlasts_exits(const struct polly_kernel *kernel) {
+  const struct polly_statement *main = main_of(kernel)->statement;
+  bool ends_early = false;
+  for (int c = kernel->group.level; c < main->depth; c++)
+    ends_early |=
+        kernel->group.graph->planner->scop->loops.at[main->loops[c]].ends_early;
+  return ends_early && kernel->copies * kernel->vectors > 2;
+}
+
 static struct polly_choice price(const struct polly_kernel *kernel) {
   int ops = op_count(kernel->group);
   if ((ops * kernel->copies * kernel->vectors > MAX_INSTRUCTIONS &&
        kernel->copies * kernel->vectors > 1) ||
-      !polly_spend(kernel->group.graph->planner, ops))
+      outlasts_exits(kernel) || !polly_spend(kernel->group.graph->planner, ops))
     return (struct polly_choice){NULL, INFINITY};
   return polly_priced(kernel->group.graph->planner, polly_kernel_nest(kernel));
 }

@@ -175,6 +175,10 @@ static void add_write(struct block *block, const struct polly_path *path,
                        count * frequency(block, roles->piece->work,
                                          roles->piece->work->op_count),
                        usage, &usage->stores);
+  /* A table lies in fresh pages. */
+  if (write->temporary && write->temporary->is_pack &&
+      write->temporary->contiguous == POLLY_NONE)
+    usage->alone += count * STALL_CYCLES;
   /* The next load from nearby waits until a masked store has reached L1. */
   if (stays && block->lanes > 1 && !write->temporary)
     usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
