@@ -51,8 +51,11 @@ struct polly_choice polly_plain_loop(const struct polly_planner *planner,
   struct polly_node *vectorized =
       polly_rewrap(planner->arena, scalar.tree, body);
   vectorized->lanes = lanes;
-  /* It finishes with vectors of half the width, and then with scalars. */
-  vectorized->edge_lanes = lanes > 4 ? lanes / 4 : 1;
+  /* It finishes with vectors of half the width, and then with scalars, unless
+   * it knows the length and can choose a width to suit. */
+  const struct polly_binding *first = axis->bindings.at;
+  bool is_known = first->piece->known & POLLY_BIT(first->counter);
+  vectorized->edge_lanes = is_known ? lanes / 2 : lanes > 4 ? lanes / 4 : 1;
   return polly_cheaper(scalar, polly_priced(planner, vectorized));
 }
 

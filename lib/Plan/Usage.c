@@ -231,12 +231,24 @@ static bool straddles_store(const struct block *block,
   return false;
 }
 
+/* LLVM unrolls a vector loop of a known few steps, and then keeps in registers
+ * what no other loop moves. */
+static bool is_hoisted(const struct block *block, const struct roles *roles,
+                       polly_counters varies) {
+  const struct polly_path *path = block->leaves->path;
+  return block->lanes > 1 &&
+         polly_path_find(path, POLLY_VECTOR) == POLLY_NONE &&
+         varies == POLLY_BIT(roles->vector) && (roles->piece->known & varies) &&
+         roles->piece->extents[roles->vector] <= 2 * block->lanes;
+}
+
 void polly_add_leaf(struct block *block, int leaf) {
   const struct polly_path *path = block->leaves[leaf].path;
   struct roles roles = roles_of(path);
   const struct polly_work *work = roles.piece->work;
   for (int i = 0; i < work->op_count; i++) {
-    if (!work->live[i] || work->ops[i].opcode == POLLY_OP_INVARIANT)
+    if (!work->live[i] || work->ops[i].opcode == POLLY_OP_INVARIANT ||
+        is_hoisted(block, &roles, work->varies[i]))
       continue;
     const struct polly_reference *read = polly_work_read(work, i);
     double part = polly_novelty(block, leaf, i, roles.jam);
