@@ -24,6 +24,17 @@ KERNEL void flagged(long n, long m, float *restrict out, const char *flag,
         out[i * m + j] += in[i * m + j];
 }
 
+/* A byte that is always read says nothing of the three after it. */
+KERNEL void escaped(long n, float *restrict out, const unsigned char *in) {
+  for (long j = 0; j < n; j++)
+    for (long i = 0; i < n; i++) {
+      int value = in[i * n + j];
+      if (value == 255)
+        __builtin_memcpy(&value, &in[i * n + n - 1 - j], sizeof value);
+      out[j * n + i] = (float)value;
+    }
+}
+
 KERNEL void multiply(long n, float *restrict c, const float *a,
                      const float *b) {
   for (long i = 0; i < n; i++)
@@ -56,6 +67,9 @@ int main(void) {
       flag[i] = i < present && random_u32() % 4;
     blur(n, n, c, a);
     flagged(n, n, c, flag, fenced(present, 1));
+    unsigned char *bytes = (unsigned char *)fenced(n * n, 1) + 3 * n * n;
+    __builtin_memset(bytes, 1, n * n);
+    escaped(n, b, bytes);
     multiply(n, c, a, b);
     report_hash(c, n * n * sizeof *c);
   }
