@@ -174,6 +174,20 @@ static bool is_used_later(struct model *m, LLVMValueRef value) {
   return false;
 }
 
+/* Where a walking pointer ends up. Left to a statement, it would chain all
+ * iterations together. */
+static struct term final_address(struct model *m, LLVMValueRef value) {
+  if (!polly_is_pointer(value) ||
+      LLVMGetPointerAddressSpace(LLVMTypeOf(value)) ||
+      polly_is_guarded(m, polly_block_of(m->graph, value)))
+    return polly_no_term(NULL);
+  struct term t = polly_term(m, value, m->exit);
+  return t.base && !t.path.levels && polly_poly_is_fixed(t.number) &&
+                 polly_poly_degree(t.number) && !polly_is_inside(m, t.base)
+             ? t
+             : polly_no_term(NULL);
+}
+
 static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
   struct polly_result result = {
       .value = value,
@@ -183,7 +197,14 @@ static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
   LLVMValueRef source = polly_resolve(m, value);
   if (polly_is_hoistable(m, source))
     result.invariant = polly_leaf(m, source);
+  struct term end = result.invariant == POLLY_NONE ? final_address(m, source)
+                                                   : polly_no_term(NULL);
+  if (end.number)
+    result.invariant =
+        polly_origin_add(m, end.base, POLLY_RECIPE_ADDRESS, end.number);
   POLLY_PUSH(m->arena, m->origin->results, result);
+  if (end.number)
+    return polly_meet(m, end.needs, m->universe, source);
   if (result.invariant != POLLY_NONE)
     return polly_hoist(m, source);
   struct polly_array slot = {

@@ -75,7 +75,10 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
     if (commit->origin->results.at[i].invariant != POLLY_NONE)
       LLVMBuildStore(
           builder,
-          polly_check_origin(&c, commit->origin->results.at[i].invariant),
+          LLVMBuildBitCast(
+              builder,
+              polly_check_origin(&c, commit->origin->results.at[i].invariant),
+              LLVMTypeOf(commit->origin->results.at[i].value), ""),
           commit->slots[i]);
   polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_MEANS});
   polly_check_branch(&c);

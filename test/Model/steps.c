@@ -27,7 +27,22 @@ KERNEL void spread(int planes, int h, int k, const int *in, int *out) {
           out[(p * h + y + i) * h + x] += in[(p * rows + y) * rows + x];
 }
 
+KERNEL long layer(int n, int m, const float *w, const float *in, float *out) {
+  const float *first = w;
+  for (int j = 0; j < m; j++) {
+    float sum = *w++;
+    for (int k = 0; k < n; k++)
+      sum += *w++ * in[k];
+    *out++ = sum;
+  }
+  
+  return w - first;
+}
+
 int main(void) {
+  // CHECK-COUNT-2: layer: new code
+  TRY(N[0][0] = (int)layer(50, 70, F[0], F[1], F[2]));
+  TRY(N[0][0] = (int)layer(1, 1, F[0], F[1], F[2]));
   // CHECK-COUNT-3: blocks: new code
   TRY(blocks(960, 24, N[0]));
   TRY(blocks(961, 24, N[0]));
