@@ -125,21 +125,26 @@ static bool is_covered(const struct promotion *promotion,
       isl_set_n_basic_set(sum->domain) != 1 ||
       !polly_references_coincide(sum->work->write, promotion->cell))
     return false;
-  for (int l = 0; l < promotion->level; l++) {
+  isl_map *pairs = isl_map_from_domain_and_range(
+      isl_set_copy(path->leaf->piece->domain), isl_set_copy(sum->domain));
+  for (int c = 0; c < depth; c++)
+    pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  bool is_aligned = true;
+  for (int l = 0; is_aligned && l < promotion->level; l++) {
     const struct polly_binding *own = path->bindings[l];
     const struct polly_binding *theirs = promotion->first->bindings[l];
     bool is_slice = own->counter == POLLY_NONE &&
                     (inside & POLLY_BIT(theirs->counter)) &&
                     !sum->coupled[theirs->counter];
-    if (theirs->row ||
-        (!is_slice && (own->row || own->counter != theirs->counter)))
-      return false;
+    is_aligned = !theirs->row &&
+                 (is_slice || (!own->row && own->counter == theirs->counter));
+    /* The sum may have no term in the slice that the leaf runs in. */
+    if (is_aligned && is_slice)
+      pairs = polly_pairs_where(pairs, own, theirs, 0);
   }
-  isl_set *summed = isl_set_project_out(isl_set_copy(sum->domain), isl_dim_set,
-                                        depth, sum->statement->depth - depth);
-  isl_bool is_subset = isl_set_is_subset(path->leaf->piece->domain, summed);
-  isl_set_free(summed);
-  return is_subset == isl_bool_true;
+  isl_set *summed = POLLY_KEEP(promotion->arena, isl_map_domain(pairs));
+  return is_aligned &&
+         isl_set_is_subset(path->leaf->piece->domain, summed) == isl_bool_true;
 }
 
 static bool is_possible(const struct promotion *promotion) {

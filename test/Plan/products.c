@@ -85,6 +85,20 @@ KERNEL void deep_operand(int n, const double *a, const double *b, double *c) {
       }
 }
 
+// `late` is cleared in the first slice of k, where its own sum has no terms.
+KERNEL void late_terms(int n, const float *a, const float *b, float *all,
+                       float *late) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      late[i * n + j] = 0;
+      for (int k = 0; k < 1000; k++) {
+        all[i * n + j] += a[i * 1000 + k] * b[k * n + j];
+        if (k >= 900)
+          late[i * n + j] += all[i * n + j];
+      }
+    }
+}
+
 int main(void) {
   static const int sizes[][3] = {{2, 2, 2}, {24, 64, 16}, {37, 131, 97}};
   for (int s = 0; s < 3; s++) {
@@ -94,6 +108,7 @@ int main(void) {
         requantized(m, n, p, B[0], B[1], N[0], B[2]));
     TRY(lower_triangle(n, p, D[0], D[1]), in_place(m, n, D[2], D[3]),
         padded(m, 5, n, 5, F[0], F[1], F[2]));
-    TRY(deep_operand(m, D[0], D[1], D[2]));
+    TRY(deep_operand(m, D[0], D[1], D[2]),
+        late_terms(m, F[0], F[1], F[2], F[3]));
   }
 }
