@@ -274,7 +274,7 @@ static struct estimate of_call(struct bounder *b, LLVMValueRef call,
     return truncated(b, x);
   if (polly_is_intrinsic(call, "round") || polly_is_intrinsic(call, "rint") ||
       polly_is_intrinsic(call, "nearbyint"))
-    return floor_of(b, rounded(b, with(b, POLLY_BOUND_SUM, x, 0.5)));
+    return floor_of(b, with(b, POLLY_BOUND_SUM, rounded(b, x), 0.5));
   if (polly_is_intrinsic(call, "fabs"))
     return with(b, POLLY_BOUND_MAXIMUM,
                 combine(b, POLLY_BOUND_EITHER, x, negated(b, x)), 0);

@@ -44,6 +44,10 @@ KERNEL void difference(int n, const uint8_t *a, const float *in, float *out) {
   EACH_CELL(n) out[y * n + x] = in[abs(a[x] - a[y])];
 }
 
+KERNEL void nearest(int n, const float *at, const float *in, float *out) {
+  EACH_CELL(n) out[y * n + x] = in[-(int)roundf(at[x])];
+}
+
 #define BOTH(kernel, cells, ...)                                               \
   TRY(kernel(40, __VA_ARGS__, F[0], F[0] + cells));                            \
   TRY(kernel(40, __VA_ARGS__, F[0], F[0] + cells - 1))
@@ -51,6 +55,12 @@ KERNEL void difference(int n, const uint8_t *a, const float *in, float *out) {
 HELPER const int *columns(void) {
   N[0][7] = 70;
   return N[0];
+}
+
+HELPER const float *halves(void) {
+  for (int i = 0; i < CELLS; i++)
+    F[1][i] = -0.5f;
+  return F[1];
 }
 
 int main(void) {
@@ -72,4 +82,7 @@ int main(void) {
   // CHECK: difference: new code
   // CHECK: difference: original code
   BOTH(difference, 256, B[0]);
+  // CHECK: nearest: new code
+  // CHECK: nearest: original code
+  BOTH(nearest, 2, halves());
 }
