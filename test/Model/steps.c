@@ -35,7 +35,7 @@ KERNEL long layer(int n, int m, const float *w, const float *in, float *out) {
       sum += *w++ * in[k];
     *out++ = sum;
   }
-  
+
   return w - first;
 }
 
