@@ -192,7 +192,7 @@ static const struct polly_node *copy_back(const struct expander *x, int writer,
                         isl_set_add_dims(isl_set_copy(last), isl_dim_set,
                                          depth - level - 1)));
   piece->extents[level] = 1;
-  polly_counters inner = POLLY_BIT(depth) - POLLY_BIT(level + 1);
+  polly_counters inner = POLLY_BIT(depth) - 2 * POLLY_BIT(level);
   const struct polly_piece *copy = polly_piece_move(
       x->arena, piece, piece->work->write, cell, inner & ~cell->varies);
   return polly_loops_over(x->arena, POLLY_BIT(level) | (inner & cell->varies),

@@ -165,7 +165,7 @@ static int next_run(const struct stage *stages, int count,
 struct polly_choice polly_search(struct polly_group group) {
   const struct polly_planner *planner = group.graph->planner;
   uint64_t parts[POLLY_MAX_PIECES] = {0};
-  struct stage stages[POLLY_MAX_PIECES];
+  struct stage stages[POLLY_MAX_PIECES] = {0};
   int count = planner->settings->reschedule
                   ? polly_group_distribute(group, parts)
                   : source_parts(group, parts);

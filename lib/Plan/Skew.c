@@ -37,7 +37,8 @@ static void find_space(struct time_tiles *tiles) {
                                    __builtin_popcount(largest->varies & free)))
       largest = read;
   }
-  if (largest->varies & ~free & POLLY_BIT(tiles->group.level))
+  if (tiles->group.level < tiles->first &&
+      (largest->varies & POLLY_BIT(tiles->group.level)))
     return;
   for (int d = 0; d < largest->rank; d++)
     for (int c = 0; c < POLLY_MAX_DEPTH; c++)
