@@ -107,6 +107,10 @@ void polly_pieces_estimate(const struct polly_scop *scop,
 struct polly_piece *polly_piece_derive(struct polly_arena *arena,
                                        const struct polly_piece *piece);
 
+/* Is `piece` that one, or derived from it? */
+bool polly_piece_descends(const struct polly_piece *piece,
+                          const struct polly_piece *ancestor);
+
 /* The reference to a new temporary. */
 struct polly_reference *
 polly_temporary_reference(struct polly_arena *arena,

@@ -39,9 +39,7 @@ static int update_of(const struct polly_piece *piece) {
 }
 
 static isl_map *in_same_iteration(isl_map *pairs, int depth) {
-  for (int c = 0; c < depth; c++)
-    pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
-  return pairs;
+  return polly_pairs_agreeing(pairs, POLLY_BIT(depth) - 1);
 }
 
 /* Might `reader` see the cell through some other access? */
@@ -142,11 +140,8 @@ static isl_map *without(struct polly_arena *arena, isl_map *pairs,
 }
 
 static isl_map *agreeing_on(isl_map *like, polly_counters counters) {
-  isl_map *pairs = isl_map_universe(isl_map_get_space(like));
-  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-    if (counters & POLLY_BIT(c))
-      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
-  return pairs;
+  return polly_pairs_agreeing(isl_map_universe(isl_map_get_space(like)),
+                              counters);
 }
 
 polly_counters polly_free_order(const struct polly_piece *a,

@@ -5,11 +5,9 @@
 enum { SIGNS_KNOWN = 4 };
 
 static bool carries(isl_map *pairs, int counter) {
-  pairs = isl_map_copy(pairs);
-  for (int c = 0; c < isl_map_dim(pairs, isl_dim_in); c++)
-    if (c != counter)
-      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
-  return polly_may_hold(pairs);
+  polly_counters all = POLLY_BIT(isl_map_dim(pairs, isl_dim_in)) - 1;
+  return polly_may_hold(
+      polly_pairs_agreeing(isl_map_copy(pairs), all & ~POLLY_BIT(counter)));
 }
 
 static void add_edge(struct polly_graph *graph, struct polly_edge edge,

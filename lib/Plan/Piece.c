@@ -175,6 +175,13 @@ struct polly_piece *polly_piece_derive(struct polly_arena *arena,
   return child;
 }
 
+bool polly_piece_descends(const struct polly_piece *piece,
+                          const struct polly_piece *ancestor) {
+  while (piece && piece != ancestor)
+    piece = piece->parent;
+  return piece;
+}
+
 static struct polly_work *copy_work(struct polly_arena *arena,
                                     const struct polly_work *original) {
   struct polly_work *work = POLLY_NEW(arena, struct polly_work, 1);

@@ -215,6 +215,23 @@ const struct polly_plan *polly_plan_optimize(
   return NULL;
 }
 
+/* Only the loop over the counter itself is left, not one over its tiles. */
+static bool cuts_an_exit(const struct polly_plan *plan) {
+  for (int i = 0; i < plan->tree->leaf_count; i++) {
+    const struct polly_path *path = &plan->paths[i];
+    const struct polly_statement *statement = path->leaf->piece->statement;
+    for (int c = 0; c < statement->depth; c++)
+      for (int l = 0; plan->scop->loops.at[statement->loops[c]].ends_early &&
+                      l < path->depth;
+           l++)
+        if (path->bindings[l]->row &&
+            isl_aff_involves_dims(path->bindings[l]->row, isl_dim_in, c, 1) !=
+                isl_bool_false)
+          return true;
+  }
+  return false;
+}
+
 /* Leaving a loop early would also end what else was put in it. */
 static bool shares_an_exit(const struct polly_plan *plan) {
   for (int i = 1; i < plan->tree->leaf_count; i++) {
@@ -242,7 +259,7 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
     lower(plan);
   if (polly_quota_end(ctx) != POLLY_DONE || !is_complete)
     *why = TOO_LONG_TO_GENERATE;
-  else if (would_run_on(plan) || shares_an_exit(plan))
+  else if (would_run_on(plan) || cuts_an_exit(plan) || shares_an_exit(plan))
     *why = ENDS_EARLY;
   else
     return plan;

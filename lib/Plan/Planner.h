@@ -354,6 +354,8 @@ __isl_give isl_map *polly_pairs_where(__isl_take isl_map *pairs,
                                       const struct polly_binding *source,
                                       const struct polly_binding *sink,
                                       int sign);
+__isl_give isl_map *polly_pairs_agreeing(__isl_take isl_map *pairs,
+                                         polly_counters counters);
 /* Not provably empty. */
 bool polly_may_hold(__isl_take isl_map *pairs);
 

@@ -8,8 +8,8 @@ static const double LEAST_GAIN = 1.25;
 static const double SHORT_GAIN = 1.5;
 /* Beyond the first of these extents it is the caches that make a difference. */
 static const double IN_CACHE = 64, MEDIUM = 200, LARGEST = 1 << 18;
-/* The call and the run-time check. */
-static const double ENTRY_CYCLES = 120;
+/* The call, and the run-time check of each array against the others. */
+static const double CALL_CYCLES = 80, PAIR_CYCLES = 4;
 
 struct comparison {
   const struct polly_planner *planner;
@@ -17,8 +17,13 @@ struct comparison {
 };
 
 static double gain(const struct comparison *c, struct polly_scale scale) {
+  const struct polly_scop *scop = c->planner->scop;
+  double arrays = 0;
+  for (int i = 0; i < scop->arrays.count; i++)
+    arrays += scop->arrays.at[i].kind != POLLY_ARRAY_TEMPORARY;
   return polly_tree_cost(c->planner, c->source, scale) /
-         (polly_tree_cost(c->planner, c->tree, scale) + ENTRY_CYCLES);
+         (polly_tree_cost(c->planner, c->tree, scale) + CALL_CYCLES +
+          PAIR_CYCLES * arrays * arrays);
 }
 
 static const struct polly_scale TYPICAL = {0};

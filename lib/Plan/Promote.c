@@ -127,8 +127,7 @@ static bool is_covered(const struct promotion *promotion,
     return false;
   isl_map *pairs = isl_map_from_domain_and_range(
       isl_set_copy(path->leaf->piece->domain), isl_set_copy(sum->domain));
-  for (int c = 0; c < depth; c++)
-    pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  pairs = polly_pairs_agreeing(pairs, POLLY_BIT(depth) - 1);
   bool is_aligned = true;
   for (int l = 0; is_aligned && l < promotion->level; l++) {
     const struct polly_binding *own = path->bindings[l];

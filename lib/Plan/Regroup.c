@@ -1,13 +1,6 @@
 /* Other orders for a part that threads cannot share as it is. */
 #include "Sharer.h"
 
-static bool descends_from(const struct polly_piece *piece,
-                          const struct polly_piece *ancestor) {
-  while (piece && piece != ancestor)
-    piece = piece->parent;
-  return piece;
-}
-
 static bool is_source_loop(const struct polly_path *path, int level) {
   return level < path->depth && path->loops[level]->kind == POLLY_LOOP &&
          path->bindings[level]->counter == level && !path->bindings[level]->row;
@@ -28,7 +21,7 @@ static uint64_t members_of(struct polly_group all,
   uint64_t members = 0;
   for (; first < end; first++)
     POLLY_FOR_MEMBERS(p, all.members) {
-      if (descends_from(first->leaf->piece, polly_member(all, p)))
+      if (polly_piece_descends(first->leaf->piece, polly_member(all, p)))
         members |= POLLY_MEMBER(p);
     }
   return members;

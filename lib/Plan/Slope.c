@@ -116,11 +116,10 @@ static bool find_demands(struct sloping *sloping) {
 
 static int member_of(const struct sloping *sloping,
                      const struct polly_piece *piece) {
-  for (; piece; piece = piece->parent)
-    POLLY_FOR_MEMBERS(p, sloping->group.members) {
-      if (polly_member(sloping->group, p) == piece)
-        return p;
-    }
+  POLLY_FOR_MEMBERS(p, sloping->group.members) {
+    if (polly_piece_descends(piece, polly_member(sloping->group, p)))
+      return p;
+  }
   return POLLY_NONE;
 }
 

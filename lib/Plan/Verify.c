@@ -27,6 +27,14 @@ __isl_give isl_map *polly_pairs_where(__isl_take isl_map *pairs,
                                       : isl_map_lex_gt_map(from, to));
 }
 
+__isl_give isl_map *polly_pairs_agreeing(__isl_take isl_map *pairs,
+                                         polly_counters counters) {
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    if (counters & POLLY_BIT(c))
+      pairs = isl_map_equate(pairs, isl_dim_in, c, isl_dim_out, c);
+  return pairs;
+}
+
 bool polly_may_hold(__isl_take isl_map *pairs) {
   isl_bool is_empty = isl_map_is_empty(pairs);
   isl_map_free(pairs);
@@ -109,11 +117,7 @@ static bool allows(const struct pair_of_leaves *leaves, isl_map *pairs) {
 static bool is_part_of(const struct polly_path *path,
                        const struct polly_piece *whole) {
   const struct polly_piece *piece = path->leaf->piece;
-  if (piece->index == POLLY_NONE)
-    return false;
-  while (piece && piece != whole)
-    piece = piece->parent;
-  return piece != NULL;
+  return piece->index != POLLY_NONE && polly_piece_descends(piece, whole);
 }
 
 /* Between two iterations with copies of their own, the order is free. Within
@@ -121,12 +125,11 @@ static bool is_part_of(const struct polly_path *path,
 static bool copies_allow(struct pair_of_leaves leaves,
                          const struct polly_expansion *expansion,
                          isl_map *pairs) {
-  isl_map *near = isl_map_universe(isl_map_get_space(pairs));
-  for (int c = 0; c < expansion->counter; c++)
-    near = isl_map_equate(near, isl_dim_in, c, isl_dim_out, c);
-  isl_map *within = isl_map_equate(
-      isl_map_intersect(isl_map_copy(pairs), isl_map_copy(near)), isl_dim_in,
-      expansion->counter, isl_dim_out, expansion->counter);
+  isl_map *near =
+      polly_pairs_agreeing(isl_map_universe(isl_map_get_space(pairs)),
+                           POLLY_BIT(expansion->counter) - 1);
+  isl_map *within = polly_pairs_agreeing(isl_map_copy(pairs),
+                                         POLLY_BIT(expansion->counter + 1) - 1);
   bool is_allowed =
       allows(&leaves, isl_map_subtract(isl_map_copy(pairs), near));
   leaves.block = polly_path_block(leaves.source, expansion->block);
