@@ -58,8 +58,13 @@ static float clamped(float x) {
 // CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: let the tests choose a subscript
 NEST(choosing, n, clamped(a[i * n + k]))
 
-// CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: subscript a pointer that stays fixed
-NEST(hopping, n, EITHER(*(b += lengths[k]), b[lengths[k]]))
+void hopping(int n, const float *a, const float *b, float *c, const int *hops) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        // CHECK: hints.c:[[@LINE+1]]:{{.*}}; hint: subscript a pointer that stays fixed
+        c[i * n + j] += a[i * n + k] * EITHER(*(b += hops[k]), b[hops[k]]);
+}
 
 float (*const EITHER(volatile, ) chosen)(int) = weight;
 void indirect(int n, const float *a, const float *b, float *c) {

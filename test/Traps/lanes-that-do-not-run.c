@@ -35,7 +35,8 @@ int main(void) {
   for (int i = 0; i < N * N; i++) {
     a[i / N][i % N] = edges[random_u32() % 9];
     b[i / N][i % N] = edges[random_u32() % 9];
-    reals[i / N][i % N] = (float)a[i / N][i % N] * 3.0f;
+    int whole = a[i / N][i % N];
+    reals[i / N][i % N] = (float)whole * 3.0f;
   }
   volatile int n = N;
   void (*const kernels[])(int, int[][N], int[][N], int[][N]) = {

@@ -29,7 +29,8 @@ KERNEL void *malloc(size_t bytes) {
 }
 
 int main(void) {
-  void *volatile block = malloc(77);
+  static void *volatile block;
+  block = malloc(77);
   printf("%d\n", block == heap);
   report_hash(related, sizeof related);
   return 0;

@@ -14,7 +14,7 @@ static int is_starved;
 __attribute__((constructor)) static void read_seed(void) {
   const char *seed = getenv("CONURE_STARVE");
   is_starved = seed != NULL;
-  state[2] = seed ? (unsigned short)atoi(seed) : 0;
+  state[2] = seed ? (unsigned short)strtol(seed, NULL, 10) : 0;
 }
 
 // Here and not at every exit, since the tests also run programs that leak.

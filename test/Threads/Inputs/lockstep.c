@@ -19,7 +19,10 @@ static ucontext_t scheduler;
 static int self = -1, blocks_left;
 static long ticks;
 
-int omp_get_max_threads(void) { return atoi(getenv("OMP_NUM_THREADS")); }
+int omp_get_max_threads(void) {
+  const char *count = getenv("OMP_NUM_THREADS");
+  return count ? (int)strtol(count, NULL, 10) : CORES;
+}
 int omp_get_num_threads(void) { return omp_get_max_threads(); }
 int omp_get_num_procs(void) { return CORES; }
 int omp_get_proc_bind(void) { return 1; }
