@@ -1,6 +1,10 @@
 // A run-time stride gets a version for 1, one for 2, and one for any value.
 // RUN: %compare %s -I%S/Inputs -mllvm -polly-codegen-emit-rtc-print 2>&1 \
-// RUN:   | FileCheck %s
+// RUN:   | FileCheck %s %if llvm14 %{ --check-prefix=OLD %}
+// On LLVM 14 the last version cannot rule out a wrap, and takes the original.
+// OLD: filter: new code
+// OLD-NEXT: filter: original code; this did not hold: stride == 1
+// OLD-NEXT: filter: new code
 #include "data.h"
 
 KERNEL int filter(int n, int size, int taps, int stride, int pad, const int *in,
