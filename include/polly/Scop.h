@@ -102,7 +102,9 @@ enum polly_opcode {
   POLLY_OP_TEST,      /* i1: do the counters lie in `test`? */
   POLLY_OP_LOAD,      /* reads `access` */
   /* Reads `access` at the array's base plus operand 0, an i64 of bytes. The
-   * array is never written in the region. */
+   * array is never written in the region. That operand is an INDEX, or the ADD
+   * of a rest and an INDEX, which has the constants and what it can of the
+   * counters. */
   POLLY_OP_LOOKUP,
 
   /* The rest repeat the instruction `origin` on new operands, given in that

@@ -1,7 +1,5 @@
-/* The memory that a region touches, and which parts of it might overlap. */
+/* The memory that a region touches. */
 #include "Shape.h"
-
-enum { MAX_RIVALS = 256 };
 
 isl_set *polly_occasion(struct model *m, isl_set *domain) {
   isl_set *when = polly_table_get(&m->occasions, domain);
@@ -136,8 +134,8 @@ bool polly_add_footprint(struct model *m, const struct group *group,
   return !group->written || cells_are_whole(m, group, &footprint);
 }
 
-static struct polly_footprint bytes_at(struct model *m, int base, int64_t first,
-                                       int64_t end) {
+struct polly_footprint polly_bytes_at(struct model *m, int base, int64_t first,
+                                      int64_t end) {
   struct polly_footprint footprint = {.base = base};
   POLLY_PUSH(m->arena, footprint.boxes,
              (struct polly_box){.first_byte = first, .end_byte = end});
@@ -147,144 +145,8 @@ static struct polly_footprint bytes_at(struct model *m, int base, int64_t first,
 struct polly_footprint polly_cell_footprint(struct model *m,
                                             LLVMValueRef load) {
   struct polly_footprint cell =
-      bytes_at(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
-               (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
+      polly_bytes_at(m, polly_leaf(m, LLVMGetOperand(load, 0)), 0,
+                     (int64_t)LLVMStoreSizeOfType(m->layout, LLVMTypeOf(load)));
   cell.holds_pointers = polly_is_pointer(load);
   return cell;
-}
-
-void polly_protect_cell(struct model *m, LLVMValueRef load) {
-  POLLY_PUSH(m->arena, m->origin->footprints, polly_cell_footprint(m, load));
-}
-
-static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
-  if (m->settings->ignore_aliasing)
-    return polly_root(m->layout, a).pointer != polly_root(m->layout, b).pointer;
-  return polly_ir_objects_differ(m->graph->host, a, b);
-}
-
-/* A store that LLVM's own analyses cannot keep from a look-up, or NULL. */
-static const struct access *rival_of(struct model *m,
-                                     const struct access *lookup) {
-  for (int i = 0; i < m->accesses.count; i++) {
-    const struct access *write = m->accesses.at[i];
-    if (write->is_write &&
-        !polly_ir_types_differ(m->graph->host, lookup->instruction,
-                               write->instruction) &&
-        (write->address.path.levels || !write->address.base ||
-         !bases_differ(m, lookup->address.base, write->address.base)))
-      return write;
-  }
-  return NULL;
-}
-
-/* If an inner nest sees the subscript as affine, it is better off alone. */
-static bool is_affine_further_in(struct model *m, const struct access *lookup) {
-  const struct block *cause = polly_block_of(m->graph, lookup->address.culprit);
-  const struct loop *nest = lookup->block->loop;
-  nest = nest->height > 1 ? nest : nest->parent;
-  return cause && polly_depth(m, nest) > 1 && !polly_loop_has(nest, cause);
-}
-
-bool polly_add_lookup_footprint(struct model *m, struct access *lookup,
-                                int base) {
-  LLVMValueRef root = m->origin->values.at[base];
-  const struct access *rival = rival_of(m, lookup);
-  bool is_global = LLVMIsAGlobalVariable(root);
-  if (!rival || (is_global && LLVMIsGlobalConstant(root)))
-    return true;
-  bool is_defined = is_global && LLVMGetInitializer(root) &&
-                    (LLVMGetLinkage(root) == LLVMExternalLinkage ||
-                     LLVMGetLinkage(root) == LLVMInternalLinkage);
-  struct polly_footprint footprint = bytes_at(
-      m, base, 0,
-      (int64_t)LLVMStoreSizeOfType(
-          m->layout, is_defined ? LLVMGlobalGetValueType(root) : lookup->type));
-  if (!is_defined && (is_affine_further_in(m, lookup) ||
-                      !(footprint.offset = polly_bound_lookup(m, lookup))))
-    return polly_refuse(
-               m, lookup->instruction, "NonAffineAccess",
-               "the subscript of %s %s, so it may reach what is stored in %s",
-               polly_array_name(m, lookup->pointer),
-               polly_explain(m, lookup->address.culprit),
-               polly_array_name(m, rival->pointer)) ||
-           polly_hint(m,
-                      "declare the pointers restrict, or clamp the subscript");
-  POLLY_PUSH(m->arena, m->origin->footprints, footprint);
-  return true;
-}
-
-static bool follows_pointers(const struct polly_footprint *footprint) {
-  return footprint->rows.levels && !footprint->rows.growth;
-}
-
-bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
-                       const struct polly_footprint *b) {
-  if ((follows_pointers(a) || follows_pointers(b)) &&
-      !m->settings->ignore_aliasing)
-    return true;
-  return !bases_differ(m, m->origin->values.at[a->base],
-                       m->origin->values.at[b->base]);
-}
-
-static bool is_in_one_cell(const struct access *access) {
-  return access->address.base && !access->address.path.levels &&
-         polly_poly_is_fixed(access->address.number);
-}
-
-/* Do the source's types show that no store changes a pointer that is loaded?
- * That saves a pass over the rows for each table. */
-static bool pointers_are_safe(struct model *m, bool in_tables) {
-  for (int i = 0; i < m->accesses.count; i++) {
-    LLVMValueRef load = m->accesses.at[i]->instruction;
-    if (in_tables && is_in_one_cell(m->accesses.at[i]))
-      continue;
-    for (int j = 0; LLVMIsALoadInst(load) && polly_is_pointer(load) &&
-                    j < m->accesses.count;
-         j++)
-      if (m->accesses.at[j]->is_write &&
-          !polly_ir_types_differ(m->graph->host, load,
-                                 m->accesses.at[j]->instruction))
-        return false;
-  }
-  return true;
-}
-
-/* `safe` is for all pointers, and then for those in tables. */
-static bool is_safe(const struct polly_footprint *footprint, const bool *safe) {
-  bool varies = false;
-  for (int i = 0; i < footprint->boxes.count; i++)
-    for (int k = 0; k < footprint->rank; k++)
-      varies |= footprint->boxes.at[i].subscripts[k].span != NULL;
-  return footprint->holds_pointers && !footprint->written && safe[varies];
-}
-
-bool polly_find_rivals(struct model *m) {
-  struct polly_origin *origin = m->origin;
-
-  const struct polly_footprint *all = origin->footprints.at;
-  bool safe[] = {pointers_are_safe(m, false), pointers_are_safe(m, true)};
-  for (int i = 0; i < origin->footprints.count; i++)
-    for (int j = 0; j < i; j++)
-      if (!is_safe(&all[i], safe) && !is_safe(&all[j], safe) &&
-          (all[i].written || all[j].written) &&
-          polly_may_overlap(m, &all[i], &all[j]))
-        POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});
-  return origin->rivals.count <= MAX_RIVALS ||
-         polly_refuse(m, polly_terminator(m->start->header), "Alias",
-                      "more than %d pairs of arrays might overlap", MAX_RIVALS);
-}
-
-/* Does a block load from one array after it has stored to another? */
-bool polly_fears_overlap(struct model *m) {
-  const struct access *store = NULL;
-  for (int i = 0; m->origin->rivals.count && i < m->accesses.count; i++) {
-    const struct access *access = m->accesses.at[i];
-    if (access->is_write)
-      store = access;
-    else if (store && store->block == access->block &&
-             store->address.base != access->address.base)
-      return true;
-  }
-  return false;
 }

@@ -268,6 +268,8 @@ static bool add_index(LLVMTargetDataRef layout, LLVMTypeRef type,
 bool polly_displacement(LLVMTargetDataRef layout, LLVMValueRef gep,
                         struct displacement *result) {
   result->constant = result->count = 0;
+  if (polly_opcode_of(gep) == LLVMBitCast)
+    return true;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
   for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
     LLVMValueRef index = LLVMGetOperand(gep, i);

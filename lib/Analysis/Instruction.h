@@ -70,7 +70,8 @@ bool polly_classify(struct polly_host *host, LLVMValueRef instruction,
 /* May it run where the original would not have run it? */
 bool polly_is_harmless(LLVMValueRef instruction);
 
-/* A getelementptr as a constant plus multiples of its other indices. */
+/* A getelementptr or a cast of a pointer, as a constant plus multiples of its
+ * other indices. */
 struct displacement {
   int64_t constant;
   int count;

@@ -296,7 +296,7 @@ static void require_fresh(struct model *m, LLVMValueRef load,
                        .other = pointer_of(load),
                        .number = polly_poly_constant(m->arena, 0)};
   polly_meet(m, &fresh, m->universe, load);
-  polly_protect_cell(m, load);
+  POLLY_PUSH(m->arena, m->cells, load);
 }
 
 bool polly_hoist(struct model *m, LLVMValueRef value) {
@@ -313,6 +313,6 @@ bool polly_hoist(struct model *m, LLVMValueRef value) {
   if (same != value)
     return polly_hoist(m, same);
   if (LLVMIsALoadInst(value) && invariant)
-    polly_protect_cell(m, value);
+    POLLY_PUSH(m->arena, m->cells, value);
   return polly_is_harmless(value) || require_run(m, value);
 }

@@ -391,9 +391,8 @@ const struct polly_bound *polly_bound_lookup(struct model *m,
   LLVMValueRef root = polly_root(m->layout, lookup->pointer).pointer;
   for (LLVMValueRef at = lookup->pointer; at != root;
        at = LLVMGetOperand(at, 0)) {
-    struct displacement d = {0};
-    if (polly_opcode_of(at) == LLVMGetElementPtr &&
-        !polly_displacement(m->layout, at, &d))
+    struct displacement d;
+    if (!polly_displacement(m->layout, at, &d))
       return NULL;
     sum = with(&b, POLLY_BOUND_SUM, sum, (double)d.constant);
     for (int i = 0; i < d.count; i++)

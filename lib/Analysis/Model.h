@@ -221,6 +221,7 @@ struct model {
   struct polly_table places, facts;
   POLLY_LIST(LLVMValueRef) loads, stores; /* for Invariant.c */
   int outside_loads;
+  POLLY_LIST(LLVMValueRef) cells; /* loads whose cells no store may reach */
 
   /* Affine.c */
   int dimensions;
@@ -447,9 +448,10 @@ bool polly_find_accesses(struct model *m);
 bool polly_is_written(struct model *m, LLVMValueRef base);
 /* The parameters for which `domain` is not empty; NULL if that is all. */
 isl_set *polly_occasion(struct model *m, isl_set *domain);
-/* Adds a read-only footprint for the cell that the check loads from. */
-void polly_protect_cell(struct model *m, LLVMValueRef load);
+
 struct polly_footprint polly_cell_footprint(struct model *m, LLVMValueRef load);
+
+/* Rivals.c. */
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);

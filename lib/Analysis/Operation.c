@@ -1,7 +1,6 @@
 /* A statement's operations. It repeats whatever it can of the computation of
  * its value, and reads the rest from temporaries. */
 #include "Variable.h"
-#include <stdlib.h>
 
 int polly_op_add(struct builder *b, enum polly_opcode opcode, LLVMTypeRef type,
                  int origin, int count, const int *operands) {
@@ -14,74 +13,6 @@ int polly_op_add(struct builder *b, enum polly_opcode opcode, LLVMTypeRef type,
   for (int i = 0; i < count; i++)
     op.operands[i] = operands[i];
   return POLLY_PUSH(b->m->arena, b->statement.ops, op);
-}
-
-static LLVMTypeRef offset_type(const struct builder *b) {
-  return LLVMInt64TypeInContext(b->m->llvm);
-}
-
-static int combine(struct builder *b, enum polly_opcode opcode,
-                   LLVMTypeRef type, int first, int second) {
-  if (first == POLLY_NONE)
-    return second;
-  return polly_op_add(b, opcode, type, POLLY_NONE, 2, (int[]){first, second});
-}
-
-static int resize(struct builder *b, int op, LLVMTypeRef type) {
-  if (b->statement.ops.at[op].type.bits == (int)LLVMGetIntTypeWidth(type))
-    return op;
-  return polly_op_add(b, POLLY_OP_RESIZE, type, POLLY_NONE, 1, &op);
-}
-
-static int fixed_number(struct builder *b, polly_poly p, LLVMTypeRef type) {
-  int origin = polly_number(b->m, p);
-  return resize(
-      b, polly_op_add(b, POLLY_OP_INVARIANT, offset_type(b), origin, 0, NULL),
-      type);
-}
-
-static int affine_number(struct builder *b, polly_poly p, LLVMTypeRef type) {
-  int op = polly_op_add(b, POLLY_OP_INDEX, type, POLLY_NONE, 0, NULL);
-  b->statement.ops.at[op].index =
-      POLLY_KEEP(b->m->arena, polly_first_piece(polly_affine(b->m, p)));
-  return op;
-}
-
-static int monomial_number(struct builder *b, struct polly_monomial monomial,
-                           LLVMTypeRef type) {
-  struct polly_monomial fixed = {.coefficient = monomial.coefficient};
-  int product = POLLY_NONE;
-  for (int i = 0; i < monomial.degree; i++)
-    if (monomial.variables[i] < 0)
-      product = combine(
-          b, POLLY_OP_MUL, type, product,
-          affine_number(b, polly_counter(b->m, -monomial.variables[i]), type));
-    else
-      fixed.variables[fixed.degree++] = monomial.variables[i];
-  if (product != POLLY_NONE && !fixed.degree && fixed.coefficient == 1)
-    return product;
-  return combine(
-      b, POLLY_OP_MUL, type, product,
-      fixed_number(b, polly_poly_monomial(b->m->arena, fixed), type));
-}
-
-/* Invariants stay out of isl, which would limit their magnitude. */
-static int index_number(struct builder *b, LLVMValueRef value,
-                        LLVMTypeRef type) {
-  struct model *m = b->m;
-  const struct block *user =
-      b->point.loop->header ? b->point.loop->header : m->exit;
-  struct term t = polly_term(m, value, user);
-  polly_meet(m, t.needs, b->statement.domain, value);
-  polly_poly plain = polly_poly_shift(polly_poly_varying_part(t.number),
-                                      polly_poly_constant_part(t.number));
-  if (polly_poly_equal(plain, t.number) && polly_fits_isl(plain))
-    return affine_number(b, plain, type);
-  int sum = POLLY_NONE;
-  for (int i = 0; i < t.number->count; i++)
-    sum = combine(b, POLLY_OP_ADD, type, sum,
-                  monomial_number(b, t.number->at[i], type));
-  return sum;
 }
 
 static bool is_index(const struct builder *b, LLVMValueRef value) {
@@ -147,38 +78,10 @@ static int guard_of(struct builder *b, const struct block *block) {
   return surely_runs ? POLLY_NONE : polly_block_predicate(b, block);
 }
 
-static int lookup_offset(struct builder *b, LLVMValueRef pointer) {
-  struct model *m = b->m;
-  LLVMTypeRef type = offset_type(b);
-  LLVMValueRef root = polly_root(m->layout, pointer).pointer;
-  polly_poly constant = polly_poly_constant(m->arena, 0);
-  int sum = POLLY_NONE;
-  for (; pointer != root; pointer = LLVMGetOperand(pointer, 0)) {
-    struct displacement d = {0};
-    if (polly_opcode_of(pointer) == LLVMGetElementPtr &&
-        !polly_displacement(m->layout, pointer, &d))
-      constant = NULL;
-    constant = polly_poly_shift(constant, d.constant);
-    for (int i = 0; i < d.count; i++) {
-      int index = resize(b, polly_obtain(b, d.indices[i]), type);
-      int scale =
-          fixed_number(b, polly_poly_constant(m->arena, d.scales[i]), type);
-      sum = combine(b, POLLY_OP_ADD, type, sum,
-                    combine(b, POLLY_OP_MUL, type, index, scale));
-    }
-  }
-  if (!constant) {
-    polly_refuse(m, polly_terminator(b->point.block), "NonAffineAccess",
-                 "the address of a look-up cannot be followed");
-    constant = polly_poly_constant(m->arena, 0);
-  }
-  return combine(b, POLLY_OP_ADD, type, sum, fixed_number(b, constant, type));
-}
-
 int polly_read_memory(struct builder *b, const struct access *access) {
   int guard = guard_of(b, access->block);
   struct polly_access read = polly_memory_access(b, access);
-  int offset = read.subscripts ? POLLY_NONE : lookup_offset(b, access->pointer);
+  int offset = read.subscripts ? POLLY_NONE : polly_lookup_offset(b, access);
   int op = add_read(b, read, access->type, offset);
   b->statement.ops.at[op].guard = guard;
   return op;
@@ -247,7 +150,7 @@ int polly_compute(struct builder *b, LLVMValueRef instruction) {
                : polly_op_add(b, POLLY_OP_INVARIANT, LLVMTypeOf(instruction),
                               polly_leaf(m, instruction), 0, NULL);
   if (is_index(b, instruction))
-    return index_number(b, instruction, LLVMTypeOf(instruction));
+    return polly_index_number(b, instruction, LLVMTypeOf(instruction));
   if (LLVMIsAPHINode(instruction))
     return selection(b, instruction);
   if (fact->condition.exact && !fact->condition.needs)
@@ -256,7 +159,7 @@ int polly_compute(struct builder *b, LLVMValueRef instruction) {
                             ? polly_resolve(m, LLVMGetOperand(instruction, 0))
                             : NULL;
   if (source && is_index(b, source))
-    return index_number(b, source, LLVMTypeOf(instruction));
+    return polly_index_number(b, source, LLVMTypeOf(instruction));
   int fused = polly_contraction(b, instruction);
   return fused != POLLY_NONE ? fused : repeat(b, instruction);
 }

@@ -205,8 +205,7 @@ static void propose_declared(const struct shaper *s, struct candidates *all,
   for (; polly_opcode_of(pointer) == LLVMGetElementPtr ||
          polly_opcode_of(pointer) == LLVMBitCast;
        pointer = LLVMGetOperand(pointer, 0))
-    if (polly_opcode_of(pointer) == LLVMGetElementPtr &&
-        polly_displacement(s->m->layout, pointer, &d))
+    if (polly_displacement(s->m->layout, pointer, &d))
       for (int i = 0; i < d.count; i++)
         if (d.of_aggregates[i])
           propose(all, d.scales[i], true);

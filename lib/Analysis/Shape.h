@@ -81,6 +81,10 @@ struct polly_lifetime polly_find_lifetime(struct model *m,
 
 /* Footprint.c. */
 bool polly_add_footprint(struct model *m, const struct group *group, int array);
+struct polly_footprint polly_bytes_at(struct model *m, int base, int64_t first,
+                                      int64_t end);
+
+/* Rivals.c. */
 bool polly_add_lookup_footprint(struct model *m, struct access *lookup,
                                 int base);
 

@@ -91,6 +91,10 @@ struct polly_access polly_variable_access(struct model *m,
 
 bool polly_share_array(const struct access *a, const struct access *b);
 
+/* Number.c. The first is for a value of which `polly_is_index` holds. */
+int polly_index_number(struct builder *b, LLVMValueRef value, LLVMTypeRef type);
+int polly_lookup_offset(struct builder *b, const struct access *lookup);
+
 /* EarlyExit.c. The i1 temporaries of a loop that may end early. */
 struct flags {
   struct variable *alive;
