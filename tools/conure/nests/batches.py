@@ -2,6 +2,8 @@
 
 from .builder import Builder
 from .dense import combine
+from .kernel import SizeKind
+from .values import total
 
 
 def structures(b: Builder) -> None:
@@ -42,3 +44,42 @@ def block_sums(b: Builder) -> None:
     with b.loop(b.size()) as x, b.accumulator(out[x], True) as place:
         with b.loop(b.size()) as y, b.loop(length) as k:
             b.store(place, combine(b, place, block[y, k], image[y, x + k]))
+
+
+def unrolled_by_hand(b: Builder) -> None:
+    """Copies of a statement, and then a loop for the rest."""
+    n, whole, rest = b.size(), b.size(), b.size(SizeKind.WINDOW)
+    copies = b.rng.choice([2, 3, 4, 8])
+    x, y, out = b.array(2, permute=0.2), b.array(2), b.array(2)
+    sums = b.chance(0.4)
+    with b.loop(n) as i:
+        partial = [b.scalar(b.zero) for _ in range(copies * sums)]
+        with b.loop(whole) as block:
+            for copy in range(copies):
+                j = block * copies + copy
+                place = partial[copy] if sums else out[i + 1, j]
+                b.store(place, combine(b, place if sums else out[i, j],
+                                       x[i, j], y[0, j]))
+        with b.loop((whole * copies, whole * copies + rest)) as j:
+            b.store(out[i + 1, j], out[i, j] + x[i, j])
+        if sums:
+            b.store(out[i, 0], total([*partial]))
+
+
+def block_transform(b: Builder) -> None:
+    """Butterflies along the rows of each block, and then its columns."""
+    side = b.rng.choice([2, 4, 4, 8])
+    source = b.array(2)
+    target = source if b.chance(0.4) else b.array(2)
+    with b.nest([*b.sizes(2)]) as (i, j):
+        for across in [True, False][:b.rng.randint(1, 2)]:
+            with b.loop(side) as line:
+                points = [(i * side + line, j * side + k) if across
+                          else (i * side + k, j * side + line)
+                          for k in range(side)]
+                held = [b.scalar(source[at]) for at in points]
+                for k, at in enumerate(points):
+                    low, high = held[k // 2], held[-1 - k // 2]
+                    b.store(target[at], (low - high) * b.constant() if k % 2
+                            else low + high)
+            source = target

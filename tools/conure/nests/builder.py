@@ -82,7 +82,11 @@ class Builder:
     def sizes(self, number: int) -> list[Poly]:
         if self.chance(0.2):
             return [self.size()] * number
-        return [self.size() for _ in range(number)]
+        fixed = -1
+        if number > 1 and self.chance(0.15):
+            fixed = self.rng.choice([number - 1, self.rng.randrange(number)])
+        return [Poly.of(self.rng.choice([3, 4, 5, 8])) if d == fixed
+                else self.size() for d in range(number)]
 
     def window(self) -> Poly:
         if self.chance(0.4):
@@ -164,7 +168,8 @@ class Builder:
               permute: float = 0.0) -> Operand:
         """Now and then an earlier array, which adds dependences."""
         earlier = [array for array in self.kernel.arrays
-                   if array.rank == rank and array.present == Poly.of(1)]
+                   if array.rank == rank and array.present == Poly.of(1)
+                   and not array.holds_subscripts]
         array = (self.rng.choice(earlier)
                  if earlier and element is None and self.chance(self.reuse)
                  else self.new_array(rank, element))
@@ -241,14 +246,16 @@ class Builder:
         if condition:
             self.line("}")
 
-    def store(self, place: Place, value: Value) -> None:
-        value = self.varied(value)
+    def assign(self, place: Place, text: str) -> None:
         if place.lvalue.startswith("@"):
             number = int(place.lvalue.strip("@"))
             self.kernel.accesses[number].array.written = True
+        self.line(f"{place.lvalue} = {text};")
+
+    def store(self, place: Place, value: Value) -> None:
+        value = self.varied(value)
         with self.when(self.condition(value) if self.mutate() else None):
-            self.line(f"{place.lvalue} = "
-                      f"{convert(value.text, self.type, place.stored)};")
+            self.assign(place, convert(value.text, self.type, place.stored))
 
     def rotate(self, operands: list[Operand]) -> None:
         self.kernel.rotated = [operand.array for operand in operands]

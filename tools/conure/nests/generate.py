@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from . import batches, dense, free, idioms, irregular, science, stencils
+from . import (batches, companions, dense, free, idioms, images, integers,
+               irregular, science, stencils)
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -50,9 +51,21 @@ FAMILIES: dict[Family, int] = {
     irregular.resampling: 4,
     irregular.escape: 2,
     irregular.butterflies: 1,
+    irregular.rounded: 4,
     batches.structures: 5,
     batches.small_products: 2,
     batches.block_sums: 2,
+    batches.unrolled_by_hand: 4,
+    batches.block_transform: 3,
+    companions.folds: 8,
+    companions.partial_sums: 8,
+    images.stages: 8,
+    images.interleaved: 5,
+    images.motion: 4,
+    images.two_grids: 6,
+    images.resize: 4,
+    integers.modular: 4,
+    integers.widths: 4,
     free.free_form: 16,
 }
 STYLES = {

@@ -4,10 +4,9 @@ from .builder import Builder
 from .dense import combine
 from .kernel import SizeKind
 from .polynomial import Poly
-from .values import INTEGERS, Type, Value, convert
+from .values import INT32, INTEGERS, Value, convert
 
 NARROW = [element for element in INTEGERS if element.bits <= 16]
-INT = Type("int32_t", 32)
 
 
 def pixel_formula(b: Builder, x: str, y: str) -> str:
@@ -38,7 +37,8 @@ def pixels(b: Builder) -> None:
                                 + [f"sum = MAX(sum, {term});"]))
         result = b.rng.choice(["sum", "(sum + 8) >> 4", "sum / 9",
                                "MIN(MAX(sum >> 3, -128), 127)"])
-        b.store(out[i, j], Value(convert(f"({result})", INT, b.type), b.type))
+        b.store(out[i, j],
+                Value(convert(f"({result})", INT32, b.type), b.type))
 
 
 def search(b: Builder) -> None:

@@ -1,10 +1,23 @@
 """Families whose subscripts, arms or loop ends depend on their data."""
 
+from collections.abc import Callable
+from math import ceil, copysign, floor
+
 from .builder import Builder
 from .dense import combine
 from .kernel import SizeKind
 from .polynomial import Poly
-from .values import INTEGERS
+from .values import DOUBLE, FLOAT, INTEGERS
+
+
+def round_away(x: float) -> int:
+    return int(x + copysign(0.5, x))
+
+
+ROUNDINGS: dict[str, Callable[[float], int]] = {
+    "": int, "trunc": int, "floor": floor, "ceil": ceil, "rint": round,
+    "nearbyint": round, "lrint": round, "round": round_away,
+    "lround": round_away}
 
 
 def arms(b: Builder) -> None:
@@ -88,3 +101,28 @@ def butterflies(b: Builder) -> None:
         b.store(x[first + i], low + high)
         b.store(x[first + i + half], low * b.constant())
     b.line("}")
+
+
+def rounded_position(b: Builder, counter: Poly) -> Poly:
+    """A subscript made from a float, with limits that are often reached."""
+    real = b.rng.choice([FLOAT, DOUBLE])
+    low = b.rng.choice([-2.5, -1.5, -1.0, -0.5, -0.25, 0.0, 0.5])
+    high = low + b.rng.choice([1.0, 2.0, 3.25, 7.0])
+    name = b.rng.choice(list(ROUNDINGS))
+    data = b.array(1, real)[counter].lvalue
+    text = (f"MIN(MAX({data} * 128, {low}{real.suffix}), "
+            f"{high}{real.suffix})")
+    if name:
+        text = f"{name}{real.suffix}({text})"
+    first, last = map(ROUNDINGS[name], (low, high))
+    return b.ranged(f"(int){text}", first, last) * b.rng.choice([1, 1, -1, 2])
+
+
+def rounded(b: Builder) -> None:
+    """The table is just as long as its subscripts need."""
+    n, m = b.sizes(2)
+    out, table = b.array(2, b.type, 0.5), b.array(1, b.type)
+    with b.nest([n, m], permute=0.5) as (i, j):
+        at = rounded_position(b, b.rng.choice([i, j]))
+        b.store(out[i, j], combine(b, out[i, j], b.alpha,
+                                   table[at + b.rng.choice([Poly(), i, j])]))

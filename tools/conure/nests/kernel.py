@@ -35,6 +35,8 @@ class Array:
     # Elements are structures of this many members, if more than one.
     members: int = 1
     written: bool = False
+    # Its values must stay in range, so nothing else may write its cells.
+    holds_subscripts: bool = False
     # The array has no cells when this is zero.
     present: Poly = Poly.of(1)
 

@@ -150,6 +150,8 @@ def lay_out(kernel: Kernel, rng: Random, styles: list[Style]) -> list[Layout]:
         shifts, extents = shape_of(kernel, group)
         least = 1 if style == Style.VARIABLE_LENGTH else 0
         kernel.requirements += [extent - least for extent in extents[1:]]
+        if style in ROW_STYLES and kernel.index.unsigned:
+            kernel.requirements.append(extents[0])
         layouts.append(
             Layout(array, style, shifts, extents, f"ld{group[0].name}"))
     return layouts

@@ -1,12 +1,13 @@
 """The inputs on which a kernel runs: sizes, and which arrays overlap."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import permutations
 from math import prod
 from random import Random
 
 from .kernel import Kernel, SizeKind
 from .layout import Layout, Style
+from .values import UINT8
 
 TILES = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512]
 EDGES = sorted({tile + d for tile in TILES for d in (-1, 0, 1, 2, 3)})
@@ -32,7 +33,7 @@ class Recipe:
 LARGEST = Recipe(20_000_000)
 RECIPES = [Recipe(3_000_000), *[Recipe(400_000)] * 4, *[Recipe(20_000)] * 3,
            *[Recipe(100_000, tiny=0.4)] * 4, Recipe(1000, tiny=1),
-           *[Recipe(100_000, overlap=True)] * 4]
+           *[Recipe(100_000, overlap=True)] * 6]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ class Trial:
     # The second array starts this many scalars after the first, if they are
     # different arrays.
     overlap: tuple[int, int, int]
+
+
+def may_share(first: Layout, second: Layout) -> bool:
+    """Arrays of one type may share memory, and so may bytes and integers."""
+    arrays = first.array, second.array
+    if (any(array.holds_subscripts for array in arrays)
+            or not any(array.written for array in arrays)):
+        return False
+    return first.element == second.element or (
+        second.element == UINT8.name and not first.array.type.is_float)
 
 
 class Sampler:
@@ -103,18 +114,16 @@ class Sampler:
                 if layout.style == Style.LEADING_DIMENSION}
 
     def overlap(self, counts: list[int]) -> tuple[int, int, int]:
-        """Only arrays of one type may share memory."""
         pairs = [(i, j) for (i, a), (j, b)
-                 in combinations(enumerate(self.layouts), 2)
-                 if a.element == b.element
-                 and (a.array.written or b.array.written)]
+                 in permutations(enumerate(self.layouts), 2)
+                 if may_share(a, b)]
         if not pairs:
             return 0, 0, 0
-        first, second = self.rng.sample(self.rng.choice(pairs), 2)
+        first, second = self.rng.choice(pairs)
         members = self.layouts[first].array.members
         cells = counts[first] // members
-        distance = self.rng.choice([0, 0, 1, 2, 7, max(0, cells - 1), cells,
-                                    self.rng.randint(0, cells)])
+        distance = self.rng.choice([0, 0, 1, 2, 7, *[max(0, cells - 1)] * 3,
+                                    cells, self.rng.randint(0, cells)])
         return first, second, distance * members
 
     def trial(self, sizes: dict[str, int], overlap: bool) -> Trial:

@@ -17,6 +17,8 @@
 #include <unistd.h>
 
 enum { GUARD_BYTES = 1 << 20, CPU_SECONDS = 20, MOST_ROWS = 1 << 20 };
+/* A multiple of every element's size. */
+enum { WHOLE_ELEMENTS = 48 };
 
 /* Whole pages between two guards, which hold one array or two that overlap. */
 struct block {
@@ -115,6 +117,7 @@ static struct block place(const struct description *kernel, int number,
   size_t used = call->bytes[array];
   if (shared && offset + call->bytes[trial->second] > used)
     used = offset + call->bytes[trial->second];
+  used += -used % kernel->arrays[array].scalar_bytes;
 
   struct block block = new_block(used);
   uint64_t state = (uint64_t)number * MOST_OPERANDS + array;
@@ -135,17 +138,28 @@ static struct block place(const struct description *kernel, int number,
   return block;
 }
 
+static size_t row_offset(const struct call *call, long row, long rows,
+                         size_t row_bytes) {
+  long position = row;
+  if (call->row_order == ROWS_BACKWARD)
+    position = rows - 1 - row;
+  if (call->row_order == ROWS_SHUFFLED)
+    position = row % 2 ? row / 2 : rows - 1 - row / 2;
+  if (call->row_fault == ROW_REPEATED && row == rows - 2)
+    position /= 2;
+  bool early = call->row_fault == ROW_EARLY && row == rows / 3 &&
+               position * row_bytes >= WHOLE_ELEMENTS;
+  return position * row_bytes - (early ? WHOLE_ELEMENTS : 0);
+}
+
 void *row_table(const struct call *call, int array, long rows,
                 size_t row_bytes) {
   static void *tables[MOST_OPERANDS][MOST_ROWS];
   if (rows > MOST_ROWS)
     errx(2, "an array has more than %d rows", MOST_ROWS);
-  for (long row = 0; row < rows; row++) {
-    long position = call->row_order == ROWS_BACKWARD ? rows - 1 - row : row;
-    if (call->row_order == ROWS_REPEATED && row == rows - 2)
-      position = row / 2;
-    tables[array][row] = (char *)call->arrays[array] + position * row_bytes;
-  }
+  for (long row = 0; row < rows; row++)
+    tables[array][row] =
+        (char *)call->arrays[array] + row_offset(call, row, rows, row_bytes);
   return (void *)tables[array];
 }
 
@@ -210,9 +224,10 @@ static bool trial_agrees(const struct description *reference,
   int number = position->trial, count = reference->array_count;
   const struct trial *trial = &reference->trials[number];
   struct call call = {.sizes = trial->sizes};
-  call.row_order = number % 7 == 3   ? ROWS_BACKWARD
-                   : number % 7 == 6 ? ROWS_REPEATED
-                                     : ROWS_FORWARD;
+  call.row_order = (enum row_order)(number % ROW_ORDERS);
+  call.row_fault = number % 7 == 6   ? ROW_REPEATED
+                   : number % 5 == 2 ? ROW_EARLY
+                                     : ROWS_APART;
   struct block blocks[MOST_OPERANDS] = {0};
   for (int a = 0; a < count; a++)
     call.bytes[a] = trial->counts[a] * reference->arrays[a].scalar_bytes;

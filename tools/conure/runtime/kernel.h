@@ -23,11 +23,16 @@ struct trial {
   long distance;
 };
 
+enum row_order { ROWS_FORWARD, ROWS_SHUFFLED, ROWS_BACKWARD, ROW_ORDERS };
+/* One row lies on another, or starts inside it. */
+enum row_fault { ROWS_APART, ROW_REPEATED, ROW_EARLY };
+
 struct call {
   const long *sizes;
   void *arrays[MOST_OPERANDS];
   size_t bytes[MOST_OPERANDS];
-  enum row_order { ROWS_FORWARD, ROWS_BACKWARD, ROWS_REPEATED } row_order;
+  enum row_order row_order;
+  enum row_fault row_fault;
 };
 
 struct description {
