@@ -309,6 +309,13 @@ struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer) {
   }
 }
 
+bool polly_is_near(struct root a, struct root b, int64_t bytes) {
+  int64_t gap;
+  return a.pointer == b.pointer && a.is_constant && b.is_constant &&
+         !__builtin_sub_overflow(a.offset, b.offset, &gap) && -bytes < gap &&
+         gap < bytes;
+}
+
 const char *polly_identifier(struct polly_arena *arena, const char *name) {
   char *text =
       polly_arena_printf(arena, "%s%s", isdigit(*name & 127) ? "_" : "", name);

@@ -89,6 +89,8 @@ struct root {
   int64_t offset;
 };
 struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer);
+/* Are they known to lie less than `bytes` apart? */
+bool polly_is_near(struct root a, struct root b, int64_t bytes);
 
 /* `name` with only the characters that isl takes in an identifier. */
 const char *polly_identifier(struct polly_arena *arena, const char *name);

@@ -221,9 +221,7 @@ static LLVMValueRef neighbour_of(struct model *m, LLVMValueRef load) {
   struct root own = polly_root(m->layout, pointer_of(load));
   for (int i = 0; own.is_constant && i < m->loads.count; i++) {
     struct root other = polly_root(m->layout, pointer_of(m->loads.at[i]));
-    if (other.pointer == own.pointer && other.is_constant &&
-        other.offset < own.offset + NEARBY_BYTES &&
-        own.offset < other.offset + NEARBY_BYTES &&
+    if (polly_is_near(own, other, NEARBY_BYTES) &&
         (i < m->outside_loads ||
          !polly_is_guarded(m, polly_block_of(m->graph, m->loads.at[i]))))
       return m->loads.at[i];

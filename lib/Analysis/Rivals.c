@@ -1,7 +1,7 @@
 /* Which parts of a region's memory only the check can show to be apart. */
 #include "Shape.h"
 
-enum { MAX_RIVALS = 256 };
+enum { MAX_RIVALS = 256, DESCRIPTOR_BYTES = 128 };
 
 static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
   if (m->settings->ignore_aliasing)
@@ -124,12 +124,41 @@ static bool is_exposed(struct model *m, LLVMValueRef cell) {
   return false;
 }
 
+/* The fields of a structure that is only read, such as a Fortran descriptor,
+ * are compared as one. */
+static bool joins(struct model *m, struct polly_footprint *fields,
+                  struct polly_footprint cell) {
+  struct root first = polly_root(m->layout, m->origin->values.at[fields->base]);
+  struct root own = polly_root(m->layout, m->origin->values.at[cell.base]);
+  if (!polly_is_near(first, own, DESCRIPTOR_BYTES) ||
+      polly_is_written(m, polly_invariant(m, own.pointer)))
+    return false;
+  struct polly_box box = cell.boxes.at[0];
+  box.first_byte += own.offset - first.offset;
+  box.end_byte += own.offset - first.offset;
+  POLLY_PUSH(m->arena, fields->boxes, box);
+  fields->holds_pointers &= cell.holds_pointers;
+  return true;
+}
+
+static void protect_cells(struct model *m) {
+  int first = m->origin->footprints.count;
+  for (int i = 0; i < m->cells.count; i++) {
+    if (!is_exposed(m, m->cells.at[i]))
+      continue;
+    struct polly_footprint cell = polly_cell_footprint(m, m->cells.at[i]);
+    int j = first;
+    while (j < m->origin->footprints.count &&
+           !joins(m, &m->origin->footprints.at[j], cell))
+      j++;
+    if (j == m->origin->footprints.count)
+      POLLY_PUSH(m->arena, m->origin->footprints, cell);
+  }
+}
+
 bool polly_find_rivals(struct model *m) {
   struct polly_origin *origin = m->origin;
-  for (int i = 0; i < m->cells.count; i++)
-    if (is_exposed(m, m->cells.at[i]))
-      POLLY_PUSH(m->arena, origin->footprints,
-                 polly_cell_footprint(m, m->cells.at[i]));
+  protect_cells(m);
   const struct polly_footprint *all = origin->footprints.at;
   bool safe[] = {pointers_are_safe(m, false), pointers_are_safe(m, true)};
   for (int i = 0; i < origin->footprints.count; i++)
