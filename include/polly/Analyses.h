@@ -5,7 +5,7 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-/* Loops go by their headers; NULL is no loop. */
+/* Loops go by their headers; NULL is no loop. They may be in any function. */
 
 LLVMBasicBlockRef polly_ir_loop_of(struct polly_host *host,
                                    LLVMBasicBlockRef block);

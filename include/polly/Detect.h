@@ -21,6 +21,7 @@ struct polly_detect_settings {
   bool ignore_aliasing;      /* take distinct base pointers to be disjoint */
   bool makes_versions;       /* for the likely values of strides */
   polly_sequel_list sequels; /* if there are any, nothing else is modelled */
+  LLVMBasicBlockRef only;    /* likewise: the header of one whole nest */
   unsigned long quota;       /* isl operations per attempt; 0: no limit */
   struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };

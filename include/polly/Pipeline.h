@@ -47,6 +47,8 @@ struct polly_pipeline {
   bool standard;
   /* A later run will see the function again, after inlining. */
   bool tentative;
+  /* It takes only loops with calls, and looks into their callees. */
+  bool opens_calls;
   /* Printers write as Polly's function passes do: to stderr, with no title. */
   bool bare;
 };
@@ -62,6 +64,9 @@ bool polly_pipeline_changes_ir(const struct polly_pipeline *pipeline);
 /* What the flags ask for within -O1, -O2 and -O3, at the start of the host's
  * pipeline if `early`. Empty if they ask for nothing there. */
 struct polly_pipeline polly_pipeline_standard(bool early);
+
+/* The same for loops with calls, while no function has been vectorized. */
+struct polly_pipeline polly_pipeline_for_calls(void);
 
 /* One element of opt's -passes, with the names within its parentheses. */
 struct polly_element {

@@ -62,6 +62,9 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
  * the plan makes copies of an array. */
 __isl_give isl_schedule *polly_plan_schedule(const struct polly_plan *plan);
 
+/* Does it tile, jam or vectorize the loop with that origin? */
+bool polly_plan_cuts(const struct polly_plan *plan, int origin);
+
 /* The loops that will be emitted, as C-like text indented by `indent`. */
 const char *polly_plan_text(const struct polly_plan *plan, int indent);
 

@@ -183,6 +183,9 @@ static void try_from(struct detector *d, struct loop *start, int limit,
 static struct polly_sequel allowance(const struct detector *d,
                                      const struct loop *loop) {
   polly_sequel_list sequels = d->settings->sequels;
+  LLVMBasicBlockRef only = d->settings->only;
+  if (only && (only != loop->header->ref || !sequels.count))
+    return (struct polly_sequel){only, only == loop->header->ref, 0};
   for (const struct loop *around = loop; around->header;
        around = around->parent)
     for (int i = 0; i < sequels.count; i++)

@@ -4,12 +4,6 @@
  */
 #include "Variable.h"
 
-static bool is_arithmetic(LLVMValueRef instruction) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  return opcode == LLVMFMul || opcode == LLVMFDiv ||
-         polly_is_intrinsic(instruction, "fmuladd");
-}
-
 /* Searches and copies are many, and too short to gain. */
 bool polly_may_end_early(struct model *m, const struct loop *loop) {
   bool computes = false;
@@ -17,7 +11,7 @@ bool polly_may_end_early(struct model *m, const struct loop *loop) {
     POLLY_EACH_INSTRUCTION(at, m->graph->blocks[i]->ref) {
       if (LLVMIsAStoreInst(at) || LLVMIsAMemIntrinsic(at))
         return false;
-      computes |= is_arithmetic(at);
+      computes |= polly_multiplies_reals(at);
     }
   return computes && loop->height == 1 && polly_depth(m, loop) > 1;
 }

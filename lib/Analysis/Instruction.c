@@ -1,4 +1,5 @@
 #include "Instruction.h"
+#include "polly/Inlining.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -155,8 +156,29 @@ static enum errno_effect libm_errors(const char *name) {
   return ERRNO_UNTOUCHED;
 }
 
+bool polly_is_opened(LLVMValueRef call) {
+  return LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex,
+                                        POLLY_OPENED_MARK,
+                                        strlen(POLLY_OPENED_MARK));
+}
+
+bool polly_multiplies_reals(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return opcode == LLVMFMul || opcode == LLVMFDiv ||
+         polly_is_intrinsic(instruction, "fmuladd");
+}
+
+bool polly_calls_new_code(LLVMValueRef call) {
+  static const char mark[] = "polly.skip.fn";
+  return strstr(polly_callee_name(call), ".polly") &&
+         LLVMGetStringAttributeAtIndex(LLVMGetCalledValue(call),
+                                       LLVMAttributeFunctionIndex, mark,
+                                       sizeof mark - 1);
+}
+
 static bool is_hint(LLVMValueRef call) {
-  return LLVMIsADbgInfoIntrinsic(call) || polly_is_intrinsic(call, "assume") ||
+  return polly_is_opened(call) || LLVMIsADbgInfoIntrinsic(call) ||
+         polly_is_intrinsic(call, "assume") ||
          polly_is_intrinsic(call, "prefetch") ||
          polly_is_intrinsic(call, "lifetime") ||
          polly_is_intrinsic(call, "pseudoprobe") ||

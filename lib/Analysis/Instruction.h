@@ -60,6 +60,15 @@ struct call_kind {
 struct call_kind polly_classify_call(struct polly_host *host,
                                      LLVMValueRef call);
 
+/* Does a copy of its body follow `call`, and stand in for it? */
+bool polly_is_opened(LLVMValueRef call);
+
+/* Or divides them. */
+bool polly_multiplies_reals(LLVMValueRef instruction);
+
+/* Does it call the new code of an earlier region or version? */
+bool polly_calls_new_code(LLVMValueRef call);
+
 /* A sine or cosine. */
 bool polly_is_wave(struct polly_host *host, LLVMValueRef call);
 

@@ -1,7 +1,6 @@
 /* Values that are fixed during a region, even if it computes or loads them.
  * The check computes them again, and makes sure that no store changes them. */
 #include "Model.h"
-#include <string.h>
 
 enum { MAX_EARLIER_INSTRUCTIONS = 300, MAX_WEB = 32, NEARBY_BYTES = 512 };
 
@@ -39,17 +38,8 @@ bool polly_same_cell(struct model *m, LLVMValueRef a, LLVMValueRef b) {
          same_pointer(m, first.pointer, second.pointer);
 }
 
-/* The new code of an earlier region or version. */
-static bool is_our_own(LLVMValueRef call) {
-  static const char mark[] = "polly.skip.fn";
-  return strstr(polly_callee_name(call), ".polly") &&
-         LLVMGetStringAttributeAtIndex(LLVMGetCalledValue(call),
-                                       LLVMAttributeFunctionIndex, mark,
-                                       sizeof mark - 1);
-}
-
 static bool may_free_or_publish(struct model *m, LLVMValueRef instruction) {
-  if (LLVMIsACallInst(instruction) && !is_our_own(instruction))
+  if (LLVMIsACallInst(instruction) && !polly_calls_new_code(instruction))
     return polly_classify_call(m->graph->host, instruction).kind ==
                CALL_UNKNOWN ||
            polly_is_intrinsic(instruction, "lifetime");

@@ -73,6 +73,8 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
   if (polly_is_intrinsic(call, "stacksave") ||
       polly_is_intrinsic(call, "stackrestore"))
     return is_idle_scope(m, call) || refuse_allocation(m, call);
+  if (polly_calls_new_code(call))
+    return polly_refuse(m, call, "FuncCall", "%s", "");
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return polly_refuse(m, call, "FuncCall", "the loop has inline assembly");
   if (!*polly_callee_name(call))
@@ -121,20 +123,6 @@ static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
   }
 }
 
-bool polly_screen_block(struct model *m, const struct block *block) {
-  if (block->irreducible)
-    return polly_refuse(m, polly_terminator(block), "IrreducibleRegion",
-                        "a jump enters a loop in the middle");
-  if (block->claimed)
-    return polly_refuse(m, polly_terminator(block), "Entry",
-                        "the loop runs on into another region");
-  POLLY_EACH_INSTRUCTION(instruction, block->ref) {
-    if (!screen_instruction(m, instruction))
-      return false;
-  }
-  return true;
-}
-
 /* Clang turns each pragma into one of these; passes add only the others. */
 static const char *objection_to(const char *name, LLVMValueRef argument) {
   static const char *const pragmas[] = {
@@ -179,6 +167,24 @@ static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
   return true;
 }
 
+bool polly_screen_block(struct model *m, const struct block *block) {
+  if (block->irreducible)
+    return polly_refuse(m, polly_terminator(block), "IrreducibleRegion",
+                        "a jump enters a loop in the middle");
+  if (block->claimed)
+    return polly_refuse(m, polly_terminator(block), "Entry",
+                        "the loop runs on into another region");
+  for (int i = 0; i < block->in.count; i++)
+    if (polly_is_back_edge(block->in.at[i]) &&
+        !screen_pragmas(m, polly_terminator(block->in.at[i]->from)))
+      return false;
+  POLLY_EACH_INSTRUCTION(instruction, block->ref) {
+    if (!screen_instruction(m, instruction))
+      return false;
+  }
+  return true;
+}
+
 /* A varying load or floating-point test that `value` is computed from. */
 static LLVMValueRef data_in(struct model *m, LLVMValueRef value, int *budget) {
   if (--*budget < 0 || !polly_is_inside(m, value) || LLVMIsAPHINode(value) ||
@@ -206,5 +212,5 @@ bool polly_screen_loop(struct model *m, struct nest *nest) {
       return polly_refuse(m, branch, "LoopBound", "the loop's end %s",
                           polly_explain(m, data));
   }
-  return screen_pragmas(m, polly_terminator(nest->back->from));
+  return true;
 }

@@ -13,13 +13,18 @@ static LLVMBasicBlockRef headerOf(const Loop *L) {
   return L ? wrap(L->getHeader()) : nullptr;
 }
 
+static Loop *loopOf(polly_host *Host, LLVMBasicBlockRef Block) {
+  return Host->Analyses.getResult<LoopAnalysis>(*unwrap(Block)->getParent())
+      .getLoopFor(unwrap(Block));
+}
+
 LLVMBasicBlockRef polly_ir_loop_of(polly_host *Host, LLVMBasicBlockRef Block) {
-  return headerOf(Host->loops().getLoopFor(unwrap(Block)));
+  return headerOf(loopOf(Host, Block));
 }
 
 LLVMBasicBlockRef polly_ir_parent_loop(polly_host *Host,
                                        LLVMBasicBlockRef Header) {
-  return headerOf(Host->loops().getLoopFor(unwrap(Header))->getParentLoop());
+  return headerOf(loopOf(Host, Header)->getParentLoop());
 }
 
 bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,

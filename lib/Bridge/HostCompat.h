@@ -36,6 +36,15 @@ void onFullLinkWithoutVectorizerStart([[maybe_unused]] Builder &PB,
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(Note);
 #endif
 }
+
+// The point between inlining and the first function's vectorizer, if any.
+template <typename Builder, typename Callback>
+void onOptimizerStart([[maybe_unused]] Builder &PB,
+                      [[maybe_unused]] const Callback &Add) {
+#if LLVM_VERSION_MAJOR >= 19
+  PB.registerOptimizerEarlyEPCallback(Add);
+#endif
+}
 } // namespace conure
 
 #endif

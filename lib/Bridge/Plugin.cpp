@@ -128,6 +128,12 @@ static void registerPlaces(PassBuilder &PB) {
         State->Placed = true;
         addStandard(Passes, Level, /*Early=*/false);
       });
+  conure::onOptimizerStart(
+      PB, [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        polly_pipeline Steps = polly_pipeline_for_calls();
+        if (Steps.count && isForSpeed(Level))
+          add(Passes, Steps);
+      });
   // The compile step of ThinLTO ends just short of it.
   PB.registerOptimizerLastEPCallback(
       [State](ModulePassManager &Passes, OptimizationLevel Level, auto...) {

@@ -154,11 +154,16 @@ static void add_steps(struct polly_pipeline *pipeline, phase_set on) {
       polly_pipeline_add(pipeline, order[i].step);
 }
 
+static bool shows_something(void) {
+  return output_by_flags() || polly_options.print_ast ||
+         polly_options.print_schedule;
+}
+
 struct polly_pipeline polly_pipeline_standard(bool early) {
   const struct polly_options *flags = &polly_options;
   struct polly_pipeline pipeline = {.standard = true};
   bool rewrites = flags->enabled || flags->import_jscop;
-  bool shows = output_by_flags() || flags->print_ast || flags->print_schedule;
+  bool shows = shows_something();
   /* Many nests appear only after inlining, so an early run is followed by the
    * usual one, unless the user is looking at what the early one finds. */
   bool wants_early = flags->position == POLLY_EARLY;
@@ -174,6 +179,15 @@ struct polly_pipeline polly_pipeline_standard(bool early) {
   phase_set off = off_by_flags() | when(!exchanges, ONLY(PREPARE)) |
                   when(!rewrites, ONLY(CODEGEN));
   add_steps(&pipeline, (END_TO_END | DEFAULT_OPTS | on_by_flags()) & ~off);
+  return pipeline;
+}
+
+struct polly_pipeline polly_pipeline_for_calls(void) {
+  struct polly_pipeline pipeline = polly_pipeline_standard(false);
+  if (shows_something() || polly_options.import_jscop ||
+      !polly_pipeline_has(&pipeline, POLLY_STEP_CODEGEN, POLLY_STEP_CODEGEN))
+    pipeline.count = 0;
+  pipeline.tentative = pipeline.opens_calls = true;
   return pipeline;
 }
 

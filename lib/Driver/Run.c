@@ -103,6 +103,7 @@ static void detect(struct run *run) {
                         !polly_pipeline_has(run->pipeline, POLLY_STEP_EXPORT,
                                             POLLY_STEP_EXPORT),
       .sequels = run->sequels,
+      .only = run->opening ? run->opening->loop : NULL,
       .sources = run->reporter.sources,
       .quota = polly_quota(flags->model_quota)};
   run->detection = polly_detect(run->host, polly_host_function(run->host),
@@ -163,7 +164,7 @@ static bool work_on_regions(struct run *run) {
   /* Rewriting part of a nest now would keep the later run from all of it. */
   if (pipeline->tentative && run->detection.refusals.count)
     return false;
-  if (!history->count)
+  if (!history->count && !run->opening)
     report_detection(run);
   for (int i = 0; i < pipeline->count; i++)
     show_detection(run, pipeline->steps[i]);
@@ -182,6 +183,14 @@ static bool work_on_regions(struct run *run) {
   return false;
 }
 
+bool polly_work_in_rounds(struct run *run) {
+  run->rounds_left = MAX_ROUNDS - 1;
+  bool changed = work_on_regions(run);
+  while (run->sequels.count && run->rounds_left--)
+    changed |= work_on_regions(run);
+  return changed;
+}
+
 /* Is this the last chance of a function that is marked to be optimized? */
 static bool disappoints(const struct run *run) {
   LLVMValueRef function = polly_host_function(run->host);
@@ -196,24 +205,24 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
                         struct polly_host *host) {
   if (!polly_is_candidate(polly_host_function(host)))
     return false;
-  struct run run = {pipeline, host, .arena = polly_arena_create(),
-                    .rounds_left = MAX_ROUNDS - 1};
+  struct run run = {pipeline, host, .arena = polly_arena_create()};
   run.reporter = polly_reporter(host, run.arena);
-  bool changed = false;
-  if (pipeline->standard)
+  bool changed = false, dumps = pipeline->standard && !pipeline->opens_calls;
+  if (dumps)
     polly_dump(host, run.arena, false);
   if (!pipeline->standard || is_built_for_speed(host)) {
     changed = prepare(&run);
-    if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT, POLLY_STEP_CODEGEN))
-      changed |= work_on_regions(&run);
-    while (run.sequels.count && run.rounds_left--)
-      changed |= work_on_regions(&run);
+    if (pipeline->opens_calls)
+      changed |= polly_work_through_calls(&run);
+    else if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT,
+                                POLLY_STEP_CODEGEN))
+      changed |= polly_work_in_rounds(&run);
   } else {
     run.reporter.excuse = "it is not compiled for speed";
   }
   if (disappoints(&run))
     polly_report_disappointment(&run.reporter);
-  if (pipeline->standard)
+  if (dumps)
     polly_dump(host, run.arena, true);
   polly_arena_destroy(run.arena);
   return changed;

@@ -3,6 +3,18 @@
 #define POLLY_DRIVER_RUN_H
 #include "Driver.h"
 
+struct opened {
+  LLVMValueRef call;
+  LLVMBasicBlockRef rest; /* of its block */
+};
+
+/* A loop whose calls are followed by copies of their bodies. */
+struct opening {
+  LLVMBasicBlockRef loop;
+  POLLY_LIST(struct opened) calls;
+  struct polly_table around; /* the origins of the loops around those */
+};
+
 struct run {
   const struct polly_pipeline *pipeline;
   struct polly_host *host;
@@ -13,7 +25,14 @@ struct run {
   POLLY_LIST(struct polly_job) jobs;
   polly_sequel_list sequels; /* for the next round */
   int rounds_left;
+  const struct opening *opening; /* if so, only its loop is modelled */
 };
+
+/* Run.c and Calls.c. Did the IR change? */
+bool polly_work_in_rounds(struct run *run);
+bool polly_work_through_calls(struct run *run);
+/* Does the job's plan tile, jam or vectorize a loop around an opened call? */
+bool polly_reorders_calls(const struct run *run, const struct polly_job *job);
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */
 bool polly_generate_code(struct run *run);

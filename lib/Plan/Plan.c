@@ -215,6 +215,19 @@ const struct polly_plan *polly_plan_optimize(
   return NULL;
 }
 
+bool polly_plan_cuts(const struct polly_plan *plan, int origin) {
+  for (int i = 0; i < plan->tree->leaf_count; i++)
+    for (int l = 0; l < plan->paths[i].depth; l++) {
+      const struct polly_binding *bound = plan->paths[i].bindings[l];
+      if (plan->paths[i].loops[l]->kind != POLLY_LOOP &&
+          bound->counter != POLLY_NONE &&
+          plan->scop->loops.at[bound->piece->statement->loops[bound->counter]]
+                  .origin == origin)
+        return true;
+    }
+  return false;
+}
+
 /* Only the loop over the counter itself is left, not one over its tiles. */
 static bool cuts_an_exit(const struct polly_plan *plan) {
   for (int i = 0; i < plan->tree->leaf_count; i++) {
