@@ -278,6 +278,7 @@ static bool add_group(struct model *m, struct group *group) {
   polly_poly start = polly_take_start(m, group);
   if (!polly_find_shape(m, group))
     return false;
+  polly_level_alignments(group);
   struct polly_array array = {
       .kind = group->rows.levels ? POLLY_ARRAY_ROWS : POLLY_ARRAY_MEMORY,
       .base =

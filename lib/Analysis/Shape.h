@@ -75,6 +75,9 @@ polly_poly polly_take_start(struct model *m, struct group *group);
 const struct polly_bound *polly_bound_lookup(struct model *m,
                                              struct access *lookup);
 
+/* Alignment.c. Leaves the accesses the alignment that every cell has. */
+void polly_level_alignments(struct group *group);
+
 /* Lifetime.c. */
 struct polly_lifetime polly_find_lifetime(struct model *m,
                                           const struct group *group);

@@ -2,11 +2,24 @@
 #include "CommitFunction.h"
 #include <string.h>
 
+static LLVMValueRef global_named(LLVMModuleRef module, const char *name) {
+  LLVMValueRef found = LLVMGetNamedFunction(module, name);
+  found = found ? found : LLVMGetNamedGlobal(module, name);
+  return found ? found : LLVMGetNamedGlobalAlias(module, name, strlen(name));
+}
+
+/* A file's own `static` of that name gives way, and gets a suffix. */
 LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
                                     LLVMTypeRef type) {
-  LLVMValueRef known = LLVMGetNamedFunction(module, name);
-  return known ? LLVMConstBitCast(known, LLVMPointerType(type, 0))
-               : LLVMAddFunction(module, name, type);
+  LLVMValueRef known = global_named(module, name);
+  if (known && LLVMGetLinkage(known) != LLVMInternalLinkage)
+    return LLVMConstBitCast(known, LLVMPointerType(type, 0));
+  if (known)
+    LLVMSetValueName2(known, "", 0);
+  LLVMValueRef function = LLVMAddFunction(module, name, type);
+  if (known)
+    LLVMSetValueName2(known, name, strlen(name));
+  return function;
 }
 
 LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,

@@ -1,4 +1,5 @@
 // RUN: %agree %s | FileCheck %s
+// CHECK: forced: if_aligned: new code
 // CHECK: forced: misaligned: new code
 
 /* An access is aligned as far as it says and no further, and only in the
@@ -43,6 +44,20 @@ KERNEL void sometimes(int n, double *out, double *a) {
         out[j] += *(double *)__builtin_assume_aligned(&a[i * 72 + j], 64);
 }
 
+/* The store shows that each cell exists, but not that it is aligned. */
+typedef float quad __attribute__((vector_size(16)));
+typedef quad loose_quad __attribute__((aligned(4)));
+KERNEL void if_aligned(int n, float *out, const loose_quad *a) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) {
+      float *cell = out + (i * n + j) * 5;
+      quad value = a[i * n + j];
+      if ((uintptr_t)cell % sizeof value == 0)
+        value += *(quad *)cell;
+      *(loose_quad *)cell = value;
+    }
+}
+
 static void *misplaced(const void *data, size_t bytes) {
   return memcpy((char *)allocate(bytes + 3, 1) + 3, data, bytes);
 }
@@ -69,5 +84,9 @@ int main(void) {
   memcpy(padded, a, sizeof padded);
   sometimes(n, columns, padded);
   report_hash(columns, sizeof columns);
+
+  float *cells = random_floats(5 * N * N);
+  if_aligned(n, cells, (loose_quad *)random_floats(4 * N * N));
+  report_hash(cells, 5 * N * N * sizeof *cells);
   return 0;
 }
