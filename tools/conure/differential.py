@@ -12,6 +12,8 @@ from .nests.generate import Program
 RUNTIME = Path(__file__).resolve().parent / "runtime"
 # Limits are on processor time; this only catches a command that is stuck.
 WALL_SECONDS = 3600
+SHARED = ["-shared", "-lm", "-o"]
+UNVECTORIZED = ["-fno-vectorize", "-fno-slp-vectorize"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Verdict:
     failure: str | None
     rewritten: bool = False
     ran_new_code: bool = False
+    # How the build without the plugin went wrong, if only that one did.
+    host_fault: str | None = None
 
 
 def read_program(path: Path) -> Program:
@@ -96,9 +100,8 @@ class KernelComparer(Comparer):
         source = self.write(programs)
         reference, subject = (str(self.folder / name)
                               for name in ("reference.so", "subject.so"))
-        link = ["-shared", "-lm", "-o"]
         built = run_within(
-            [*self.compiler(source, common + own), *link, subject],
+            [*self.compiler(source, common + own), *SHARED, subject],
             self.timeout)
         if built.failure and len(programs) > 1:
             half = len(programs) // 2
@@ -109,16 +112,35 @@ class KernelComparer(Comparer):
             raise ToolError(
                 f"{programs[0].name} to {programs[-1].name} compile apart, "
                 f"but not together:\n{built.stderr}")
-        self.require([*self.compiler(source, common), *link, reference])
+        self.require([*self.compiler(source, common), *SHARED, reference])
         if built.failure:
             return [Verdict(programs[0],
                             f"does not compile: {first_error(built)}")]
+        verdicts = self.run_both(programs, common, reference, subject)
+        return [self.arbitrate(verdict, common, reference, subject)
+                if verdict.failure else verdict for verdict in verdicts]
+
+    def run_both(self, programs: list[Program], common: list[str],
+                 reference: str, subject: str) -> list[Verdict]:
         ran = self.require([str(self.driver(common)), reference, subject,
                             *(program.name for program in programs)])
         results = dict(line.split(": ", 1) for line in ran.stdout.splitlines())
         trace = {line.split(";")[0] for line in ran.stderr.splitlines()}
         return [judge(program, results[program.name], trace)
                 for program in programs]
+
+    def arbitrate(self, verdict: Verdict, common: list[str], reference: str,
+                  subject: str) -> Verdict:
+        """LLVM's vectorizers have faults too, so a third build has a say."""
+        programs, plain = [verdict.program], str(self.folder / "plain.so")
+        self.require([
+            *self.compiler(self.write(programs), common + UNVECTORIZED),
+            *SHARED, plain])
+        ours, = self.run_both(programs, common, plain, subject)
+        theirs, = self.run_both(programs, common, plain, reference)
+        if ours.failure or not theirs.failure:
+            return verdict
+        return replace(ours, host_fault=theirs.failure)
 
 
 def judge(program: Program, result: str, trace: set[str]) -> Verdict:

@@ -146,6 +146,9 @@ def campaign(options: argparse.Namespace, comparer: Comparer) -> list[Verdict]:
                 if not options.reproducers:
                     save_reproducer(comparer, verdict.program, options, mode,
                                     march)
+            elif verdict.host_fault:
+                print(f"{label}: only the build without the plugin is wrong: "
+                      f"{verdict.host_fault}", flush=True)
             elif options.verbose and not verdict.ran_new_code:
                 print(f"{label}: " + ("the check always failed"
                                       if verdict.rewritten else "left alone"))
@@ -169,8 +172,10 @@ def print_summary(verdicts: list[Verdict]) -> None:
         ["family", "kernels", "rewritten", "ran new code", "failed"],
         *([family, *map(str, tally(families[family]))]
           for family in sorted(families))])
+    miscompiled = sum(v.host_fault is not None for v in verdicts)
     print("\n{} kernels, {} rewritten, {} ran new code, {} failed".format(
-        *tally(verdicts)))
+        *tally(verdicts))
+        + f", {miscompiled} miscompiled by -O3 alone" * bool(miscompiled))
 
 
 def main() -> bool:
