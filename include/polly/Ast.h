@@ -60,6 +60,8 @@ struct polly_cell {
   bool is_irregular; /* an `index` itself involves the copy or the lane */
   /* Where some instance of the register tile needs it. */
   const struct polly_condition *guard;
+  bool is_streamed;         /* its lines are worth asking for ahead */
+  enum polly_layout layout; /* of a look-up's lanes */
   int predicate; /* equal under the same test on data; POLLY_NONE for none */
 };
 
@@ -165,6 +167,10 @@ struct polly_placement {
 };
 /* One for each of the plan's leaves, all in one space. */
 const struct polly_placement *polly_plan_place(const struct polly_plan *plan);
+
+/* Is a leaf likely to wait for the lines of that reference? */
+bool polly_is_streamed(const struct polly_path *path,
+                       const struct polly_reference *reference);
 
 /* `guard` is where the leaf runs, simplified under `context`. */
 struct polly_step polly_step_lower(const struct polly_plan *plan,

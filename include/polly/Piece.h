@@ -3,6 +3,7 @@
 #ifndef POLLY_PIECE_H
 #define POLLY_PIECE_H
 #include "polly/Scop.h"
+#include "polly/Target.h"
 
 #include <limits.h>
 
@@ -141,6 +142,18 @@ polly_piece_redirect(struct polly_arena *arena, const struct polly_piece *piece,
 struct polly_piece *polly_piece_fold(struct polly_arena *arena,
                                      const struct polly_piece *piece,
                                      struct polly_fold fold);
+
+/* LookUp.c: where a look-up's cells lie as a counter goes up. */
+enum polly_layout {
+  POLLY_SCATTERED,
+  POLLY_ADJACENT,
+  POLLY_NEAR, /* probably */
+};
+enum polly_layout polly_look_up_layout(const struct polly_work *work, int index,
+                                       int counter);
+/* Can that many cells be picked from a window of two vectors? */
+bool polly_can_pick(const struct polly_target *target, struct polly_type type,
+                    int lanes);
 
 /* Guards.c: what `polly_work.is_rare` holds. */
 const bool *polly_work_rare_operations(struct polly_arena *arena,

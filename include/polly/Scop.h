@@ -93,7 +93,8 @@ struct polly_access {
   /* From the statement's counters to the array's cell; may have divisions.
    * Tuples are unnamed. NULL for a look-up, which may read any cell. */
   isl_multi_aff *subscripts;
-  int origin; /* the load or store, if there was one */
+  int origin;                         /* the load or store, if there was one */
+  int64_t scales[POLLY_MAX_OPERANDS]; /* of a look-up, in bytes */
 };
 
 enum polly_opcode {
@@ -101,10 +102,8 @@ enum polly_opcode {
   POLLY_OP_INDEX,     /* `index`, truncated to the integer type */
   POLLY_OP_TEST,      /* i1: do the counters lie in `test`? */
   POLLY_OP_LOAD,      /* reads `access` */
-  /* Reads `access` at the array's base plus operand 0, an i64 of bytes. The
-   * array is never written in the region. That operand is an INDEX, or the ADD
-   * of a rest and an INDEX, which has the constants and what it can of the
-   * counters. */
+  /* Reads `access` at the array's base, plus `index` bytes, plus each operand
+   * as a signed number times its scale. The region never writes that array. */
   POLLY_OP_LOOKUP,
 
   /* The rest repeat the instruction `origin` on new operands, given in that

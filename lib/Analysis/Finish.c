@@ -124,7 +124,7 @@ static bool trim_statement(const struct trimmer *t, struct polly_statement *s) {
   bool complete = (s->domain = trim_set(t, s->domain));
   for (int i = 0; i < s->ops.count; i++) {
     struct polly_op *op = &s->ops.at[i];
-    if (op->opcode == POLLY_OP_INDEX)
+    if (op->opcode == POLLY_OP_INDEX || op->opcode == POLLY_OP_LOOKUP)
       complete &= (op->index = trim_aff(t, op->index)) != NULL;
     if (op->opcode == POLLY_OP_TEST)
       complete &= (op->test = trim_set(t, op->test)) != NULL;

@@ -28,10 +28,13 @@ static int fixed_number(struct builder *b, polly_poly p, LLVMTypeRef type) {
       type);
 }
 
+static isl_aff *affine_of(const struct builder *b, polly_poly p) {
+  return POLLY_KEEP(b->m->arena, polly_first_piece(polly_affine(b->m, p)));
+}
+
 static int affine_number(struct builder *b, polly_poly p, LLVMTypeRef type) {
   int op = polly_op_add(b, POLLY_OP_INDEX, type, POLLY_NONE, 0, NULL);
-  b->statement.ops.at[op].index =
-      POLLY_KEEP(b->m->arena, polly_first_piece(polly_affine(b->m, p)));
+  b->statement.ops.at[op].index = affine_of(b, p);
   return op;
 }
 
@@ -72,11 +75,12 @@ int polly_index_number(struct builder *b, LLVMValueRef value,
   return sum;
 }
 
-/* A look-up's bytes: the operation `rest` plus the affine `steps`. */
+/* A look-up's bytes: multiples of some operations, plus the affine `steps`. */
 struct offset {
   struct builder *b;
   const struct block *block;
-  int rest;
+  int count, operands[POLLY_MAX_OPERANDS];
+  int64_t *scales;
   polly_poly steps;
   int budget;
 };
@@ -129,6 +133,13 @@ static bool add_operands(struct offset *o, LLVMValueRef value, int64_t scale) {
   return true;
 }
 
+static int multiple(struct builder *b, int op, int64_t scale) {
+  LLVMTypeRef type = offset_type(b);
+  return combine(
+      b, POLLY_OP_MUL, type, resize(b, op, type),
+      fixed_number(b, polly_poly_constant(b->m->arena, scale), type));
+}
+
 /* Adds `scale` times `value`, which is read as signed. */
 static void add_multiple(struct offset *o, LLVMValueRef value, int64_t scale) {
   struct builder *b = o->b;
@@ -137,20 +148,25 @@ static void add_multiple(struct offset *o, LLVMValueRef value, int64_t scale) {
       (--o->budget > 0 && polly_is_inside(b->m, value) &&
        add_operands(o, value, scale)))
     return;
-  LLVMTypeRef type = offset_type(b);
-  int own = resize(b, polly_obtain(b, value), type);
-  if (scale != 1)
+  int own = polly_obtain(b, value);
+  if (o->count == POLLY_MAX_OPERANDS) {
+    o->count--;
+    int last = multiple(b, o->operands[o->count], o->scales[o->count]);
     own =
-        combine(b, POLLY_OP_MUL, type, own,
-                fixed_number(b, polly_poly_constant(b->m->arena, scale), type));
-  o->rest = combine(b, POLLY_OP_ADD, type, o->rest, own);
+        combine(b, POLLY_OP_ADD, offset_type(b), last, multiple(b, own, scale));
+    scale = 1;
+  }
+  o->operands[o->count] = own;
+  o->scales[o->count++] = scale;
 }
 
-int polly_lookup_offset(struct builder *b, const struct access *lookup) {
+int polly_look_up(struct builder *b, const struct access *lookup,
+                  struct polly_access *read) {
   struct model *m = b->m;
   LLVMTypeRef type = offset_type(b);
-  struct offset o = {b, lookup->block, POLLY_NONE,
-                     polly_poly_constant(m->arena, 0), MAX_ADDENDS};
+  struct offset o = {b, lookup->block, .scales = read->scales,
+                     .steps = polly_poly_constant(m->arena, 0),
+                     .budget = MAX_ADDENDS};
   LLVMValueRef root = polly_root(m->layout, lookup->pointer).pointer;
   for (LLVMValueRef at = lookup->pointer; at != root;
        at = LLVMGetOperand(at, 0)) {
@@ -162,6 +178,8 @@ int polly_lookup_offset(struct builder *b, const struct access *lookup) {
     for (int i = 0; i < d.count; i++)
       add_multiple(&o, d.indices[i], d.scales[i]);
   }
-  return combine(b, POLLY_OP_ADD, type, o.rest,
-                 affine_number(b, o.steps, type));
+  int op = polly_op_add(b, POLLY_OP_LOOKUP, lookup->type, read->origin, o.count,
+                        o.operands);
+  b->statement.ops.at[op].index = affine_of(b, o.steps);
+  return op;
 }

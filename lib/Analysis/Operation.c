@@ -32,19 +32,21 @@ struct polly_access polly_variable_access(struct model *m,
                                .origin = POLLY_NONE};
 }
 
-static int add_read(struct builder *b, struct polly_access access,
-                    LLVMTypeRef type, int offset) {
-  bool is_lookup = offset != POLLY_NONE;
-  int op = polly_op_add(b, is_lookup ? POLLY_OP_LOOKUP : POLLY_OP_LOAD, type,
-                        access.origin, is_lookup, &offset);
+static int add_load(struct builder *b, struct polly_access access,
+                    LLVMTypeRef type) {
+  return polly_op_add(b, POLLY_OP_LOAD, type, access.origin, 0, NULL);
+}
+
+static int reading(struct builder *b, int op, struct polly_access access) {
   int index = POLLY_PUSH(b->m->arena, b->statement.reads, access);
   b->statement.ops.at[op].access = index;
   return op;
 }
 
 int polly_read_variable(struct builder *b, struct variable *variable) {
-  return add_read(b, polly_variable_access(b->m, variable),
-                  LLVMTypeOf(variable->members.at[0]), POLLY_NONE);
+  struct polly_access read = polly_variable_access(b->m, variable);
+  return reading(b, add_load(b, read, LLVMTypeOf(variable->members.at[0])),
+                 read);
 }
 
 struct polly_access polly_memory_access(struct builder *b,
@@ -81,10 +83,10 @@ static int guard_of(struct builder *b, const struct block *block) {
 int polly_read_memory(struct builder *b, const struct access *access) {
   int guard = guard_of(b, access->block);
   struct polly_access read = polly_memory_access(b, access);
-  int offset = read.subscripts ? POLLY_NONE : polly_lookup_offset(b, access);
-  int op = add_read(b, read, access->type, offset);
+  int op = read.subscripts ? add_load(b, read, access->type)
+                           : polly_look_up(b, access, &read);
   b->statement.ops.at[op].guard = guard;
-  return op;
+  return reading(b, op, read);
 }
 
 static int selection(struct builder *b, LLVMValueRef phi) {

@@ -93,7 +93,9 @@ bool polly_share_array(const struct access *a, const struct access *b);
 
 /* Number.c. The first is for a value of which `polly_is_index` holds. */
 int polly_index_number(struct builder *b, LLVMValueRef value, LLVMTypeRef type);
-int polly_lookup_offset(struct builder *b, const struct access *lookup);
+/* The operation, still without its access. Fills in the scales of `read`. */
+int polly_look_up(struct builder *b, const struct access *lookup,
+                  struct polly_access *read);
 
 /* EarlyExit.c. The i1 temporaries of a loop that may end early. */
 struct flags {

@@ -61,8 +61,8 @@ static LLVMValueRef evaluate(const struct instance *instance, int index) {
   case POLLY_OP_LOAD:
     return load(instance, cell, mask_for(instance, cell->guard, op->guard));
   case POLLY_OP_LOOKUP:
-    return polly_transfer_look_up(e, cell, instance->values[op->operands[0]],
-                                  mask_for(instance, cell->guard, op->guard));
+    return polly_emit_look_up(e, step, index, instance->spot, instance->values,
+                              mask_for(instance, cell->guard, op->guard));
   default:
     return polly_emit_operation(
         e, step->work, index, instance->values,

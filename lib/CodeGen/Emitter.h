@@ -127,9 +127,10 @@ struct polly_detour {
 };
 struct polly_detour polly_detour_begin(const struct polly_emitter *e,
                                        LLVMValueRef mask);
-/* What follows runs only if the mask is false. The detour then has no value. */
+/* What follows runs only if the mask is false, and so `value` and `otherwise`
+ * change roles. */
 void polly_detour_otherwise(const struct polly_emitter *e,
-                            struct polly_detour detour);
+                            struct polly_detour *detour);
 LLVMValueRef polly_detour_end(const struct polly_emitter *e,
                               struct polly_detour detour, LLVMValueRef value,
                               LLVMValueRef otherwise);
@@ -225,9 +226,12 @@ LLVMValueRef polly_transfer_load(struct polly_emitter *e,
 void polly_transfer_store(struct polly_emitter *e,
                           const struct polly_cell *cell, struct polly_spot spot,
                           LLVMValueRef value, LLVMValueRef mask);
-LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
+/* `width` cells like `cell`: adjacent ones, or one at each of several
+ * addresses. */
+LLVMValueRef polly_transfer_load_at(struct polly_emitter *e,
                                     const struct polly_cell *cell,
-                                    LLVMValueRef offset, LLVMValueRef mask);
+                                    LLVMValueRef address, int width,
+                                    LLVMValueRef mask);
 /* `fields` are the cells from one lane up to the next, with NULL for a gap. */
 void polly_transfer_load_span(struct polly_emitter *e,
                               const struct polly_cell *const *fields,
@@ -245,6 +249,17 @@ void polly_transfer_store_row(struct polly_emitter *e,
                               const struct polly_cell *cell,
                               struct polly_spot row, LLVMValueRef values,
                               LLVMValueRef mask);
+
+/* LookUp.c: operation `index`, given the values of those before it. */
+LLVMValueRef polly_emit_look_up(struct polly_emitter *e,
+                                const struct polly_step *step, int index,
+                                struct polly_spot spot,
+                                const LLVMValueRef *values, LLVMValueRef mask);
+
+/* Prefetch.c: for an access of `bytes` at `address`, which is the cell's at
+ * `spot`. They are negative if later iterations go down in memory. */
+void polly_prefetch(struct polly_emitter *e, const struct polly_cell *cell,
+                    struct polly_spot spot, LLVMValueRef address, long bytes);
 
 /* Transpose.c: cells that are far apart by lane, and form a row in each. */
 struct polly_matrix {

@@ -50,7 +50,7 @@ static void emit_choice(struct polly_emitter *e, const struct polly_ast *ast,
     return;
   }
   polly_expect(e, detour.branch, true);
-  polly_detour_otherwise(e, detour);
+  polly_detour_otherwise(e, &detour);
   if (last)
     emit_edge(
         e, ast, first,

@@ -160,6 +160,8 @@ static struct span span_of(struct polly_emitter *e,
   span.address = polly_cell_has_rows(e, cell)
                      ? row_address(e, cell, spot.copy, lowest, mask)
                      : polly_address_of(e, cell, spot.copy, lowest, mask);
+  polly_prefetch(e, cell, (struct polly_spot){spot.copy, lowest, spot.width, 0},
+                 span.address, step * spot.width);
   bool has_gaps = false;
   for (int f = 1; f < span.interleave; f++)
     has_gaps |= !fields[f];
@@ -275,25 +277,13 @@ void polly_transfer_store(struct polly_emitter *e,
   }
 }
 
-LLVMValueRef polly_transfer_look_up(struct polly_emitter *e,
+LLVMValueRef polly_transfer_load_at(struct polly_emitter *e,
                                     const struct polly_cell *cell,
-                                    LLVMValueRef offset, LLVMValueRef mask) {
-  LLVMTypeRef type = element_type(e, cell);
-  LLVMValueRef base = polly_base_of(e, cell);
-  int width = polly_lane_count(offset);
-  if (width == 1)
-    return load(e, cell, type, polly_advance(e, base, offset),
-                polly_any(e, mask));
-  if (mask)
-    return load(e, cell, LLVMVectorType(type, width),
-                polly_advance(e, base, offset), polly_spread(e, mask, width));
-  LLVMValueRef vector = NULL;
-  for (int l = 0; l < width; l++) {
-    LLVMValueRef address = polly_advance(e, base, polly_lane(e, offset, l));
-    vector =
-        polly_insert(e, vector, load(e, cell, type, address, NULL), l, width);
-  }
-  return vector;
+                                    LLVMValueRef address, int width,
+                                    LLVMValueRef mask) {
+
+  return load(e, cell, polly_widened(element_type(e, cell), width), address,
+              mask);
 }
 
 /* A row that is all on or all off takes neither a branch nor a mask. */
@@ -301,6 +291,9 @@ static LLVMValueRef place_of_row(struct polly_emitter *e,
                                  const struct polly_cell *cell,
                                  struct polly_spot row, LLVMValueRef *mask) {
   LLVMValueRef address = row_address(e, cell, row.copy, row.lane, *mask);
+  polly_prefetch(e, cell, row, address,
+                 (long)(row.row_step < 0 ? -1 : 1) * row.width *
+                     cell->reference->type.bytes);
   if (polly_lane_count(*mask) > 1 || !*mask)
     return address;
   address = polly_select(e, *mask, address, nowhere(e));

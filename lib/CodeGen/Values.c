@@ -242,10 +242,11 @@ struct polly_detour polly_detour_begin(const struct polly_emitter *e,
 }
 
 void polly_detour_otherwise(const struct polly_emitter *e,
-                            struct polly_detour detour) {
+                            struct polly_detour *detour) {
   LLVMBasicBlockRef other = polly_new_block(e, "polly.else");
-  LLVMSetSuccessor(detour.branch, 1, other);
-  LLVMBuildBr(e->builder, detour.join);
+  LLVMSetSuccessor(detour->branch, 1, other);
+  detour->from = LLVMGetInsertBlock(e->builder);
+  LLVMBuildBr(e->builder, detour->join);
   LLVMPositionBuilderAtEnd(e->builder, other);
 }
 

@@ -141,7 +141,7 @@ void polly_team_meet(const struct polly_emitter *e, enum polly_line line,
   struct polly_detour is_last =
       polly_detour_begin(e, polly_compare(e, own, LLVMIntEQ, arrivals));
   polly_line_ring(e, polly_i64(e, line));
-  polly_detour_otherwise(e, is_last);
+  polly_detour_otherwise(e, &is_last);
   struct polly_wait wait = polly_wait_begin(e);
   polly_wait_until(
       e, wait, polly_i64(e, line),

@@ -103,6 +103,7 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .preferred_bits = bits ? machine.vector_bits : 0,
       .registers = chosen(machine.vector_registers, machine.scalar_registers),
       .maskable_bits = bits && machine.masks_words ? maskable_bits : 0,
+      .permutes = is_x86(function) && machine.has_fma && bits >= 256,
       .has_fma = machine.has_fma,
       .has_memory_operands = is_x86(function),
       .unfuses_sums = machine.has_fma && machine.orders_reductions,

@@ -138,7 +138,8 @@ static bool is_parallel(struct body loop) {
 static int lanes_for(struct body loop, int bits) {
   int widest = 8;
   for (int p = 0; p < loop.count; p++)
-    widest = (int)fmax(widest, polly_work_widest(loop.pieces[p]->work));
+    widest = (int)fmax(
+        widest, polly_work_widest(loop.pieces[p]->work, POLLY_BIT(loop.level)));
   return polly_lanes_for(bits, widest, loop.pieces[0]->extents[loop.level]);
 }
 

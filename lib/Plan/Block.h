@@ -50,6 +50,9 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
                         const struct polly_reference *reference, double count,
                         struct usage *usage, double *transfers);
 
+void polly_add_look_up(const struct block *block, const struct roles *roles,
+                       int index, double count, struct usage *usage);
+
 /* Novelty.c: by how many copies is `b` ahead of `a`? -1 if they never meet. */
 long polly_copies_apart(const struct polly_reference *a, int jam,
                         const struct polly_reference *b);

@@ -75,10 +75,34 @@ static polly_counters window_among(const struct polly_piece *piece,
   return is_as_long ? 0 : used & ~outputs;
 }
 
+/* The counters that a table on the way to an operation moves with. */
+static polly_counters table_counters(const struct polly_work *work, int index,
+                                     int depth) {
+  polly_counters counters =
+      polly_work_read(work, index) ? work->varies[index] : 0;
+  for (int i = 0; depth && i < work->ops[index].operand_count; i++)
+    counters |= table_counters(work, work->ops[index].operands[i], depth - 1);
+  return counters;
+}
+
+/* As k does in in[first[x] + k]. */
+static polly_counters slides_from_a_table(const struct polly_work *work,
+                                          int index) {
+  enum { MOST_STEPS = 6 };
+  polly_counters tables = 0;
+  for (int i = 0; i < work->ops[index].operand_count; i++)
+    tables |= table_counters(work, work->ops[index].operands[i], MOST_STEPS);
+  return tables & work->write->varies
+             ? work->varies[index] & ~tables & ~work->write->varies
+             : 0;
+}
+
 static polly_counters windows(const struct polly_piece *piece) {
   polly_counters found = 0;
   for (int i = 0; i < piece->work->op_count; i++) {
     const struct polly_reference *read = polly_work_read(piece->work, i);
+    if (read && piece->work->ops[i].opcode == POLLY_OP_LOOKUP)
+      found |= slides_from_a_table(piece->work, i);
     for (int d = 0; read && d < read->rank; d++) {
       polly_counters used = 0;
       for (int c = 0; c < POLLY_MAX_DEPTH; c++)

@@ -24,10 +24,11 @@ static const struct polly_piece *main_of(const struct polly_kernel *kernel) {
   return polly_member(kernel->group, kernel->main);
 }
 
-int polly_work_widest(const struct polly_work *work) {
+int polly_work_widest(const struct polly_work *work, polly_counters lanes) {
   int widest = work->write->type.bits;
   for (int i = 0; i < work->op_count; i++)
-    if (work->varies[i] && work->ops[i].type.kind != POLLY_TYPE_OTHER &&
+    if ((work->varies[i] & lanes) &&
+        work->ops[i].type.kind != POLLY_TYPE_OTHER &&
         polly_work_lane_bits(work, i) > widest)
       widest = polly_work_lane_bits(work, i);
   return widest;
@@ -45,8 +46,12 @@ int polly_group_lanes(struct polly_group group, int bits, int counter) {
   int widest = 8;
   POLLY_FOR_MEMBERS(p, group.members) {
     const struct polly_piece *piece = polly_member(group, p);
+    bool shares =
+        polly_shared_depth(piece->statement, main->statement) > counter;
     if (piece->statement->depth >= main->statement->depth)
-      widest = (int)fmax(widest, polly_work_widest(piece->work));
+      widest = (int)fmax(
+          widest,
+          polly_work_widest(piece->work, shares ? POLLY_BIT(counter) : ~0U));
   }
   return polly_lanes_for(bits, widest, main->extents[counter]);
 }

@@ -9,10 +9,8 @@ static bool is_read(const struct polly_op *op) {
 
 static polly_counters own_variation(const struct polly_work *work,
                                     const struct polly_op *op) {
-  if (is_read(op))
-    return work->reads.at[op->access]->varies;
-  polly_counters varies = 0;
-  if (op->opcode == POLLY_OP_INDEX)
+  polly_counters varies = is_read(op) ? work->reads.at[op->access]->varies : 0;
+  if (op->index)
     for (int c = 0; c < isl_aff_dim(op->index, isl_dim_in); c++)
       if (isl_aff_involves_dims(op->index, isl_dim_in, c, 1))
         varies |= POLLY_BIT(c);
@@ -131,6 +129,21 @@ reference_for(const struct polly_scop *scop, const struct polly_access *access,
   return temporaries[access->array];
 }
 
+/* A look-up's steps are those of its affine part. */
+static void describe_look_up(struct polly_arena *arena, struct polly_work *work,
+                             const struct polly_op *op) {
+  struct polly_reference *reference =
+      POLLY_NEW(arena, struct polly_reference, 1);
+  *reference = *work->reads.at[op->access];
+  struct polly_formula formula = polly_formula_from(arena, op->index);
+  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
+    reference->steps[c] =
+        polly_formula_is_linear(&formula, c) && formula.divisor == 1
+            ? polly_formula_coefficient(&formula, c)
+            : POLLY_FAR;
+  work->reads.at[op->access] = reference;
+}
+
 static const struct polly_work *
 work_for(const struct polly_scop *scop, const struct polly_statement *statement,
          struct polly_reference **temporaries) {
@@ -145,6 +158,9 @@ work_for(const struct polly_scop *scop, const struct polly_statement *statement,
   for (int i = 0; i < statement->reads.count; i++)
     POLLY_PUSH(scop->arena, work->reads,
                reference_for(scop, &statement->reads.at[i], temporaries));
+  for (int i = 0; i < work->op_count; i++)
+    if (work->ops[i].opcode == POLLY_OP_LOOKUP)
+      describe_look_up(scop->arena, work, &work->ops[i]);
   work->write = reference_for(scop, &statement->write, temporaries);
   analyse(scop->arena, work);
   polly_work_settle_guards(work);

@@ -245,8 +245,8 @@ const struct polly_node *polly_source_order(struct polly_group group);
 struct polly_choice polly_search_kernel(struct polly_group group,
                                         struct polly_choice rival);
 
-/* The bits that the widest of its values takes in a lane. */
-int polly_work_widest(const struct polly_work *work);
+/* The bits that the widest value that moves with `lanes` takes in a lane. */
+int polly_work_widest(const struct polly_work *work, polly_counters lanes);
 int polly_lanes_for(int bits, int widest, double extent);
 /* How many lanes of a vector of `bits` the group's widest values fill. */
 int polly_group_lanes(struct polly_group group, int bits, int counter);

@@ -143,7 +143,7 @@ rebased_statement(const struct polly_scop *scop,
     struct polly_op op = old->ops.at[i];
     if (op.opcode == POLLY_OP_TEST)
       op.test = rebased_set(arena, op.test, counters);
-    if (op.opcode == POLLY_OP_INDEX)
+    if (op.index)
       op.index = POLLY_KEEP(
           arena, isl_aff_pullback_multi_aff(isl_aff_copy(op.index),
                                             isl_multi_aff_copy(counters)));

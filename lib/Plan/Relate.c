@@ -89,9 +89,8 @@ static bool are_same_value(const struct polly_ast *block, struct value a,
   if (--*budget < 0 || x->opcode != y->opcode || x->origin != y->origin ||
       x->type.bits != y->type.bits || x->operand_count != y->operand_count ||
       x->opcode == POLLY_OP_TEST ||
-      (x->opcode == POLLY_OP_INDEX &&
-       !polly_formulas_are_equal(&first->indices[a.op],
-                                 &second->indices[b.op])) ||
+      (x->index && !polly_formulas_are_equal(&first->indices[a.op],
+                                             &second->indices[b.op])) ||
       (first->reads[a.op] && !read_the_same(block, a, b)))
     return false;
   for (int i = 0; i <= x->operand_count; i++) {

@@ -48,6 +48,7 @@ static void address_memory(const struct lowering *lowering,
   const struct polly_reference *reference = cell->reference;
   const struct polly_array *array =
       &lowering->plan->scop->arrays.at[reference->array];
+  cell->is_streamed = polly_is_streamed(lowering->placement->path, reference);
   cell->rank = reference->rank;
   cell->terms = POLLY_NEW(lowering->arena, struct polly_term, cell->rank);
   for (int d = 0; d < cell->rank; d++) {
@@ -172,12 +173,22 @@ static struct polly_cell *cell_for(const struct lowering *lowering,
   return cell;
 }
 
+/* The counter that goes up by one from lane to lane, if no other moves. */
+static int lane_counter(const struct lowering *lowering) {
+  const struct polly_path *path = lowering->placement->path;
+  for (int l = 0; l < path->depth; l++)
+    if (path->loops[l]->kind != POLLY_TILE && path->bindings[l]->row)
+      return POLLY_NONE;
+  int level = polly_path_find(path, POLLY_VECTOR);
+  return level == POLLY_NONE ? POLLY_NONE : path->bindings[level]->counter;
+}
+
 static void lower_operation(struct lowering *lowering, int index) {
   struct polly_step *step = lowering->step;
   const struct polly_op *op = &step->work->ops[index];
-  if (op->opcode == POLLY_OP_INDEX) {
+  if (op->index)
     step->indices[index] = in_variables(lowering, isl_aff_copy(op->index));
-  } else if (op->opcode == POLLY_OP_TEST) {
+  if (op->opcode == POLLY_OP_TEST) {
     isl_set *test = isl_set_preimage_multi_aff(
         isl_set_copy(op->test),
         isl_multi_aff_copy(lowering->placement->counters));
@@ -189,6 +200,9 @@ static void lower_operation(struct lowering *lowering, int index) {
         cell_for(lowering, polly_work_read(step->work, index));
     if (cell->storage && !cell->storage->bytes)
       return;
+    if (op->opcode == POLLY_OP_LOOKUP)
+      cell->layout =
+          polly_look_up_layout(step->work, index, lane_counter(lowering));
     bool depends_on_data =
         op->opcode == POLLY_OP_LOOKUP || op->guard != POLLY_NONE;
     cell->guard = depends_on_data ? step->guard : read_guard(lowering, cell);

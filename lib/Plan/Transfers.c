@@ -120,3 +120,25 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
     add_strided(block, roles, reference, count, usage, transfers);
   }
 }
+
+void polly_add_look_up(const struct block *block, const struct roles *roles,
+                       int index, double count, struct usage *usage) {
+  const struct polly_work *work = roles->piece->work;
+  const struct polly_reference *read = polly_work_read(work, index);
+  int lanes = lanes_of(block, roles, work->varies[index]);
+  enum polly_layout layout = polly_look_up_layout(work, index, roles->vector);
+  usage->arithmetic += count * work->ops[index].operand_count / 4;
+  if (lanes == 1) {
+    usage->loads += count;
+  } else if (layout == POLLY_ADJACENT) {
+    usage->loads += count * vector_transfers(block, read);
+  } else if (layout == POLLY_NEAR && !is_left_to_llvm(block) &&
+             polly_can_pick(block->target, read->type, lanes)) {
+    usage->loads += 3 * count;
+    usage->shuffles += 6 * count;
+    usage->arithmetic += 7 * count;
+  } else {
+    usage->loads += count * lanes;
+    usage->shuffles += 2 * count * lanes;
+  }
+}

@@ -167,8 +167,13 @@ static void add_write(struct block *block, const struct polly_path *path,
                       const struct roles *roles) {
   const struct polly_reference *write = roles->piece->work->write;
   double count = repeats(block, roles, write->varies);
-  bool stays =
-      !(write->varies & POLLY_BIT(roles->innermost)) && !path->leaf->is_exposed;
+  bool returns = !(write->varies & POLLY_BIT(roles->innermost));
+  /* A store under a mask cannot be put off, and the next load waits for it. */
+  bool is_masked = block->lanes > 1 && !write->temporary &&
+                   roles->piece->work->guard != POLLY_NONE;
+  bool stays = returns && !is_masked && !path->leaf->is_exposed;
+  if (returns && is_masked)
+    block->chain = fmax(block->chain, 3 * STALL_CYCLES);
   struct usage *usage = stays ? &block->once : &block->each;
   if (!is_in_registers(block, path, write))
     polly_add_transfer(block, roles, write,
@@ -261,8 +266,7 @@ void polly_add_leaf(struct block *block, int leaf) {
         moves || i == work->value ? &block->each : &block->once;
     int lanes = lanes_of(block, &roles, work->varies[i]);
     if (work->ops[i].opcode == POLLY_OP_LOOKUP) {
-      usage->loads += count * lanes;
-      usage->shuffles += lanes > 1 ? 2 * count * lanes : 0;
+      polly_add_look_up(block, &roles, i, count, usage);
     } else if (!read) {
       add_arithmetic(block, work, i, lanes, count, usage);
     } else if (!is_in_registers(block, path, read)) {

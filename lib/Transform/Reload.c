@@ -101,8 +101,9 @@ static bool read_from(const struct reload *r, int array) {
         polly_uniform_function(scop, proposals.at[i], s->domain, known);
   isl_map_free(known);
   if (subscripts)
-    s->reads.at[r->read] = (struct polly_access){
-        array, s->reads.at[r->read].type, alignment, subscripts, POLLY_NONE};
+    s->reads.at[r->read] =
+        (struct polly_access){array, s->reads.at[r->read].type, alignment,
+                              subscripts, .origin = POLLY_NONE};
   return subscripts;
 }
 
