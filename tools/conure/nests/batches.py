@@ -1,9 +1,12 @@
 """Families whose inner loops are so short that LLVM unrolls them."""
 
+from collections.abc import Callable
+
 from .builder import Builder
 from .dense import combine
 from .kernel import SizeKind
-from .values import total
+from .polynomial import Index
+from .values import Place, average, total
 
 
 def structures(b: Builder) -> None:
@@ -83,3 +86,34 @@ def block_transform(b: Builder) -> None:
                     b.store(target[at], (low - high) * b.constant() if k % 2
                             else low + high)
             source = target
+
+
+def local_array(b: Builder, length: int) -> Callable[[Index], Place]:
+    name = f"local{next(b.serials)}"
+    b.line(f"{b.type.name} {name}[{length}] = {{0}};")
+    return lambda index: Place.of(f"{name}[{index}]", b.type, b.type)
+
+
+def records(b: Builder) -> None:
+    """Each of many problems has its own work array, and loops of its own.
+    Most have more statements than the search takes."""
+    n, length = b.size(), b.size(SizeKind.WINDOW)
+    source, out, rows = b.array(2, permute=0.2), b.array(2), b.array(2)
+    b.kernel.requirements.append(-length + 9)
+    b.wildness = 0  # Only the plain ranges keep within the work array.
+    with b.loop(n, down=b.chance(0.2)) as m:
+        work = local_array(b, 10)
+        first, carried = 0, b.scalar(source[m, 0])
+        for fields in b.rng.choice([[3, 4], [34, 33], [2, 66], [22] * 3]):
+            with b.loop(length, down=b.chance(0.3)) as k:
+                cell = b.rng.choice([work(k), work(k + 1), rows[m, k + 1]])
+                term = b.rng.choice([work(k), work(length - k), rows[m, k]])
+                with b.when(b.condition(term) if b.chance(0.2) else None):
+                    b.store(cell, combine(b, carried, term, source[m, k]))
+                if b.chance(0.4):
+                    b.store(carried, average([carried, cell]))
+            row = m + b.rng.choice([0] * 10 + [-1, 1])
+            for field in range(first, first + fields):
+                b.store(out[m, field], carried + b.rng.choice(
+                    [work(field % 10), source[m, field], out[row, field]]))
+            first += fields

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from . import (batches, companions, dense, free, idioms, images, integers,
-               irregular, science, stencils)
+               irregular, science, stencils, subscripts)
 from .builder import Builder
 from .layout import (FIXED_STYLES, VECTOR_STYLES, Style, fix_extents,
                      lay_out)
@@ -57,6 +57,7 @@ FAMILIES: dict[Family, int] = {
     batches.block_sums: 2,
     batches.unrolled_by_hand: 4,
     batches.block_transform: 3,
+    batches.records: 3,
     companions.folds: 8,
     companions.partial_sums: 8,
     images.stages: 8,
@@ -66,6 +67,7 @@ FAMILIES: dict[Family, int] = {
     images.resize: 4,
     integers.modular: 4,
     integers.widths: 4,
+    subscripts.tangles: 12,
     free.free_form: 16,
 }
 STYLES = {
