@@ -378,9 +378,23 @@ static bool fills_its_bytes(const struct polly_reference *reference) {
          reference->type.bits == 8 * reference->type.bytes;
 }
 
+/* A use computes such operands again, under its own guard alone. */
+static bool mixes_guards(const struct polly_work *work,
+                         const struct polly_op *op) {
+  for (int j = 0; j < op->operand_count; j++) {
+    const struct polly_op *operand = &work->ops[op->operands[j]];
+    if (operand->type.kind == POLLY_TYPE_OTHER &&
+        operand->guard != POLLY_NONE && operand->guard != op->guard)
+      return true;
+  }
+  return false;
+}
+
 bool polly_work_has_vector_form(const struct polly_work *work) {
   for (int i = 0; i < work->op_count; i++) {
     const struct polly_op *op = &work->ops[i];
+    if (work->live[i] && mixes_guards(work, op))
+      return false;
     if (!work->live[i] || op->opcode == POLLY_OP_SCALAR)
       continue;
     if (is_read(op) && !fills_its_bytes(polly_work_read(work, i)))

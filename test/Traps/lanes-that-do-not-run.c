@@ -26,6 +26,13 @@ COLUMNS(leading, int, if (x && __builtin_clz(x) < y) out[i][j] ^= 1)
 COLUMNS(convert, float, if (x > -1e9f && x < 1e9f && (int)x > y) out[i][j]++;
         else out[i][j]--)
 COLUMNS(look_up, int, if (y >= 0 && y < n) out[i][j] = b[y][y] + (x & 1))
+COLUMNS(
+    wide, int, __int128 p = x; __int128 q = y; int r = 0; if (y) {
+      __int128 first = p * p * p / q;
+      r = (int)first;
+      if (x)
+        r = first < q * q * q / p;
+    } out[i][j] = r)
 
 static int a[N][N], b[N][N], out[N][N];
 static float reals[N][N];
@@ -40,8 +47,8 @@ int main(void) {
   }
   volatile int n = N;
   void (*const kernels[])(int, int[][N], int[][N], int[][N]) = {
-      shift, square, divide, modulo, magnitude, leading, look_up};
-  for (int k = 0; k < 7; k++) {
+      shift, square, divide, modulo, magnitude, leading, look_up, wide};
+  for (int k = 0; k < 8; k++) {
     memset(out, 0, sizeof out);
     kernels[k](n, out, a, b);
     report_hash(out, sizeof out);
