@@ -208,6 +208,8 @@ struct polly_origin {
   /* The order in which their rows are safe to find, for some parameters. */
   POLLY_LIST(struct polly_turn) turns;
   isl_set *in_turn;
+  /* Calls that allocate in each iteration, and that the check makes once. */
+  POLLY_LIST(LLVMValueRef) work_arrays;
   bool scans_data; /* for the range of a look-up */
 
   LLVMBasicBlockRef header; /* of the first loop */

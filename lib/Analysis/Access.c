@@ -364,11 +364,37 @@ static bool add_arrays(struct model *m) {
   return true;
 }
 
+/* flang divides a stride by the element's size in one place, and not in
+ * another. */
+static void unify_strides(struct model *m) {
+  for (int q = 0; q < m->origin->recipes.count; q++) {
+    struct polly_recipe recipe = m->origin->recipes.at[q];
+    if (recipe.kind != POLLY_RECIPE_QUOTIENT || recipe.number->count != 1 ||
+        polly_poly_degree(recipe.number) != 1 ||
+        recipe.number->at[0].coefficient != 1)
+      continue;
+    int leaf = recipe.number->at[0].variables[0];
+    if (!LLVMIsALoadInst(m->origin->values.at[leaf]) ||
+        polly_bounds_loop(m->graph, m->origin->values.at[leaf], true))
+      continue;
+    polly_poly multiple =
+        polly_poly_multiply(polly_poly_variable(m->arena, q), recipe.divisor);
+    for (int i = 0; i < m->accesses.count; i++) {
+      polly_poly *offset = &m->accesses.at[i]->address.number;
+      *offset = polly_poly_substitute(*offset, leaf, multiple);
+    }
+  }
+}
+
 bool polly_find_accesses(struct model *m) {
   for (int i = 0; i < m->blocks.count; i++)
     POLLY_EACH_INSTRUCTION(instruction, m->blocks.at[i]->ref) {
       collect(m, instruction);
+      if (polly_allocates(m->graph->host, instruction) &&
+          !polly_add_work_array(m, instruction))
+        return false;
     }
+  unify_strides(m);
   polly_rejoin_tables(m);
   polly_find_steps(m);
   /* An irregular store is the true reason, and not the load beside it. */

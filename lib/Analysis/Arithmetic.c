@@ -296,13 +296,13 @@ static struct term extremum(struct operation *op, bool is_signed,
   polly_poly excess = polly_poly_subtract(a, b);
   bool is_trip_count = is_maximum && op->by_constant &&
                        polly_poly_is_fixed(a) &&
-                       polly_bounds_loop(m->graph, op->instruction, false);
+                       polly_is_idle_maximum(m, op->instruction, op->constant);
   if (!op->invariant && !is_trip_count) {
     isl_set *larger = POLLY_KEEP(m->arena, polly_non_negative(m, excess));
     t.number = polly_choose(m, larger, is_maximum ? a : b, is_maximum ? b : a);
     return t;
   }
-  /* LLVM bounds a loop by max(n, 1) when it has lost sight of the guard. */
+
   if (!is_trip_count)
     return polly_no_term(op->instruction);
   t.needs =
@@ -380,10 +380,17 @@ static struct term low_bit(struct operation *op, LLVMValueRef source) {
 
 static struct term truth_as_number(const struct operation *op, int64_t truth) {
   struct model *m = op->m;
-  struct condition c =
-      op->invariant
-          ? (struct condition){0}
-          : polly_condition(m, LLVMGetOperand(op->instruction, 0), op->block);
+  LLVMValueRef test = LLVMGetOperand(op->instruction, 0);
+  bool outcome;
+  if (polly_likely_outcome(m, test, &outcome))
+    return polly_given(
+        m, test, -outcome,
+        polly_term(m,
+                   LLVMConstInt(LLVMTypeOf(op->instruction),
+                                (uint64_t)(outcome * truth), true),
+                   NULL));
+  struct condition c = op->invariant ? (struct condition){0}
+                                     : polly_condition(m, test, op->block);
   if (!c.exact)
     return polly_no_term(op->instruction);
   return (struct term){
@@ -433,6 +440,17 @@ static struct term cast(struct operation *op, LLVMOpcode opcode) {
   return t;
 }
 
+static struct term pointer_difference(struct operation *op, LLVMValueRef end,
+                                      LLVMValueRef begin) {
+  op->left = polly_term(op->m, end, op->block);
+  op->right = polly_term(op->m, begin, op->block);
+  if (op->left.base && polly_same_object(op->left, op->right))
+    return result(op, polly_poly_subtract(op->left.number, op->right.number),
+                  false, false);
+  return op->invariant ? polly_no_term(op->instruction)
+                       : polly_row_length(op->m, end, begin, op->instruction);
+}
+
 struct term polly_integer_term(struct model *m, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   struct operation op = {.m = m,
@@ -452,10 +470,10 @@ struct term polly_integer_term(struct model *m, LLVMValueRef instruction) {
     return polly_no_term(instruction);
   LLVMValueRef left = LLVMGetOperand(instruction, 0),
                right = LLVMGetOperand(instruction, 1);
-  if (opcode == LLVMSub && !op.invariant && LLVMIsAPtrToIntInst(left) &&
-      LLVMIsAPtrToIntInst(right) && op.bits == 8 * LLVMPointerSize(m->layout))
-    return polly_row_length(m, LLVMGetOperand(left, 0),
-                            LLVMGetOperand(right, 0), instruction);
+  if (polly_is_pointer_difference(instruction) &&
+      op.bits == 8 * LLVMPointerSize(m->layout))
+    return pointer_difference(&op, LLVMGetOperand(left, 0),
+                              LLVMGetOperand(right, 0));
   op.left = polly_term(m, left, op.block);
   if (!op.left.number)
     return op.left;

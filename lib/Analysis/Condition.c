@@ -228,6 +228,17 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
   }
 }
 
+/* Is it a comparison with null of what the check has allocated? */
+static bool tests_work_array(struct model *m, LLVMValueRef value) {
+  return LLVMIsAICmpInst(value) && LLVMGetICmpPredicate(value) <= LLVMIntNE &&
+         LLVMIsAConstantPointerNull(LLVMGetOperand(value, 1)) &&
+         polly_is_work_array(m, LLVMGetOperand(value, 0));
+}
+
+static struct condition always(struct model *m, bool holds) {
+  return non_negative(m, polly_poly_constant(m->arena, holds - 1), NULL);
+}
+
 /* An invariant test is a parameter of its own unless it is about the bounds. */
 static bool is_flag(struct model *m, LLVMValueRef value) {
   return polly_invariant(m, value) &&
@@ -258,7 +269,9 @@ static struct condition find_condition(struct model *m, LLVMValueRef value,
                                        const struct block *block) {
   int64_t truth;
   if (polly_is_number(value, &truth))
-    return non_negative(m, polly_poly_constant(m->arena, truth ? 0 : -1), NULL);
+    return always(m, truth);
+  if (tests_work_array(m, value))
+    return always(m, LLVMGetICmpPredicate(value) == LLVMIntNE);
   if (is_flag(m, value))
     return flag(m, value);
   struct connective logic = polly_connective(value);
@@ -300,7 +313,7 @@ static struct condition case_condition(struct model *m,
   LLVMValueRef value = LLVMGetOperand(branch, 0);
   struct term t = polly_term(m, value, edge->from);
   bool is_default = LLVMGetSwitchDefaultDest(branch) == edge->to->ref;
-  struct condition c = non_negative(m, polly_poly_constant(m->arena, -1), NULL);
+  struct condition c = always(m, false);
   for (unsigned i = 1; t.number && i < LLVMGetNumSuccessors(branch); i++)
     if ((LLVMGetSuccessor(branch, i) == edge->to->ref) != is_default)
       c = either(m, c,
@@ -344,25 +357,17 @@ static struct need *stays_in_bounds(struct model *m, LLVMValueRef value,
       m, gap.needs, polly_need_range(m, gap.number, r.strictly, INT64_MAX));
 }
 
-static bool require_outcome(struct model *m, LLVMValueRef branch,
-                            bool outcome) {
-  LLVMValueRef value = LLVMGetCondition(branch);
-  struct need equal = {.kind = NEED_EQUAL,
-                       .value = value,
-                       .other =
-                           LLVMConstInt(LLVMTypeOf(value), outcome, false)};
-  return polly_meet(m, polly_need(m, equal), m->universe, branch);
-}
-
 bool polly_rule_out(struct model *m, const struct edge *edge) {
   LLVMValueRef branch = polly_terminator(edge->from);
   isl_set *domain = polly_place(m, edge->from)->domain;
-  if (LLVMIsAUnreachableInst(LLVMGetFirstInstruction(edge->to->ref)))
+  if (LLVMIsAUnreachableInst(LLVMGetFirstInstruction(edge->to->ref)) ||
+      LLVMIsAInvokeInst(branch))
     return true;
   bool outcome = LLVMGetSuccessor(branch, 0) == edge->to->ref;
   LLVMValueRef value = LLVMIsABranchInst(branch) ? LLVMGetCondition(branch) : 0;
-  if (value && polly_invariant(m, value))
-    return require_outcome(m, branch, !outcome);
+  if (value && polly_invariant(m, value) && !tests_work_array(m, value))
+    return polly_meet(m, polly_need_equal(m, value, -!outcome), m->universe,
+                      branch);
   struct condition c = polly_edge_condition(m, edge);
   struct need *needs = c.exact || !value
                            ? c.needs

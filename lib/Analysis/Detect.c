@@ -74,7 +74,7 @@ static void add_sequels(const struct model *m, struct polly_region *region,
     POLLY_PUSH(m->arena, region->parts,
                (struct polly_sequel){m->nests.at[i]->header->ref,
                                      m->nests.count > 1, version});
-  if (m->guesses.count)
+  if (m->is_version)
     POLLY_PUSH(
         m->arena, region->versions,
         (struct polly_sequel){region->entry, m->nests.count, version + 1});
@@ -179,6 +179,11 @@ static void try_from(struct detector *d, struct loop *start, int limit,
   }
 }
 
+/* So is a loop in an arm that a region around it omits. */
+static bool is_claimed(const struct loop *loop) {
+  return loop->header && (loop->header->claimed || is_claimed(loop->parent));
+}
+
 /* How much may be modelled from `loop` on. */
 static struct polly_sequel allowance(const struct detector *d,
                                      const struct loop *loop) {
@@ -208,7 +213,7 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
   d.graph = polly_graph_build(host, function, arena);
   for (int i = 0; i < d.graph->count && d.attempts <= MAX_ATTEMPTS; i++) {
     struct block *block = d.graph->blocks[i];
-    if (!polly_is_header(block) || block->claimed || block->leftover ||
+    if (!polly_is_header(block) || is_claimed(block->loop) || block->leftover ||
         (is_lone(&d, block->loop) && !polly_gains_alone(d.graph, block->loop)))
       continue;
     struct polly_sequel allowed = allowance(&d, block->loop);

@@ -2,6 +2,7 @@
  * tests affine and loads contiguous. Such a nest is modelled once for each
  * likely value, which the check tests, and last of all for any value. */
 #include "Model.h"
+#include <stdlib.h>
 
 enum { LIKELY_VALUES = 2 };
 
@@ -53,12 +54,48 @@ static void look_at(struct model *m, polly_poly p, isl_set *domain,
   }
 }
 
+static struct guess *guess_for(struct model *m, int factor) {
+  LLVMValueRef value = m->origin->values.at[factor];
+  int i = 0;
+  while (i < m->steps.count && m->steps.at[i].value != value)
+    i++;
+  if (i == m->steps.count)
+    POLLY_PUSH(m->arena, m->steps, (struct guess){.value = value});
+  return &m->steps.at[i];
+}
+
 static void propose(struct model *m, struct sighting s) {
-  LLVMValueRef value = m->origin->values.at[s.factor];
-  for (int i = 0; i < m->steps.count; i++)
-    if (m->steps.at[i].value == value)
-      return;
-  POLLY_PUSH(m->arena, m->steps, (struct guess){value, s.strided < s.partner});
+  int known = m->steps.count;
+  struct guess *guess = guess_for(m, s.factor);
+  if (m->steps.count > known)
+    guess->is_stride = s.strided < s.partner;
+}
+
+/* If flang has made a version for that stride, this nest is the other one. */
+static bool is_tested(LLVMValueRef stride) {
+  for (LLVMUseRef use = LLVMGetFirstUse(stride); use; use = LLVMGetNextUse(use))
+    if (LLVMIsAICmpInst(LLVMGetUser(use)))
+      return true;
+  return false;
+}
+
+static void look_at_descriptor(struct model *m, const struct access *access) {
+  enum { MAX_ELEMENT_BYTES = 16 };
+  polly_poly p = access->address.number;
+  for (int i = 0; p && access->type && i < p->count; i++) {
+    if (p->at[i].degree != 2 || !polly_monomial_varies(&p->at[i]) ||
+        p->at[i].variables[1] < 0 || llabs(p->at[i].coefficient) > 2)
+      continue;
+    LLVMValueRef stride = m->origin->values.at[p->at[i].variables[1]];
+    int64_t field = polly_poly_constant_part(p);
+    int64_t end = field + (int64_t)LLVMABISizeOfType(m->layout, access->type);
+    if (field < 0 || end > MAX_ELEMENT_BYTES || end <= 2 ||
+        !polly_is_first_stride(m->layout, stride) || is_tested(stride))
+      continue;
+    struct guess *guess = guess_for(m, p->at[i].variables[1]);
+    if (end > guess->element_bytes)
+      guess->element_bytes = (int)end;
+  }
 }
 
 /* As in (height - kernel) / stride + 1. */
@@ -122,8 +159,10 @@ static void look_at_test(struct model *m, LLVMValueRef compare,
 }
 
 void polly_find_steps(struct model *m) {
-  for (int i = 0; i < m->accesses.count; i++)
+  for (int i = 0; i < m->accesses.count; i++) {
+    look_at_descriptor(m, m->accesses.at[i]);
     look_at_address(m, m->accesses.at[i]);
+  }
   for (int i = 0; i < m->blocks.count; i++)
     POLLY_EACH_INSTRUCTION(compare, m->blocks.at[i]->ref) {
       if (LLVMIsAICmpInst(compare) &&
@@ -134,14 +173,19 @@ void polly_find_steps(struct model *m) {
 
 bool polly_guess(struct model *m, const struct model *general, int version) {
   bool has_stride = false;
-  for (int i = 0; i < general->steps.count; i++)
+  int versions = 0;
+  for (int i = 0; i < general->steps.count; i++) {
+    int own = general->steps.at[i].element_bytes ? 1 : LIKELY_VALUES;
+    versions = own > versions ? own : versions;
     has_stride |= general->steps.at[i].is_stride;
-  for (int i = 0; version < LIKELY_VALUES && i < general->steps.count; i++) {
+  }
+  for (int i = 0; version < versions && i < general->steps.count; i++) {
     struct guess guess = general->steps.at[i];
     int value = guess.is_stride == has_stride ? version + 1 : 1;
+    value = guess.element_bytes ? guess.element_bytes : value;
     polly_table_put(
         m->arena, &m->guesses, guess.value,
         LLVMConstInt(LLVMTypeOf(guess.value), (unsigned)value, false));
   }
-  return version < LIKELY_VALUES && general->steps.count;
+  return m->is_version = version < versions;
 }

@@ -30,8 +30,9 @@ LLVMOpcode polly_opcode_of(LLVMValueRef value) {
 }
 
 int polly_operand_count(LLVMValueRef instruction) {
-  return LLVMIsACallInst(instruction) ? (int)LLVMGetNumArgOperands(instruction)
-                                      : LLVMGetNumOperands(instruction);
+  return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)
+             ? (int)LLVMGetNumArgOperands(instruction)
+             : LLVMGetNumOperands(instruction);
 }
 
 LLVMValueRef polly_incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
@@ -213,11 +214,33 @@ struct call_kind polly_classify_call(struct polly_host *host,
   return result;
 }
 
+static bool calls_one_of(struct polly_host *host, LLVMValueRef call,
+                         const char *names) {
+  const char *name = LLVMIsACallInst(call) || LLVMIsAInvokeInst(call)
+                         ? polly_callee_name(call)
+                         : "";
+  return is_among(name, strlen(name), names) &&
+         polly_ir_is_library_call(host, call);
+}
+
+bool polly_allocates(struct polly_host *host, LLVMValueRef value) {
+  return calls_one_of(host, value, " malloc _Znwm _Znam ");
+}
+
+bool polly_frees(struct polly_host *host, LLVMValueRef value) {
+  return LLVMIsACallInst(value) &&
+         calls_one_of(host, value, " free _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm ");
+}
+
+bool polly_is_pointer_difference(LLVMValueRef value) {
+  return polly_opcode_of(value) == LLVMSub &&
+         LLVMIsAPtrToIntInst(LLVMGetOperand(value, 0)) &&
+         LLVMIsAPtrToIntInst(LLVMGetOperand(value, 1));
+}
+
 bool polly_is_wave(struct polly_host *host, LLVMValueRef call) {
-  const char *name = polly_callee_name(call);
   return polly_is_intrinsic(call, "sin") || polly_is_intrinsic(call, "cos") ||
-         (is_among(name, strlen(name), " sin sinf cos cosf ") &&
-          polly_ir_is_library_call(host, call));
+         calls_one_of(host, call, " sin sinf cos cosf ");
 }
 
 static bool classify_plain(LLVMOpcode llvm, enum polly_opcode *opcode) {
@@ -329,6 +352,16 @@ struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer) {
       return root;
     root.pointer = LLVMGetOperand(root.pointer, 0);
   }
+}
+
+/* That is dim[0].sm in flang's ISO_Fortran_binding.h. */
+bool polly_is_first_stride(LLVMTargetDataRef layout, LLVMValueRef value) {
+  enum { STRIDE_OFFSET = 40 };
+  if (!LLVMIsALoadInst(value) || !polly_is_integer(value) ||
+      polly_width(value) != 64)
+    return false;
+  struct root cell = polly_root(layout, LLVMGetOperand(value, 0));
+  return cell.is_constant && cell.offset == STRIDE_OFFSET;
 }
 
 bool polly_is_near(struct root a, struct root b, int64_t bytes) {

@@ -63,6 +63,12 @@ struct call_kind polly_classify_call(struct polly_host *host,
 /* Does a copy of its body follow `call`, and stand in for it? */
 bool polly_is_opened(LLVMValueRef call);
 
+/* Is it a call of malloc or operator new; of free or operator delete? */
+bool polly_allocates(struct polly_host *host, LLVMValueRef value);
+bool polly_frees(struct polly_host *host, LLVMValueRef value);
+
+bool polly_is_pointer_difference(LLVMValueRef value);
+
 /* Or divides them. */
 bool polly_multiplies_reals(LLVMValueRef instruction);
 
@@ -98,6 +104,9 @@ struct root {
   int64_t offset;
 };
 struct root polly_root(LLVMTargetDataRef layout, LLVMValueRef pointer);
+/* Is it loaded from where a Fortran descriptor has the bytes between adjacent
+ * elements? */
+bool polly_is_first_stride(LLVMTargetDataRef layout, LLVMValueRef value);
 /* Are they known to lie less than `bytes` apart? */
 bool polly_is_near(struct root a, struct root b, int64_t bytes);
 

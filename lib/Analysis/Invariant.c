@@ -93,7 +93,8 @@ static bool is_overwritten(struct model *m, LLVMValueRef load) {
 }
 
 static LLVMValueRef invariant_load(struct model *m, LLVMValueRef load) {
-  if (!polly_invariant(m, pointer_of(load)) || is_overwritten(m, load))
+  if (!polly_invariant(m, pointer_of(load)) ||
+      polly_is_work_array(m, pointer_of(load)) || is_overwritten(m, load))
     return NULL;
   for (int i = 0; i < m->loads.count && m->loads.at[i] != load; i++)
     if (polly_same_cell(m, m->loads.at[i], load))
@@ -157,8 +158,9 @@ static LLVMValueRef find_invariant(struct model *m, LLVMValueRef value) {
   if (LLVMIsALoadInst(value))
     return invariant_load(m, value);
   enum polly_opcode opcode;
-  if (!polly_classify(m->graph->host, value, &opcode) ||
-      polly_errno_effect(m, value))
+  if (!polly_allocates(m->graph->host, value) &&
+      (!polly_classify(m->graph->host, value, &opcode) ||
+       polly_errno_effect(m, value)))
     return NULL;
   for (int i = 0; i < polly_operand_count(value); i++)
     if (!polly_invariant(m, LLVMGetOperand(value, i)))
@@ -221,6 +223,7 @@ static LLVMValueRef neighbour_of(struct model *m, LLVMValueRef load) {
 
 static bool is_safe(struct model *m, LLVMValueRef instruction) {
   return polly_is_harmless(instruction) ||
+         polly_allocates(m->graph->host, instruction) ||
          !polly_is_guarded(m, polly_block_of(m->graph, instruction)) ||
          neighbour_of(m, instruction);
 }
@@ -302,5 +305,6 @@ bool polly_hoist(struct model *m, LLVMValueRef value) {
     return polly_hoist(m, same);
   if (LLVMIsALoadInst(value) && invariant)
     POLLY_PUSH(m->arena, m->cells, value);
-  return polly_is_harmless(value) || require_run(m, value);
+  return polly_is_harmless(value) || polly_allocates(m->graph->host, value) ||
+         require_run(m, value);
 }

@@ -173,10 +173,12 @@ struct bounds {
   int64_t low, high;
 };
 
-/* An invariant that is likely to be small: a stride, or else a dilation. */
+/* An invariant that is likely to be small: a stride, or else a dilation. Or the
+ * step of a Fortran array, which is likely to be `element_bytes`. */
 struct guess {
   LLVMValueRef value;
   bool is_stride;
+  int element_bytes;
 };
 
 enum progress { UNSEEN, UNDER_WAY, KNOWN };
@@ -211,7 +213,9 @@ struct model {
 
   /* Guess.c */
   POLLY_LIST(struct guess) steps;
+
   struct polly_table guesses; /* from invariants to constants */
+  bool is_version; /* other values of `steps` get a model of their own */
 
   /* Region.c */
   struct loop *start;
@@ -336,6 +340,9 @@ struct term polly_term(struct model *m, LLVMValueRef value,
                        const struct block *user);
 struct term polly_no_term(LLVMValueRef culprit);
 struct term polly_leaf_term(struct model *m, LLVMValueRef value);
+/* `t`, provided that the invariant `value` is `number`. */
+struct term polly_given(struct model *m, LLVMValueRef value, int64_t number,
+                        struct term t);
 struct term polly_as_signed(struct model *m, struct term t, unsigned bits);
 struct term polly_as_unsigned(struct model *m, struct term t, unsigned bits);
 /* LLVM widens counters that may be negative by zero extension if it will use
@@ -431,6 +438,8 @@ struct need *polly_need_at(struct model *m, struct need *need,
                            struct block *block);
 struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
                               int64_t high);
+struct need *polly_need_equal(struct model *m, LLVMValueRef value,
+                              int64_t number);
 /* `p` in `domain`, as the check can bound it. */
 bool polly_sum_of(struct model *m, isl_set *domain, polly_poly p,
                   polly_sum *sum);
@@ -456,6 +465,20 @@ bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b);
 bool polly_find_rivals(struct model *m);
 bool polly_fears_overlap(struct model *m);
+
+/* Allocation.c. */
+bool polly_is_work_array(struct model *m, LLVMValueRef pointer);
+/* Does `call` allocate or free one? */
+bool polly_manages_work_array(struct model *m, LLVMValueRef call);
+bool polly_add_work_array(struct model *m, LLVMValueRef allocation);
+
+/* Likely.c. Does the check rule out `edge`, so that the region omits it? */
+bool polly_is_assumed_away(struct model *m, const struct edge *edge);
+/* Is the other operand of `maximum` likely to be at least `floor`? */
+bool polly_is_idle_maximum(struct model *m, LLVMValueRef maximum,
+                           int64_t floor);
+/* Of an invariant test whether a size is zero: what the check is to find. */
+bool polly_likely_outcome(struct model *m, LLVMValueRef test, bool *outcome);
 
 /* EarlyExit.c. */
 bool polly_may_end_early(struct model *m, const struct loop *loop);

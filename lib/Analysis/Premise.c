@@ -35,6 +35,15 @@ struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
              .kind = NEED_RANGE, .number = number, .low = low, .high = high});
 }
 
+struct need *polly_need_equal(struct model *m, LLVMValueRef value,
+                              int64_t number) {
+  return polly_need(
+      m, (struct need){
+             .kind = NEED_EQUAL,
+             .value = value,
+             .other = LLVMConstInt(LLVMTypeOf(value), (uint64_t)number, true)});
+}
+
 static int first_steered(struct model *m, LLVMValueRef user) {
   if (!LLVMIsATerminatorInst(user) && !LLVMIsAPHINode(user))
     return INT32_MAX;

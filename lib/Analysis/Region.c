@@ -69,47 +69,6 @@ static struct place *add_place(struct model *m, struct block *block) {
   return place;
 }
 
-/* Is this the test that ends a loop in the ordinary way? */
-static bool is_loop_test(const struct block *block) {
-  const struct block *header = block->loop->header;
-  for (int i = 0; header && i < header->in.count; i++) {
-    const struct block *latch = header->in.at[i]->from;
-    if (polly_is_back_edge(header->in.at[i]) &&
-        block == (latch->out.count > 1 ? latch : header))
-      return true;
-  }
-  return false;
-}
-
-/* Is it more than a comparison of sizes with constants? */
-static bool is_in_doubt(LLVMValueRef test, int depth) {
-  struct connective c = polly_connective(test);
-  if (c.kind != CONNECTIVE_NONE && depth > 0)
-    return is_in_doubt(c.left, depth - 1) ||
-           (c.right && is_in_doubt(c.right, depth - 1));
-  return !LLVMIsAPHINode(test) &&
-         !(LLVMIsAICmpInst(test) && polly_is_integer(LLVMGetOperand(test, 0)) &&
-           LLVMIsAConstant(LLVMGetOperand(test, 1)));
-}
-
-/* Loops over a halo or a remainder often run zero times while the others do
- * much work. If `edge` merely skips such a loop, the model takes it in. */
-static bool skips_little(const struct edge *edge) {
-  const struct block *from = edge->from;
-  LLVMValueRef test = LLVMGetCondition(polly_terminator(from));
-  double skipped = from->deep_edge->to->weight - edge->to->weight;
-  return edge->to->in.count > 1 && !polly_is_back_edge(edge) &&
-         skipped * (is_in_doubt(test, 4) ? 2 : 5) <= from->loop->weight;
-}
-
-static bool is_assumed_away(struct model *m, const struct edge *edge) {
-  const struct block *from = edge->from;
-  if (edge->to->doomed && !from->doomed && !is_loop_test(from))
-    return true;
-  return from->deep_edge && from->deep_edge != edge && !skips_little(edge) &&
-         polly_invariant(m, LLVMGetCondition(polly_terminator(from)));
-}
-
 /* The state of the walk through the blocks, in their order. */
 struct walk {
   POLLY_LIST(struct edge *) pending; /* to blocks that it has not come to */
@@ -204,7 +163,7 @@ static bool visit(struct model *m, struct walk *walk, struct place *place) {
   if (block->loop == m->start->parent)
     collect_stores(m, block->index, block->index + 1);
   for (int i = 0; i < block->out.count; i++)
-    if (!is_assumed_away(m, block->out.at[i]) &&
+    if (!polly_is_assumed_away(m, block->out.at[i]) &&
         !follow_edge(m, walk, block->out.at[i]))
       return false;
   return true;

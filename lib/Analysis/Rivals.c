@@ -6,6 +6,8 @@ enum { MAX_RIVALS = 256, DESCRIPTOR_BYTES = 128 };
 static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
   if (m->settings->ignore_aliasing)
     return polly_root(m->layout, a).pointer != polly_root(m->layout, b).pointer;
+  if (polly_is_work_array(m, a) != polly_is_work_array(m, b))
+    return true;
   return polly_ir_objects_differ(m->graph->host, a, b);
 }
 

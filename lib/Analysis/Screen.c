@@ -68,7 +68,8 @@ static bool is_idle_scope(struct model *m, LLVMValueRef call) {
 }
 
 static bool screen_call(struct model *m, LLVMValueRef call) {
-  if (polly_classify_call(m->graph->host, call).kind != CALL_UNKNOWN)
+  if (polly_classify_call(m->graph->host, call).kind != CALL_UNKNOWN ||
+      polly_manages_work_array(m, call))
     return true;
   if (polly_is_intrinsic(call, "stacksave") ||
       polly_is_intrinsic(call, "stackrestore"))
@@ -99,7 +100,8 @@ static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
   case LLVMCall:
     return screen_call(m, instruction);
   case LLVMInvoke:
-    return polly_refuse(m, instruction, "FuncCall",
+    return polly_manages_work_array(m, instruction) ||
+           polly_refuse(m, instruction, "FuncCall",
                         "the loop makes a call that may throw");
   case LLVMAlloca:
     return refuse_allocation(m, instruction);

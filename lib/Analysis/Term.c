@@ -16,17 +16,22 @@ struct term polly_leaf_term(struct model *m, LLVMValueRef value) {
     t.number = polly_poly_constant(m->arena, 0);
     t.base = leaf;
   } else if (polly_table_get(&m->guesses, leaf)) {
-    struct need equal = {.kind = NEED_EQUAL,
-                         .value = leaf,
-                         .other = polly_table_get(&m->guesses, leaf)};
-    struct need *needs = polly_need_both(m, t.needs, polly_need(m, equal));
-    t = polly_term(m, equal.other, NULL);
-    t.needs = needs;
+    LLVMValueRef guess = polly_table_get(&m->guesses, leaf);
+    struct need *needs = t.needs;
+    t = polly_given(m, leaf, LLVMConstIntGetSExtValue(guess),
+                    polly_term(m, guess, NULL));
+    t.needs = polly_need_both(m, needs, t.needs);
   } else {
     t.number = polly_poly_variable(m->arena, polly_leaf(m, leaf));
     t.is_unsigned = polly_width(value) == 1;
     t.is_signed = !t.is_unsigned;
   }
+  return t;
+}
+
+struct term polly_given(struct model *m, LLVMValueRef value, int64_t number,
+                        struct term t) {
+  t.needs = polly_need_both(m, t.needs, polly_need_equal(m, value, number));
   return t;
 }
 
@@ -252,6 +257,12 @@ static struct term take_apart(struct model *m, LLVMValueRef value) {
     return join_term(m, value);
   if (opcode == LLVMPHI && !block && polly_is_integer(value))
     return polly_outer_counter_term(m, value);
+  bool outcome;
+  if (LLVMIsASelectInst(value) && polly_is_integer(value) &&
+      polly_likely_outcome(m, LLVMGetOperand(value, 0), &outcome))
+    return polly_given(
+        m, LLVMGetOperand(value, 0), -outcome,
+        polly_term(m, LLVMGetOperand(value, 2 - outcome), block));
   if (opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMLoad)
     return block && !polly_invariant(m, value) ? varying_term(m, value)
                                                : polly_no_term(value);

@@ -53,8 +53,7 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
       LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.check");
   LLVMBasicBlockRef give_up =
       LLVMAppendBasicBlockInContext(commit->llvm, draft, "polly.give_up");
-  LLVMPositionBuilderAtEnd(builder, give_up);
-  LLVMBuildRet(builder, truth(commit, false));
+
   LLVMPositionBuilderAtEnd(builder, entry);
   struct checker c = polly_checker(commit->region, builder, give_up);
   for (int i = 0; i < commit->origin->results.count; i++)
@@ -87,9 +86,11 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   LLVMUseRef ways_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up));
   if (!polly_emit_plan(&site, commit->plan, target, give_up))
     return false;
-  commit->topics.at[commit->means].is_tested =
+  commit->topics.at[commit->means].is_tested |=
       LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up)) != ways_out;
-  LLVMBuildRet(builder, truth(commit, true));
+  polly_check_return(&c, true);
+  LLVMPositionBuilderAtEnd(builder, give_up);
+  polly_check_return(&c, false);
   return true;
 }
 

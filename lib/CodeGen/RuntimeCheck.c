@@ -279,12 +279,18 @@ bool polly_emit_check(struct checker *c, const struct polly_plan *plan) {
       return false;
     sure = test_all_ready(c, done);
   }
+  if (!polly_profit_is_ready(c))
+    return false;
   if (plan) {
     turn_to(c, POLLY_TOPIC_WORK);
     struct polly_site site = polly_check_site(c, true);
     polly_require(c, polly_emit_profit_test(&site, plan));
   }
   require_sizes(c, c->region->scop->context);
+  turn_to(c, POLLY_TOPIC_MEANS);
+  if (!polly_check_allocate(c))
+    return false;
+  test_all_ready(c, done);
   turn_to(c, POLLY_TOPIC_LOADS);
   if (!polly_check_hazards(c, c->origin->table_hazards, INT32_MAX, INT32_MAX))
     return false;

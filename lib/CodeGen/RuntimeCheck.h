@@ -25,7 +25,8 @@ struct checker {
   struct polly_table pending; /* invariants that may not be computed yet */
   struct polly_table cleared; /* hazards that have been tested */
   POLLY_LIST(struct extreme) extremes;
-  bool failed; /* isl did */
+  POLLY_LIST(LLVMValueRef) allocated; /* the slots of work arrays */
+  bool failed;                        /* isl did */
   const struct polly_target *target;
   struct polly_emitter *emitter;
 
@@ -219,5 +220,9 @@ struct range polly_check_sum(struct checker *c, polly_sum products,
                              bool has_low, bool has_high);
 /* Can the profit test be made without the rest? */
 bool polly_profit_is_ready(struct checker *c);
+
+/* RuntimeCheckMemory.c. The return frees what has been allocated. */
+bool polly_check_allocate(struct checker *c);
+void polly_check_return(struct checker *c, bool ran);
 
 #endif

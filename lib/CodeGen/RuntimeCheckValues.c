@@ -24,6 +24,8 @@ struct checker polly_checker(const struct polly_region *region,
   for (int i = 0; i < origin->premises.count; i++)
     if (origin->premises.at[i].kind == POLLY_PREMISE_RUNS)
       polly_table_put(arena, &c.pending, origin->premises.at[i].value, arena);
+  for (int i = 0; i < origin->work_arrays.count; i++)
+    polly_table_put(arena, &c.pending, origin->work_arrays.at[i], arena);
   return c;
 }
 

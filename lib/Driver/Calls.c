@@ -42,6 +42,8 @@ static void add_contents(struct contents *to, struct contents more, int depth) {
 
 /* The check rules out the ways to a throw or an abort. */
 static bool is_in_the_way(struct polly_host *host, LLVMValueRef value) {
+  if (polly_allocates(host, value) || polly_frees(host, value))
+    return false;
   return LLVMIsAInvokeInst(value) ||
          (LLVMIsACallInst(value) &&
           polly_classify_call(host, value).kind == CALL_UNKNOWN &&
