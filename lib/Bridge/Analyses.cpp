@@ -66,7 +66,8 @@ bool polly_ir_is_pure_call(LLVMValueRef CallRef) {
 bool polly_ir_is_library_call(polly_host *Host, LLVMValueRef Call) {
   LibFunc Function;
   return Host->library().getLibFunc(*unwrap<CallBase>(Call), Function) &&
-         Host->library().has(Function);
+         Host->library().has(Function) &&
+         unwrap<CallBase>(Call)->getCalledFunction()->isDeclarationForLinker();
 }
 
 bool polly_ir_objects_differ(polly_host *Host, LLVMValueRef A, LLVMValueRef B) {
