@@ -8,6 +8,8 @@
 #include "polly/Inlining.h"
 
 enum { MAX_TRIALS = 4, MAX_INSTRUCTIONS = 3000, MAX_NESTING = 3 };
+/* A deeper callee has loops enough of its own to reorder. */
+enum { MAX_CALLEE_DEPTH = 4 };
 
 typedef POLLY_LIST(LLVMValueRef) call_list;
 
@@ -87,7 +89,7 @@ static struct contents contents_of(struct polly_host *host, LLVMValueRef call,
       if (all.is_opaque)
         return all;
     }
-  all.is_opaque = !polly_ir_may_open(call);
+  all.is_opaque = all.depth > MAX_CALLEE_DEPTH || !polly_ir_may_open(call);
   return all;
 }
 
