@@ -16,8 +16,7 @@ def round_away(x: float) -> int:
 
 ROUNDINGS: dict[str, Callable[[float], int]] = {
     "": int, "trunc": int, "floor": floor, "ceil": ceil, "rint": round,
-    "nearbyint": round, "lrint": round, "round": round_away,
-    "lround": round_away}
+    "nearbyint": round, "round": round_away}
 
 
 def arms(b: Builder) -> None:
@@ -106,23 +105,24 @@ def butterflies(b: Builder) -> None:
 def rounded_position(b: Builder, counter: Poly) -> Poly:
     """A subscript made from a float, with limits that are often reached."""
     real = b.rng.choice([FLOAT, DOUBLE])
-    low = b.rng.choice([-2.5, -1.5, -1.0, -0.5, -0.25, 0.0, 0.5])
+    low = b.rng.choice([-2.5, -1.0, -0.5, -0.5, -0.5, -0.25, 0.0, 0.5])
     high = low + b.rng.choice([1.0, 2.0, 3.25, 7.0])
-    name = b.rng.choice(list(ROUNDINGS))
+    name = b.rng.choice([*ROUNDINGS, "round"])
     data = b.array(1, real)[counter].lvalue
     text = (f"MIN(MAX({data} * 128, {low}{real.suffix}), "
             f"{high}{real.suffix})")
     if name:
         text = f"{name}{real.suffix}({text})"
     first, last = map(ROUNDINGS[name], (low, high))
-    return b.ranged(f"(int){text}", first, last) * b.rng.choice([1, 1, -1, 2])
+    return b.ranged(f"(int){text}", first, last) * b.rng.choice([1, -1, -1, 2])
 
 
 def rounded(b: Builder) -> None:
     """The table is just as long as its subscripts need."""
     n, m = b.sizes(2)
     out, table = b.array(2, b.type, 0.5), b.array(1, b.type)
-    with b.nest([n, m], permute=0.5) as (i, j):
+    down = b.chance(0.4)
+    with b.loop(n, down) as i, b.loop(m, down) as j:
         at = rounded_position(b, b.rng.choice([i, j]))
-        b.store(out[i, j], combine(b, out[i, j], b.alpha,
-                                   table[at + b.rng.choice([Poly(), i, j])]))
+        at += b.rng.choice([Poly()] * 4 + [i, j])
+        b.store(out[i, j], combine(b, out[i, j], b.alpha, table[at]))
