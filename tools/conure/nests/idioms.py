@@ -128,10 +128,11 @@ def packed_triangle(b: Builder) -> None:
     n, m = b.sizes(2)
     packed, x = b.array(1), b.array(2, permute=0.5)
     b.wildness, walks = 0, b.chance(0.5)
-    b.line("long next = 0;")
+    walker = f"next{next(b.serials)}"
+    b.line(f"long {walker} = 0;")
     with b.loop(n) as i, b.loop(i + 1) as j:
         cell = packed[b.ranged(
-            "next" if walks else f"({i} * ({i} + 1) / 2 + {j})", 0, n * n - 1)]
+            walker if walks else f"({i} * ({i} + 1) / 2 + {j})", 0, n * n - 1)]
         if b.chance(0.6):
             with b.accumulator(cell, fresh=True) as place, b.loop(m) as k:
                 b.store(place, combine(b, place, x[i, k], x[j, k]))
@@ -139,7 +140,7 @@ def packed_triangle(b: Builder) -> None:
             out = b.array(2, permute=0.5)
             with b.loop(m) as k:
                 b.store(out[i, k], combine(b, out[i, k], cell, x[j, k]))
-        b.line("next++;")
+        b.line(f"{walker}++;")
 
 
 def channels(b: Builder) -> None:
