@@ -60,6 +60,19 @@ static LLVMValueRef handed_back(const struct polly_emitter *e,
                         polly_line_word(e, lines, polly_i64(e, line), 0), "");
 }
 
+/* A serial program's stubs, or a second runtime that it links, answer that
+ * every thread is alone. Then only one of them may work. */
+static LLVMValueRef claim(const struct polly_emitter *e, LLVMValueRef lines,
+                          LLVMValueRef thread, LLVMValueRef size) {
+  struct polly_detour is_wanted =
+      polly_detour_begin(e, polly_compare(e, thread, LLVMIntSLT, size));
+  LLVMValueRef word = polly_line_word(
+      e, lines, polly_plus(e, thread, POLLY_LINE_PROGRESS), POLLY_WORD_CLAIMS);
+  LLVMValueRef earlier = polly_word_add(e, word, polly_i64(e, 1));
+  return polly_detour_end(e, is_wanted,
+                          LLVMBuildIsNull(e->builder, earlier, ""), NULL);
+}
+
 /* The runtime may give fewer threads than it has. It is never asked for fewer,
  * as changing the size of its team costs more than idle threads do. */
 static void emit_member(struct polly_emitter *e, const struct polly_task *task,
@@ -68,7 +81,7 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
   LLVMValueRef size = polly_intrinsic(e, "llvm.smin", task->wanted,
                                       polly_ask(e, "omp_get_num_threads"));
   struct polly_detour works =
-      polly_detour_begin(e, polly_compare(e, thread, LLVMIntSLT, size));
+      polly_detour_begin(e, claim(e, task->lines, thread, size));
   LLVMValueRef own = save_environment(e), own_errno = polly_errno(e);
   e->team = POLLY_NEW(e->arena, struct polly_team, 1);
   *e->team =

@@ -7,7 +7,6 @@ enum { UNEVEN_PARTS = 4, DYNAMIC_PARTS = 8 };
 enum { WASTE = 8 };
 /* A stage publishes its number, and how far it is from this end. */
 static const long STAGE_END = 1L << 62;
-enum { STAGE_WORD, DISTANCE_WORD };
 
 static LLVMValueRef over(const struct polly_emitter *e, LLVMValueRef value,
                          LLVMValueRef divisor) {
@@ -57,9 +56,9 @@ static void follow(const struct polly_emitter *e, LLVMValueRef distance) {
                  -1);
   struct polly_wait wait = polly_wait_begin(e);
   LLVMValueRef stage =
-      polly_word_acquire(e, progress_of(e, leader, STAGE_WORD));
+      polly_word_acquire(e, progress_of(e, leader, POLLY_WORD_STAGE));
   LLVMValueRef left =
-      polly_word_acquire(e, progress_of(e, leader, DISTANCE_WORD));
+      polly_word_acquire(e, progress_of(e, leader, POLLY_WORD_DISTANCE));
   polly_wait_until(e, wait, polly_plus(e, leader, POLLY_LINE_PROGRESS),
                    polly_select(e, polly_compare(e, stage, LLVMIntEQ, before),
                                 polly_compare(e, left, LLVMIntSLE, distance),
@@ -71,9 +70,13 @@ static void report(const struct polly_emitter *e, int word,
   polly_word_release(e, progress_of(e, e->team->thread, word), value);
 }
 
-static void advance_to(const struct polly_emitter *e, LLVMValueRef distance) {
-  report(e, DISTANCE_WORD, distance);
+static void ring(const struct polly_emitter *e) {
   polly_line_ring(e, polly_plus(e, e->team->thread, POLLY_LINE_PROGRESS));
+}
+
+static void advance_to(const struct polly_emitter *e, LLVMValueRef distance) {
+  report(e, POLLY_WORD_DISTANCE, distance);
+  ring(e);
 }
 
 static bool is_innermost(const struct polly_node *tile) {
@@ -229,8 +232,10 @@ static struct polly_detour begin_stage(const struct polly_emitter *e) {
   struct polly_detour turn = polly_detour_begin(
       e, polly_compare(e, LLVMBuildURem(e->builder, before, team->size, ""),
                        LLVMIntEQ, team->thread));
-  report(e, DISTANCE_WORD, polly_i64(e, LONG_MAX));
-  report(e, STAGE_WORD, stage);
+  report(e, POLLY_WORD_DISTANCE, polly_i64(e, LONG_MAX));
+  report(e, POLLY_WORD_STAGE, stage);
+  /* A follower may have seen the new distance beside the old number. */
+  ring(e);
   return turn;
 }
 

@@ -9,9 +9,9 @@ enum { START_CYCLES = 8000000, DISCOUNT = 8 };
 /* The size of cpu_set_t. */
 enum { CORES = 1024, WORD_BITS = 64 };
 
-/* The only state that outlives a call. A whole library has one. */
-static LLVMValueRef missed_cycles(const struct polly_emitter *e) {
-  const char *name = "polly.missed_cycles";
+/* State that outlives a call. A whole library has one word of each name. */
+static LLVMValueRef lasting_word(const struct polly_emitter *e,
+                                 const char *name) {
   LLVMValueRef global = LLVMGetNamedGlobal(e->module, name);
   if (global)
     return global;
@@ -24,7 +24,8 @@ static LLVMValueRef missed_cycles(const struct polly_emitter *e) {
 
 struct polly_startup polly_startup_weigh(const struct polly_emitter *e,
                                          LLVMValueRef work) {
-  LLVMValueRef word = missed_cycles(e), enough = polly_i64(e, START_CYCLES);
+  LLVMValueRef word = lasting_word(e, "polly.missed_cycles");
+  LLVMValueRef enough = polly_i64(e, START_CYCLES);
   LLVMValueRef missed = polly_word_acquire(e, word);
   LLVMValueRef is_first = polly_compare(e, missed, LLVMIntSLT, enough);
   LLVMValueRef is_due = polly_compare(
@@ -36,6 +37,17 @@ struct polly_startup polly_startup_weigh(const struct polly_emitter *e,
                                             polly_i64(e, DISCOUNT), "")));
   polly_detour_end(e, counts, NULL, NULL);
   return (struct polly_startup){is_due, is_first};
+}
+
+/* After a fork, libgomp would wait for threads that the child does not have. */
+LLVMValueRef polly_startup_owns_threads(const struct polly_emitter *e) {
+  LLVMValueRef word = lasting_word(e, "polly.starter");
+  LLVMValueRef self = polly_ask(e, "getpid");
+  struct polly_detour starts = polly_detour_begin(
+      e, LLVMBuildIsNull(e->builder, polly_word_acquire(e, word), ""));
+  polly_word_release(e, word, self);
+  polly_detour_end(e, starts, NULL, NULL);
+  return polly_compare(e, polly_word_acquire(e, word), LLVMIntEQ, self);
 }
 
 /* libgomp's caller spins until the new threads have reported, and so keeps them

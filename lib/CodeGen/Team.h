@@ -16,6 +16,15 @@ enum polly_line {
   POLLY_LINE_PROGRESS, /* one for each thread */
 };
 
+/* The words of a line. The last is a futex, which is odd if someone may sleep
+ * on it, and only grows. The first three are for a thread's own line. */
+enum {
+  POLLY_WORD_STAGE,
+  POLLY_WORD_DISTANCE,
+  POLLY_WORD_CLAIMS,
+  POLLY_WORD_BELL
+};
+
 /* One thread's view of its team. All are i64, or slots that hold one. */
 struct polly_team {
   LLVMValueRef thread, size, lines;
@@ -107,6 +116,8 @@ struct polly_startup {
 /* For a call with `work` cycles, which is enough for threads that exist. */
 struct polly_startup polly_startup_weigh(const struct polly_emitter *e,
                                          LLVMValueRef work);
+/* An i1: is this the process that starts them, or that has? */
+LLVMValueRef polly_startup_owns_threads(const struct polly_emitter *e);
 /* How many threads to ask libgomp for. */
 LLVMValueRef polly_startup_crowd(const struct polly_emitter *e,
                                  LLVMValueRef is_first, LLVMValueRef usual);

@@ -69,6 +69,8 @@ static struct polly_task choose_threads(struct polly_emitter *e,
   go_on_if(
       e, polly_compare(e, limit, LLVMIntSGE, polly_i64(e, plan->least_threads)),
       alone);
+  if (!plan->threads->calls_libomp)
+    go_on_if(e, polly_startup_owns_threads(e), alone);
   limit = polly_intrinsic(e, "llvm.smin", limit, polly_i64(e, MAX_THREADS));
   return (struct polly_task){
       .wanted = polly_intrinsic(e, "llvm.smin", limit,

@@ -5,9 +5,6 @@
  * sleep halves the spins and each wait without one doubles them. Now and then
  * they are all tried again, since sleepers also make each other late. */
 enum { MOST_SPINS = 8192, HALVINGS = 8, SLEEPS_TO_RETRY = 128 };
-/* Each line has a futex. It is odd if someone may sleep on it, and only grows.
- */
-enum { BELL_WORD = 2 };
 enum { SYS_FUTEX = 202, FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 LLVMValueRef polly_line_word(const struct polly_emitter *e, LLVMValueRef lines,
@@ -58,7 +55,7 @@ static void futex(const struct polly_emitter *e, LLVMValueRef bell,
 }
 
 void polly_line_ring(const struct polly_emitter *e, LLVMValueRef line) {
-  LLVMValueRef bell = polly_line_word(e, e->team->lines, line, BELL_WORD);
+  LLVMValueRef bell = polly_line_word(e, e->team->lines, line, POLLY_WORD_BELL);
   struct polly_detour wakes = polly_detour_begin(
       e, LLVMBuildTrunc(e->builder, polly_word_acquire(e, bell),
                         LLVMInt1TypeInContext(e->context), ""));
@@ -71,7 +68,7 @@ void polly_line_ring(const struct polly_emitter *e, LLVMValueRef line) {
  * and sleeping. `asked` is what the bell then held, or 0. Returns the next. */
 static LLVMValueRef doze(const struct polly_emitter *e, LLVMValueRef line,
                          LLVMValueRef asked) {
-  LLVMValueRef bell = polly_line_word(e, e->team->lines, line, BELL_WORD);
+  LLVMValueRef bell = polly_line_word(e, e->team->lines, line, POLLY_WORD_BELL);
   LLVMValueRef one = polly_i64(e, 1);
   struct polly_detour sleeps =
       polly_detour_begin(e, LLVMBuildIsNotNull(e->builder, asked, ""));

@@ -3,6 +3,9 @@
 // through -fsanitize-coverage=bb,no-prune,trace-pc. The clock counts one block
 // of every thread as a nanosecond, so it shows the longest path through the
 // tiles, with every wait and every repeated pack. Memory costs nothing.
+//
+// With trace-loads and trace-stores instead, turns end at random between two
+// accesses. It aborts if all threads sleep.
 #include <stdbool.h>
 #include <stdlib.h>
 #include <time.h>
@@ -13,6 +16,7 @@ enum { CORES = 64, TURN = 250, STACK_BYTES = 1 << 17 };
 static struct {
   ucontext_t context;
   bool is_done;
+  const int *bell; // that it sleeps on
   char stack[STACK_BYTES];
 } threads[CORES];
 static ucontext_t scheduler;
@@ -24,20 +28,38 @@ int omp_get_max_threads(void) {
   return count ? (int)strtol(count, NULL, 10) : CORES;
 }
 int omp_get_num_threads(void) { return omp_get_max_threads(); }
-int omp_get_num_procs(void) { return CORES; }
+int omp_get_num_procs(void) { return getenv("CROWDED") ? 1 : CORES; }
 int omp_get_proc_bind(void) { return 1; }
 int omp_get_thread_num(void) { return self; }
 int sched_getcpu(void) { return self; }
 
 static void end_turn(void) { swapcontext(&threads[self].context, &scheduler); }
 
-// A futex may return early.
-long syscall(long number, long bell, long operation) {
+long syscall(long number, const int *bell, long operation, int expected) {
   enum { WAIT_PRIVATE = 128 };
-  if (operation == WAIT_PRIVATE)
+  if (operation == WAIT_PRIVATE && *bell == expected) {
+    threads[self].bell = bell;
     end_turn();
+  }
+  for (int i = 0; operation != WAIT_PRIVATE && i < CORES; i++)
+    if (threads[i].bell == bell)
+      threads[i].bell = NULL;
   return 0;
 }
+
+// Threads talk through words of 8 bytes.
+void __sanitizer_cov_load8(void *address) {
+  if (self >= 0 && rand() % 6 == 0)
+    end_turn();
+}
+void __sanitizer_cov_store8(void *address) { __sanitizer_cov_load8(address); }
+#define IGNORE(bytes)                                                          \
+  void __sanitizer_cov_load##bytes(void *address) {}                           \
+  void __sanitizer_cov_store##bytes(void *address) {}
+IGNORE(1)
+IGNORE(2)
+IGNORE(4)
+IGNORE(16)
 
 void __sanitizer_cov_trace_pc(void) {
   if (self < 0)
@@ -72,13 +94,18 @@ void GOMP_parallel(void (*run)(void *), void *data, unsigned n, unsigned how) {
     context->uc_link = &scheduler;
     makecontext(context, run_task, 0);
   }
-  for (int running = size; running; ticks += TURN)
+  for (int running = size; running; ticks += TURN) {
+    bool is_stuck = true;
     for (self = 0; self < size; self++) {
-      if (threads[self].is_done)
+      if (threads[self].is_done || threads[self].bell)
         continue;
+      is_stuck = false;
       blocks_left = TURN;
       swapcontext(&scheduler, &threads[self].context);
       running -= threads[self].is_done;
     }
+    if (is_stuck)
+      abort();
+  }
   self = -1;
 }
