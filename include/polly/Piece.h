@@ -183,6 +183,8 @@ bool polly_references_coincide(const struct polly_reference *a,
 /* The bits that operation `index` takes in a lane: 16 for arithmetic on
  * integers that are known to be that small, whatever their type. */
 int polly_work_lane_bits(const struct polly_work *work, int index);
+/* Is it a division of integers that our lanes do in floating point? */
+bool polly_work_divides_as_doubles(const struct polly_work *work, int index);
 /* Can its instances be put in the lanes of vectors? */
 bool polly_work_has_vector_form(const struct polly_work *work);
 

@@ -141,6 +141,7 @@ struct polly_op {
   int access; /* LOAD and LOOKUP: index into the statement's `reads` */
   isl_aff *index;
   isl_set *test;
+  bool is_number;       /* an INVARIANT that the compiler knows */
   bool was_guarded;     /* in the source, where LLVM would need a mask */
   bool sets_errno;      /* so it must run even if its value is not used */
   bool may_reassociate; /* fast-math lets LLVM reorder a sum through it */

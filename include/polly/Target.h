@@ -10,7 +10,8 @@ struct polly_target {
   /* The narrowest element, in bits, that loads and stores can mask cheaply;
    * 0 if there is none. */
   int maskable_bits;
-  bool permutes; /* a vector by a vector of lane numbers, in one instruction */
+  /* The widest vector that one instruction permutes by lane numbers, or 0. */
+  int permuted_bits;
   bool has_fma;
   bool has_memory_operands; /* arithmetic can load without a register */
   /* LLVM's vectorizer keeps a sum in order by taking its fused multiplications

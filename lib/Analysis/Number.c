@@ -93,16 +93,24 @@ static bool add_steps(struct offset *o, polly_poly steps) {
   return true;
 }
 
-/* A constant, or a counter whose value the check already vouches for. */
+/* A constant, or counters. The check may be asked whether they fit an int, but
+ * not whether they fit a narrow type, which is often meant to wrap around. */
 static polly_poly as_steps(const struct offset *o, LLVMValueRef value) {
   struct model *m = o->b->m;
   if (!LLVMIsAConstantInt(value) &&
       !(polly_is_inside(m, value) && polly_is_index(m, value, o->block)))
     return NULL;
   struct term t = polly_term(m, value, o->block);
-  bool is_exact = t.is_signed || polly_width(value) == 64;
-  return is_exact && (!t.needs || t.needs->met_in) &&
-                 !polly_poly_degree(polly_poly_fixed_part(t.number))
+  unsigned bits = polly_width(value);
+  if ((t.needs && !t.needs->met_in) ||
+      polly_poly_degree(polly_poly_fixed_part(t.number)) ||
+      !polly_fits_isl(t.number))
+    return NULL;
+  if (t.is_signed || bits == 64)
+    return t.number;
+  t = polly_as_signed(m, t, bits);
+  return bits >= 32 && t.number &&
+                 polly_meet(m, t.needs, o->b->statement.domain, value)
              ? t.number
              : NULL;
 }

@@ -237,8 +237,10 @@ static int find_value(struct builder *b, LLVMValueRef value) {
   struct model *m = b->m;
   if (polly_is_hoistable(m, value)) {
     polly_hoist(m, value);
-    return polly_op_add(b, POLLY_OP_INVARIANT, LLVMTypeOf(value),
-                        polly_leaf(m, value), 0, NULL);
+    int op = polly_op_add(b, POLLY_OP_INVARIANT, LLVMTypeOf(value),
+                          polly_leaf(m, value), 0, NULL);
+    b->statement.ops.at[op].is_number = LLVMIsAConstantInt(value);
+    return op;
   }
   if (m->recursion >= MAX_RECURSION || needs_snapshot(b, value))
     return polly_read_variable(b, polly_snapshot(m, value));

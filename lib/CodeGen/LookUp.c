@@ -65,18 +65,24 @@ static LLVMValueRef one_by_one(const struct look_up *l) {
   return vector;
 }
 
-/* The back end makes one permutation of this. */
+/* Lane l of the result is the word that lane l of `picks` names, modulo the
+ * width. The generic form of this falls apart if `picks` is hoisted. */
 static LLVMValueRef permuted(const struct polly_emitter *e, LLVMValueRef words,
                              LLVMValueRef picks) {
-  int width = polly_lane_count(picks);
-  LLVMValueRef vector = NULL;
-  for (int lane = 0; lane < width; lane++)
-    vector =
-        polly_insert(e, vector,
-                     LLVMBuildExtractElement(e->builder, words,
-                                             polly_lane(e, picks, lane), ""),
-                     lane, width);
-  return vector;
+  LLVMTypeRef type = LLVMTypeOf(picks);
+  int count = polly_lane_count(picks) *
+              (int)LLVMGetIntTypeWidth(LLVMGetElementType(type)) / 32;
+  /* A long word is two short ones. */
+  if (count > polly_lane_count(picks))
+    picks = LLVMBuildAdd(e->builder, scaled(e, picks, 64, 2 + (2L << 32)),
+                         number_like(picks, 1L << 32), "");
+  LLVMValueRef operands[] = {
+      LLVMBuildBitCast(e->builder, words, LLVMVectorType(e->i32, count), ""),
+      LLVMBuildBitCast(e->builder, picks, LLVMVectorType(e->i32, count), "")};
+  const char *name =
+      count == 16 ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd";
+  return LLVMBuildBitCast(e->builder, polly_intrinsic_of(e, name, operands, 2),
+                          type, "");
 }
 
 /* A window is two vectors of words, each of one cell or of several small ones.
@@ -95,8 +101,6 @@ static LLVMValueRef from_window(const struct look_up *l, LLVMValueRef window,
   int word = word_bytes(l), cells = l->width * word / type.bytes;
   LLVMValueRef picks =
       LLVMBuildLShr(e->builder, bytes, number_like(bytes, word / 4 + 1), "");
-  LLVMValueRef near_picks =
-      LLVMBuildAnd(e->builder, picks, number_like(picks, l->width - 1), "");
   LLVMValueRef halves[2];
   last = resized(e, last, type.bits);
   for (int half = 0; half < 2; half++) {
@@ -108,14 +112,13 @@ static LLVMValueRef from_window(const struct look_up *l, LLVMValueRef window,
         e, l->cell,
         polly_advance(e, window, polly_i64(e, (long)half * cells * type.bytes)),
         cells, exists);
-    own = LLVMBuildFreeze(e->builder, own, "");
-    halves[half] =
-        permuted(e, LLVMBuildBitCast(e->builder, own, LLVMTypeOf(bytes), ""),
-                 near_picks);
+    halves[half] = permuted(e, LLVMBuildFreeze(e->builder, own, ""), picks);
   }
-  LLVMValueRef words = polly_select(
-      e, LLVMBuildICmp(e->builder, LLVMIntEQ, picks, near_picks, ""), halves[0],
-      halves[1]);
+  LLVMValueRef words =
+      polly_select(e,
+                   LLVMBuildICmp(e->builder, LLVMIntULT, picks,
+                                 number_like(picks, l->width), ""),
+                   halves[0], halves[1]);
   if (type.bytes < word) {
     LLVMValueRef within =
         LLVMBuildAnd(e->builder, bytes, number_like(bytes, word - 1), "");

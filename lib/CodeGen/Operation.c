@@ -132,6 +132,35 @@ static LLVMValueRef build_narrow(const struct polly_emitter *e,
              : LLVMBuildSExt(e->builder, value, wide, "");
 }
 
+/* No processor divides vectors of integers, but doubles do it exactly. Half a
+ * unit keeps the quotient further from a whole number than rounding moves it.
+ */
+static LLVMValueRef divide_as_doubles(const struct polly_emitter *e,
+                                      LLVMOpcode opcode,
+                                      const LLVMValueRef *operands) {
+  LLVMBuilderRef b = e->builder;
+  bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+  int width = polly_lane_count(operands[0]);
+  LLVMTypeRef real = LLVMDoubleTypeInContext(e->context);
+  LLVMValueRef reals[2];
+  for (int i = 0; i < 2; i++)
+    reals[i] = LLVMBuildCast(b, is_signed ? LLVMSIToFP : LLVMUIToFP,
+                             operands[i], LLVMVectorType(real, width), "");
+  LLVMValueRef half = polly_intrinsic(
+      e, "llvm.copysign", polly_spread(e, LLVMConstReal(real, 0.5), width),
+      reals[0]);
+  LLVMValueRef inverse = LLVMBuildFDiv(
+      b, polly_spread(e, LLVMConstReal(real, 1), width), reals[1], "");
+  LLVMValueRef quotient = LLVMBuildCast(
+      b, is_signed ? LLVMFPToSI : LLVMFPToUI,
+      LLVMBuildFMul(b, LLVMBuildFAdd(b, reals[0], half, ""), inverse, ""),
+      LLVMTypeOf(operands[0]), "");
+  return opcode == LLVMSDiv || opcode == LLVMUDiv
+             ? quotient
+             : LLVMBuildSub(b, operands[0],
+                            LLVMBuildMul(b, quotient, operands[1], ""), "");
+}
+
 static LLVMValueRef build(const struct operation *operation, int index,
                           LLVMValueRef *operands, int width) {
   struct polly_emitter *e = operation->e;
@@ -142,6 +171,9 @@ static LLVMValueRef build(const struct operation *operation, int index,
     return build_without_origin(e, op, operands, width);
   if (width == 1)
     return clone(e, op, operands);
+  if (polly_work_divides_as_doubles(operation->work, index))
+    return divide_as_doubles(e, LLVMGetInstructionOpcode(origin_of(e, op)),
+                             operands);
   if (is_narrowed(operation, index))
     return build_narrow(e, op, operands, width);
   LLVMValueRef value = build_vector(

@@ -156,8 +156,9 @@ LLVMValueRef polly_any(struct polly_emitter *e, LLVMValueRef mask) {
 LLVMValueRef polly_intrinsic_of(const struct polly_emitter *e, const char *name,
                                 LLVMValueRef *operands, int count) {
   LLVMTypeRef type = LLVMTypeOf(operands[0]);
+  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
-      e->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
+      e->module, id, &type, LLVMIntrinsicIsOverloaded(id));
   return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee,
                         operands, count, "");
 }

@@ -79,6 +79,19 @@ static int vector_bits(LLVMValueRef function,
   return bits;
 }
 
+/* We name these instructions, so the function must surely have them. Some
+ * versions of AVX-512 and AVX10 end at 256 bits. */
+static int permuted_bits(LLVMValueRef function) {
+  const char *features = polly_attribute_text(function, "target-features");
+  if (!is_x86(function) || !features || !strstr(features, "+avx2") ||
+      strstr(features, "-avx2"))
+    return 0;
+  return strstr(features, "+avx512f") && !strstr(features, "-avx512f,") &&
+                 !strstr(features, "-evex512") && !strstr(features, "+avx10")
+             ? 512
+             : 256;
+}
+
 /* Scratch memory needs malloc, and the C library's __errno_location. A nest
  * beside malloc's own code may be running inside it. */
 static bool may_allocate(LLVMValueRef function,
@@ -103,7 +116,7 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .preferred_bits = bits ? machine.vector_bits : 0,
       .registers = chosen(machine.vector_registers, machine.scalar_registers),
       .maskable_bits = bits && machine.masks_words ? maskable_bits : 0,
-      .permutes = is_x86(function) && machine.has_fma && bits >= 256,
+      .permuted_bits = permuted_bits(function),
       .has_fma = machine.has_fma,
       .has_memory_operands = is_x86(function),
       .unfuses_sums = machine.has_fma && machine.orders_reductions,

@@ -43,7 +43,7 @@ enum polly_layout polly_look_up_layout(const struct polly_work *work, int index,
 bool polly_can_pick(const struct polly_target *target, struct polly_type type,
                     int lanes) {
   int bits = lanes * (type.bits < 32 ? 32 : type.bits);
-  return target->permutes && type.bits == 8 * type.bytes && type.bytes <= 8 &&
+  return type.bits == 8 * type.bytes && type.bytes <= 8 &&
          polly_can_mask(target, type.bits) && bits >= 256 &&
-         bits <= target->vector_bits;
+         bits <= target->permuted_bits;
 }

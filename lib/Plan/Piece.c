@@ -372,6 +372,12 @@ int polly_work_lane_bits(const struct polly_work *work, int index) {
   return can_narrow && bits > 16 ? 16 : bits;
 }
 
+bool polly_work_divides_as_doubles(const struct polly_work *work, int index) {
+  const struct polly_op *op = &work->ops[index];
+  return op->opcode == POLLY_OP_DIVIDE && op->type.kind == POLLY_TYPE_INTEGER &&
+         op->type.bits <= 32 && !work->ops[op->operands[1]].is_number;
+}
+
 /* In memory a vector of odd-sized integers is packed, unlike an array. */
 static bool fills_its_bytes(const struct polly_reference *reference) {
   return reference->temporary ||

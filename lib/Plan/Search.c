@@ -7,6 +7,8 @@
 
 /* Fewer loops are less code, so fusion wins a tie. */
 static const double FUSION_TOLERANCE = 1.03;
+/* Scratch memory as large as the data comes from the system, page by page. */
+static const double FRESH_PAGES_TOLERANCE = 2.5;
 /* Copies of an array take memory, and room in the cache. */
 static const double EXPANSION_GAIN = 1.2;
 
@@ -120,6 +122,38 @@ static bool share_a_body(struct polly_group group, uint64_t others) {
   return a->depth == b->depth && polly_shared_depth(a, b) == a->depth;
 }
 
+/* The most counters that an access to the program's memory moves with. */
+static int largest_rank(struct polly_group group) {
+  int rank = 0;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_work *work = polly_member(group, p)->work;
+    for (int i = 0; i <= work->op_count; i++) {
+      const struct polly_reference *own = polly_work_reference(work, i);
+      if (own && !own->temporary)
+        rank = (int)fmax(rank, __builtin_popcount(own->varies));
+    }
+  }
+  return rank;
+}
+
+/* Apart, would they keep a scalar in an array as large as the program's own? */
+static bool share_a_scalar(struct polly_group group, uint64_t others) {
+  if (group.level)
+    return false;
+  int rank = largest_rank(
+      (struct polly_group){group.graph, group.members | others, 0});
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_temporary *own =
+        polly_member(group, p)->work->write->temporary;
+    POLLY_FOR_MEMBERS(
+        q, own && __builtin_popcount(own->counters) >= rank ? others : 0) {
+      if (polly_work_uses(polly_member(group, q)->work, own))
+        return true;
+    }
+  }
+  return false;
+}
+
 /* Fuses neighbours where that is no dearer. Returns how many stages are left.
  */
 static int fuse(struct stage *stages, int count, bool within_bodies) {
@@ -130,7 +164,10 @@ static int fuse(struct stage *stages, int count, bool within_bodies) {
         is_worth_fusing(last->group, next.group.members)) {
       struct stage apart = in_sequence(*last, next);
       struct stage fused = {apart.group, solve_once(apart.group, true)};
-      if (fused.choice.cost <= apart.choice.cost * FUSION_TOLERANCE) {
+      if (fused.choice.cost <=
+          apart.choice.cost * (share_a_scalar(last->group, next.group.members)
+                                   ? FRESH_PAGES_TOLERANCE
+                                   : FUSION_TOLERANCE)) {
         *last = fused;
         continue;
       }

@@ -67,6 +67,26 @@ static double lane_bits(const struct block *block,
              : bits;
 }
 
+/* Of integers. By a number, LLVM multiplies instead, in halves of a vector. */
+static void add_division(const struct block *block,
+                         const struct polly_work *work, int index, int lanes,
+                         double count, struct usage *usage) {
+  const struct polly_op *op = &work->ops[index];
+  bool is_ours = lanes > 1 && polly_path_find(block->leaves->path,
+                                              POLLY_VECTOR) != POLLY_NONE;
+  double parts = ceil(lanes * 64.0 / block->target->vector_bits);
+  if (is_ours && polly_work_divides_as_doubles(work, index)) {
+    usage->arithmetic += 6 * count * parts;
+    usage->divider += work->varies[op->operands[1]] ? 8 * count * parts : 0;
+  } else if (!work->ops[op->operands[1]].is_number) {
+    usage->divider += 5 * count * lanes;
+  } else if (lanes > 1 && op->type.bits <= 32) {
+    usage->arithmetic += 3 * count * parts;
+  } else {
+    usage->divider += count * lanes * (lanes > 1 ? 3 : 1.5);
+  }
+}
+
 static void add_arithmetic(const struct block *block,
                            const struct polly_work *work, int index, int lanes,
                            double count, struct usage *usage) {
@@ -85,9 +105,10 @@ static void add_arithmetic(const struct block *block,
     return;
   case POLLY_OP_DIVIDE:
   case POLLY_OP_SQRT:
-    usage->divider += count * (!is_float   ? 3.0 * lanes
-                               : lanes > 1 ? 8 * parts
-                                           : 5);
+    if (is_float)
+      usage->divider += count * (lanes > 1 ? 8 * parts : 5);
+    else
+      add_division(block, work, index, lanes, count, usage);
     return;
   case POLLY_OP_FMA:
     usage->arithmetic += block->target->has_fma ? 0 : count * parts;
