@@ -22,6 +22,9 @@ struct polly_flags {
 };
 struct polly_flags polly_ir_flags(LLVMValueRef instruction);
 
+/* Do the two instructions differ in their operands alone, and not in flags? */
+bool polly_ir_do_the_same(LLVMValueRef a, LLVMValueRef b);
+
 /* In bytes, of the pointer that is that operand of a load, store or call. */
 int polly_ir_alignment(LLVMValueRef access, int operand);
 

@@ -155,6 +155,10 @@ enum polly_layout polly_look_up_layout(const struct polly_work *work, int index,
 bool polly_can_pick(const struct polly_target *target, struct polly_type type,
                     int lanes);
 
+/* Subtotals.c: for a work that has not been analysed yet. */
+void polly_work_add_subtotals(struct polly_arena *arena,
+                              struct polly_work *work);
+
 /* Guards.c: what `polly_work.is_rare` holds. */
 const bool *polly_work_rare_operations(struct polly_arena *arena,
                                        const struct polly_work *work);

@@ -45,6 +45,15 @@ polly_flags polly_ir_flags(LLVMValueRef InstructionRef) {
           IsFloat && I->hasAllowContract()};
 }
 
+bool polly_ir_do_the_same(LLVMValueRef a, LLVMValueRef b) {
+  const auto *first = unwrap<Instruction>(a), *second = unwrap<Instruction>(b);
+  const auto *call = dyn_cast<CallBase>(first);
+  return first->isSameOperationAs(second) &&
+         first->hasSameSubclassOptionalData(second) &&
+         (!call || call->getCalledOperand() ==
+                       cast<CallBase>(second)->getCalledOperand());
+}
+
 int polly_ir_alignment(LLVMValueRef Access, int Operand) {
   const auto *Call = dyn_cast<CallBase>(unwrap(Access));
   Align Known = Call ? Call->getParamAlign(Operand).valueOrOne()

@@ -207,10 +207,22 @@ static void emit_step(struct instance instance, struct result *partial) {
   }
 }
 
-void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
+static bool emit_as_row_sum(struct polly_emitter *e) {
+  struct instance instance = {e, e->block->steps.at, POLLY_ORIGIN, NULL};
+  int old;
+  LLVMValueRef sum = polly_emit_row_sum(e, &old);
+  if (sum)
+    store(
+        &instance,
+        (struct result){
+            LLVMBuildAdd(e->builder, evaluate(&instance, old), sum, ""), NULL});
+  return sum;
+}
+
+static void emit_copies(struct polly_emitter *e,
+                        const struct polly_ast *block) {
   struct result *partials =
       POLLY_NEW(e->arena, struct result, block->steps.count);
-  e->block = block;
   for (int copy = 0; copy < block->shape.copies; copy++) {
     for (int s = 0; s < block->steps.count; s++) {
       const struct polly_step *step = &block->steps.at[s];
@@ -221,6 +233,12 @@ void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
     }
     polly_memory_end_copy(e);
   }
+}
+
+void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
+  e->block = block;
+  if (!emit_as_row_sum(e))
+    emit_copies(e, block);
   polly_memory_flush(e);
   polly_forget_all(e);
   e->block = NULL;

@@ -330,6 +330,10 @@ LLVMValueRef polly_emit_operation(struct polly_emitter *e,
                                   const LLVMValueRef *values,
                                   LLVMValueRef guard);
 
+/* RowSum.c: what all copies of the block's one step add to the cell that
+ * operation `old` reads. NULL if the block is not of that form. */
+LLVMValueRef polly_emit_row_sum(struct polly_emitter *e, int *old);
+
 /* Body.c */
 void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block);
 

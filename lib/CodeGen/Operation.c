@@ -110,6 +110,8 @@ static bool is_narrowed(const struct operation *operation, int index) {
       polly_work_lane_bits(operation->work, index) != 16 ||
       ops[op->operands[op->opcode == POLLY_OP_SELECT]].type.bits == 16)
     return false;
+  if (op->origin == POLLY_NONE)
+    return op->opcode == POLLY_OP_ADD;
   LLVMOpcode opcode = LLVMGetInstructionOpcode(origin_of(operation->e, op));
   if (opcode != LLVMShl && opcode != LLVMLShr && opcode != LLVMAShr)
     return true;
@@ -126,7 +128,9 @@ static LLVMValueRef build_narrow(const struct polly_emitter *e,
   for (int i = 0; i < op->operand_count; i++)
     if (LLVMTypeOf(operands[i]) == wide)
       operands[i] = LLVMBuildTrunc(e->builder, operands[i], narrow, "");
-  LLVMValueRef value = build_vector(e, op, operands, narrow);
+  LLVMValueRef value = op->origin == POLLY_NONE
+                           ? build_without_origin(e, op, operands, width)
+                           : build_vector(e, op, operands, narrow);
   return op->opcode == POLLY_OP_COMPARE
              ? value
              : LLVMBuildSExt(e->builder, value, wide, "");
@@ -167,6 +171,8 @@ static LLVMValueRef build(const struct operation *operation, int index,
   const struct polly_op *op = operation->op;
   for (int i = op->opcode == POLLY_OP_SELECT; i < op->operand_count; i++)
     operands[i] = polly_spread(e, operands[i], width);
+  if (width > 1 && e->block->shape.lanes > 1 && is_narrowed(operation, index))
+    return build_narrow(e, op, operands, width);
   if (op->origin == POLLY_NONE)
     return build_without_origin(e, op, operands, width);
   if (width == 1)
@@ -174,8 +180,6 @@ static LLVMValueRef build(const struct operation *operation, int index,
   if (polly_work_divides_as_doubles(operation->work, index))
     return divide_as_doubles(e, LLVMGetInstructionOpcode(origin_of(e, op)),
                              operands);
-  if (is_narrowed(operation, index))
-    return build_narrow(e, op, operands, width);
   LLVMValueRef value = build_vector(
       e, op, operands, polly_widened(polly_scalar_type(e, op->type), width));
   polly_copy_flags(origin_of(e, op), value);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 static const double POINTER_REGISTERS = 11, WINDOW = 100, BORDER_SHARE = 0.05;
-static const double LOOP_START_CYCLES = 6;
+static const double LOOP_START_CYCLES = 6, ACROSS_LANES_CYCLES = 4;
 /* Each instruction also costs compile time and room in the code cache. */
 static const double SIZE_PENALTY = 1.0 / 4000;
 
@@ -87,6 +87,23 @@ static double exposed_chain(const struct block *block) {
   return block->chain * fmax(leaves->masked, length / (length + WINDOW));
 }
 
+/* For each iteration: the loop itself, and a share of what its start costs. */
+static double overhead(const struct block *block, double trips) {
+  const struct polly_path *path = block->leaves->path;
+  bool is_tile = block->copies * block->lanes > 1;
+  double start = cycles_of(block->target, &block->once, 0);
+  if (is_tile && block->lanes == 1 &&
+      polly_terms_side_by_side(path->leaf->piece)) {
+    int counter = path->bindings[path->depth - 1]->counter;
+    bool has_no_loop =
+        trips == 1 && (path->leaf->piece->known & POLLY_BIT(counter));
+    return ACROSS_LANES_CYCLES +
+           (start + (has_no_loop ? 0 : LOOP_START_CYCLES)) / trips;
+  }
+  return (is_tile ? 1.3 : 0.3) +
+         (start + (is_tile ? LOOP_START_CYCLES : 2)) / trips;
+}
+
 double polly_run_cycles(const struct polly_planner *planner,
                         const struct polly_trips *leaves, int count,
                         const struct polly_trips *all, int all_count) {
@@ -130,10 +147,7 @@ double polly_run_cycles(const struct polly_planner *planner,
           ? polly_side_by_side_gain(&block, planner->scop->fears_overlap)
           : 1;
   double cycles = cycles_of(block.target, &block.each, chain) / side_by_side +
-                  (block.copies * block.lanes > 1 ? 1.3 : 0.3) + spills +
-                  (cycles_of(block.target, &block.once, 0) +
-                   (block.copies * block.lanes > 1 ? LOOP_START_CYCLES : 2)) /
-                      trips;
+                  spills + overhead(&block, trips);
   cycles += waste * instructions(&block.each) / 3;
   cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */
@@ -141,5 +155,6 @@ double polly_run_cycles(const struct polly_planner *planner,
   for (int i = 0; i < count; i++)
     versions += leaves[i].path->leaf->piece->is_border;
   return runs * cycles *
-         (1 + versions * instructions(&block.each) * SIZE_PENALTY);
+         (1 +
+          versions * instructions(&block.each) / side_by_side * SIZE_PENALTY);
 }

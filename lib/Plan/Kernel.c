@@ -56,6 +56,35 @@ int polly_group_lanes(struct polly_group group, int bits, int counter) {
   return polly_lanes_for(bits, widest, main->extents[counter]);
 }
 
+/* Is nearly all that moves with the counter done in 16 bits? The rest may then
+ * take two registers. */
+static bool is_mostly_narrow(struct polly_group group, int counter) {
+  enum { NARROW_FOR_EACH_WIDE = 4 };
+  const struct polly_piece *main = polly_member(group, polly_group_main(group));
+  int balance = 0;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_piece *piece = polly_member(group, p);
+    const struct polly_work *work = piece->work;
+    if (polly_work_widest(work, ~0U) > 32)
+      return false;
+    for (int i = 0; piece->statement->depth == main->statement->depth &&
+                    i < work->op_count;
+         i++)
+      if (work->varies[i] & POLLY_BIT(counter))
+        balance +=
+            polly_work_lane_bits(work, i) > 16 ? -NARROW_FOR_EACH_WIDE : 1;
+  }
+  return balance > 0;
+}
+
+static int kernel_lanes(struct polly_group group, int counter) {
+  int bits = group.graph->planner->target->vector_bits;
+  int lanes = polly_group_lanes(group, bits, counter);
+  return lanes * 32 == bits && is_mostly_narrow(group, counter)
+             ? polly_group_lanes(group, 2 * bits, counter)
+             : lanes;
+}
+
 static int op_count(struct polly_group group) {
   int count = 0;
   POLLY_FOR_MEMBERS(p, group.members) {
@@ -79,7 +108,11 @@ static bool outlasts_exits(const struct polly_kernel *kernel) {
 
 static struct polly_choice price(const struct polly_kernel *kernel) {
   int ops = op_count(kernel->group);
-  if ((ops * kernel->copies * kernel->vectors > MAX_INSTRUCTIONS &&
+  int most = MAX_INSTRUCTIONS;
+  /* All those terms become a few vector instructions. */
+  if (kernel->lanes == 1 && polly_terms_side_by_side(main_of(kernel)))
+    most *= 3;
+  if ((ops * kernel->copies * kernel->vectors > most &&
        kernel->copies * kernel->vectors > 1) ||
       outlasts_exits(kernel) || !polly_spend(kernel->group.graph->planner, ops))
     return (struct polly_choice){NULL, INFINITY};
@@ -268,8 +301,7 @@ static void enumerate(struct candidates *candidates,
     consider_wavefronts(candidates, kernel);
   for (kernel.vector = POLLY_NONE; kernel.vector < depth; kernel.vector++) {
     if (kernel.vector != POLLY_NONE) {
-      kernel.lanes = polly_group_lanes(
-          kernel.group, planner->target->vector_bits, kernel.vector);
+      kernel.lanes = kernel_lanes(kernel.group, kernel.vector);
       if (!kernel.axes[kernel.vector] || kernel.lanes == 1 ||
           !has_lanes(&kernel))
         continue;

@@ -162,6 +162,8 @@ work_for(const struct polly_scop *scop, const struct polly_statement *statement,
     if (work->ops[i].opcode == POLLY_OP_LOOKUP)
       describe_look_up(scop->arena, work, &work->ops[i]);
   work->write = reference_for(scop, &statement->write, temporaries);
+
+  polly_work_add_subtotals(scop->arena, work);
   analyse(scop->arena, work);
   polly_work_settle_guards(work);
   analyse(scop->arena, work);

@@ -212,6 +212,9 @@ struct polly_trips {
 double polly_run_cycles(const struct polly_planner *planner,
                         const struct polly_trips *leaves, int count,
                         const struct polly_trips *all, int all_count);
+/* SideBySide.c: how many terms over adjacent cells an integer sum has in each
+ * iteration; 0 if too few for LLVM to put in a vector. */
+int polly_terms_side_by_side(const struct polly_piece *piece);
 /* Traffic.c: the time that they all spend on cache misses. */
 double polly_traffic_cycles(const struct polly_planner *planner,
                             const struct polly_trips *leaves, int count);

@@ -70,24 +70,35 @@ static int count_of(const struct polly_work *work, enum polly_opcode opcode) {
   return count;
 }
 
-static double gain_of_sum(const struct block *block, int leaf) {
+static const struct polly_reference *
+middle_term(const struct polly_work *work) {
+  return work->reads.at[work->reads.count / 2];
+}
+
+int polly_terms_side_by_side(const struct polly_piece *piece) {
   enum { LEAST_TERMS = 8 };
-  const struct polly_work *work = work_of(block, leaf);
-  const struct polly_piece *piece = block->leaves[leaf].path->leaf->piece;
+  const struct polly_work *work = piece->work;
   if (work->write->type.kind != POLLY_TYPE_INTEGER ||
       work->ops[work->value].opcode != POLLY_OP_ADD ||
       !(piece->recurrent & ~work->write->varies &
         POLLY_BIT(piece->statement->depth - 1)) ||
       work->reads.count < LEAST_TERMS)
-    return 1;
-  const struct polly_reference *term = work->reads.at[work->reads.count / 2];
+    return 0;
+  const struct polly_reference *term = middle_term(work);
   int terms = 0;
   for (int i = 0; i < work->reads.count; i++)
     terms += labs(polly_distance(term, work->reads.at[i])) <
              (long)work->reads.count * term->type.bytes;
   terms = (int)fmin(terms, count_of(work, POLLY_OP_ADD));
-  if (terms < LEAST_TERMS || term->temporary || is_scattered(block, leaf, term))
+  return terms < LEAST_TERMS || term->temporary ? 0 : terms;
+}
+
+static double gain_of_sum(const struct block *block, int leaf) {
+  const struct polly_work *work = work_of(block, leaf);
+  int terms = polly_terms_side_by_side(block->leaves[leaf].path->leaf->piece);
+  if (!terms || is_scattered(block, leaf, middle_term(work)))
     return 1;
+  const struct polly_reference *term = middle_term(work);
   /* One instruction widens, subtracts and sums bytes. */
   if (term->type.bytes == 1 && !count_of(work, POLLY_OP_MUL))
     return 4 * fmin(terms, block->target->preferred_bits / 8.0);

@@ -72,12 +72,14 @@ static void add_division(const struct block *block,
                          const struct polly_work *work, int index, int lanes,
                          double count, struct usage *usage) {
   const struct polly_op *op = &work->ops[index];
-  bool is_ours = lanes > 1 && polly_path_find(block->leaves->path,
-                                              POLLY_VECTOR) != POLLY_NONE;
+  const struct polly_path *path = block->leaves->path;
+  bool is_ours = lanes > 1 && polly_path_find(path, POLLY_VECTOR) != POLLY_NONE;
   double parts = ceil(lanes * 64.0 / block->target->vector_bits);
   if (is_ours && polly_work_divides_as_doubles(work, index)) {
     usage->arithmetic += 6 * count * parts;
-    usage->divider += work->varies[op->operands[1]] ? 8 * count * parts : 0;
+    int innermost = path->bindings[path->depth - 1]->counter;
+    if (work->varies[op->operands[1]] & POLLY_BIT(innermost))
+      usage->divider += 8 * count * parts;
   } else if (!work->ops[op->operands[1]].is_number) {
     usage->divider += 5 * count * lanes;
   } else if (lanes > 1 && op->type.bits <= 32) {
