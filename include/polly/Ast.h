@@ -61,7 +61,7 @@ struct polly_cell {
   /* Where some instance of the register tile needs it. */
   const struct polly_condition *guard;
   bool is_streamed;         /* its lines are worth asking for ahead */
-  enum polly_layout layout; /* of a look-up's lanes */
+  enum polly_layout layout; /* of lanes whose step is not constant */
   int predicate; /* equal under the same test on data; POLLY_NONE for none */
 };
 

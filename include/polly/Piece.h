@@ -151,6 +151,9 @@ enum polly_layout {
 };
 enum polly_layout polly_look_up_layout(const struct polly_work *work, int index,
                                        int counter);
+/* Does the counter move a reference along its row, but by a quotient, as in
+ * a[y][x / 2]? Its cells are then near, like a look-up's. */
+bool polly_is_stretched(const struct polly_reference *reference, int counter);
 /* Can that many cells be picked from a window of two vectors? */
 bool polly_can_pick(const struct polly_target *target, struct polly_type type,
                     int lanes);

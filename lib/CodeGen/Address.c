@@ -22,12 +22,13 @@ long polly_cell_step(const struct polly_cell *cell, int offset) {
     long cells = offset == POLLY_LANE ? term->per_lane : term->per_copy;
     long stride =
         amount ? (long)amount->typical : cell->reference->subscripts[d].stride;
-    if (cells && (stride == POLLY_FAR ||
-                  (amount && amount->kind != POLLY_AMOUNT_CONSTANT)))
+    if (polly_formula_involves(&term->index, offset) ||
+        (cells && (stride == POLLY_FAR ||
+                   (amount && amount->kind != POLLY_AMOUNT_CONSTANT))))
       return POLLY_FAR;
     step += cells ? cells * stride : 0;
   }
-  return cell->is_irregular ? POLLY_FAR : step;
+  return step;
 }
 
 static LLVMValueRef times_stride(struct polly_emitter *e,

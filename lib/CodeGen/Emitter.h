@@ -256,6 +256,11 @@ LLVMValueRef polly_emit_look_up(struct polly_emitter *e,
                                 struct polly_spot spot,
                                 const LLVMValueRef *values, LLVMValueRef mask);
 
+/* For a cell of which `polly_is_stretched` holds. */
+LLVMValueRef polly_load_stretched(struct polly_emitter *e,
+                                  const struct polly_cell *cell,
+                                  struct polly_spot spot, LLVMValueRef mask);
+
 /* Prefetch.c: for an access of `bytes` at `address`, which is the cell's at
  * `spot`. They are negative if later iterations go down in memory. */
 void polly_prefetch(struct polly_emitter *e, const struct polly_cell *cell,

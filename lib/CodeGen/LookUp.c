@@ -199,3 +199,18 @@ LLVMValueRef polly_emit_look_up(struct polly_emitter *e,
              ? near_each_other(&l)
              : one_by_one(&l);
 }
+
+LLVMValueRef polly_load_stretched(struct polly_emitter *e,
+                                  const struct polly_cell *cell,
+                                  struct polly_spot spot, LLVMValueRef mask) {
+  LLVMValueRef columns =
+      polly_emit_formula(e, &cell->terms[cell->rank - 1].index, spot, e->i64);
+  columns =
+      LLVMBuildSub(e->builder, columns,
+                   polly_spread(e, polly_lane(e, columns, 0), spot.width), "");
+  struct look_up l = {e, cell,
+                      polly_address_of(e, cell, spot.copy, spot.lane, mask),
+                      .mask = mask, .width = spot.width};
+  add(&l, columns, cell->reference->type.bytes);
+  return near_each_other(&l);
+}

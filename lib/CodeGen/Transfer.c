@@ -229,6 +229,9 @@ static LLVMValueRef load_vector(struct polly_emitter *e,
     polly_transfer_load_span(e, fields, spot, mask, values);
     return values[0];
   }
+  if (cell->layout == POLLY_NEAR &&
+      polly_can_pick(e->target, cell->reference->type, spot.width))
+    return polly_load_stretched(e, cell, spot, mask);
   if (mask) {
     mask = polly_spread(e, mask, spot.width);
     return load(e, cell, LLVMVectorType(type, spot.width),

@@ -47,3 +47,13 @@ bool polly_can_pick(const struct polly_target *target, struct polly_type type,
          polly_can_mask(target, type.bits) && bits >= 256 &&
          bits <= target->permuted_bits;
 }
+
+bool polly_is_stretched(const struct polly_reference *reference, int counter) {
+  int last = reference->rank - 1;
+  bool holds = last >= 0 && counter != POLLY_NONE && !reference->expansion &&
+               reference->steps[counter] == POLLY_FAR &&
+               reference->subscripts[last].stride == reference->type.bytes;
+  for (int d = 0; holds && d < last; d++)
+    holds = !reference->subscripts[d].coefficients[counter];
+  return holds;
+}

@@ -203,6 +203,10 @@ static void lower_operation(struct lowering *lowering, int index) {
     if (op->opcode == POLLY_OP_LOOKUP)
       cell->layout =
           polly_look_up_layout(step->work, index, lane_counter(lowering));
+    else if (polly_is_stretched(cell->reference, lane_counter(lowering)) &&
+             polly_formula_involves(&cell->terms[cell->rank - 1].index,
+                                    POLLY_LANE))
+      cell->layout = POLLY_NEAR;
     bool depends_on_data =
         op->opcode == POLLY_OP_LOOKUP || op->guard != POLLY_NONE;
     cell->guard = depends_on_data ? step->guard : read_guard(lowering, cell);

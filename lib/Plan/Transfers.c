@@ -95,6 +95,18 @@ static void add_strided(const struct block *block, const struct roles *roles,
   }
 }
 
+static bool has_window(const struct block *block,
+                       const struct polly_reference *read) {
+  return !is_left_to_llvm(block) &&
+         polly_can_pick(block->target, read->type, block->lanes);
+}
+
+static void add_window(double count, struct usage *usage) {
+  usage->loads += 3 * count;
+  usage->shuffles += 6 * count;
+  usage->arithmetic += 7 * count;
+}
+
 void polly_add_transfer(const struct block *block, const struct roles *roles,
                         const struct polly_reference *reference, double count,
                         struct usage *usage, double *transfers) {
@@ -116,6 +128,10 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
     *transfers += count * (square < lanes ? (double)lanes / square : each) *
                   (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));
+  } else if (transfers == &usage->loads &&
+             polly_is_stretched(reference, roles->vector) &&
+             has_window(block, reference)) {
+    add_window(count, usage);
   } else {
     add_strided(block, roles, reference, count, usage, transfers);
   }
@@ -132,11 +148,8 @@ void polly_add_look_up(const struct block *block, const struct roles *roles,
     usage->loads += count;
   } else if (layout == POLLY_ADJACENT) {
     usage->loads += count * vector_transfers(block, read);
-  } else if (layout == POLLY_NEAR && !is_left_to_llvm(block) &&
-             polly_can_pick(block->target, read->type, lanes)) {
-    usage->loads += 3 * count;
-    usage->shuffles += 6 * count;
-    usage->arithmetic += 7 * count;
+  } else if (layout == POLLY_NEAR && has_window(block, read)) {
+    add_window(count, usage);
   } else {
     usage->loads += count * lanes;
     usage->shuffles += 2 * count * lanes;

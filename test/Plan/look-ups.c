@@ -10,6 +10,8 @@
 // CHECK-NOT: vgather
 // CHECK-LABEL: {{^}}floats.polly:
 // CHECK: vperm{{(ps|d)}} {{.*}}%zmm
+// CHECK-LABEL: {{^}}stretch.polly:
+// CHECK: vperm{{(ps|d)}} {{.*}}%zmm
 // CHECK: .Lfunc_end
 #include "data.h"
 #include <sys/mman.h>
@@ -42,6 +44,14 @@ SAMPLE(doubles, double, long, 1)
 SAMPLE(pairs, int, int, 2)
 SAMPLE(pixels, uint8_t, int, 3)
 
+// Subscripts that are quotients of the counters.
+KERNEL void stretch(int height, int n, const uint8_t *in, uint8_t *out) {
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < n; x++)
+      out[y * n + x] += in[y / 2 * n + (x + y) / 3] * in[y / 2 * n + x] +
+                        in[(n - x) / 2] + in[5 * x % 16];
+}
+
 // The table is a copy that ends where a page does.
 #define AT_END(kernel, array, apart)                                           \
   TRY(size = ((cells - 1) * (apart) + 2) * sizeof **array,                     \
@@ -60,6 +70,7 @@ int main(void) {
     float slope = slopes[i], start = slope < 0 ? (float)cells + 3 : -5;
     size_t size;
     TRY(rows(HEIGHT, n, TAPS, N[0], F[0], F[1]));
+    TRY(stretch(HEIGHT, n, B[0], B[1]));
     AT_END(floats, F, 1);
     AT_END(doubles, D, 1);
     AT_END(pairs, N, 2);
