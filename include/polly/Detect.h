@@ -22,6 +22,7 @@ struct polly_detect_settings {
   bool makes_versions;       /* for the likely values of strides */
   polly_sequel_list sequels; /* if there are any, nothing else is modelled */
   LLVMBasicBlockRef only;    /* likewise: the header of one whole nest */
+  struct polly_table idle;   /* stores that new code need not make */
   unsigned long quota;       /* isl operations per attempt; 0: no limit */
   struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };

@@ -52,7 +52,8 @@ static void collect(struct model *m, LLVMValueRef instruction) {
   }
   if (LLVMIsALoadInst(instruction))
     fact->read = add_access(m, instruction, 0, false);
-  if (LLVMIsAStoreInst(instruction))
+  if (LLVMIsAStoreInst(instruction) &&
+      !polly_table_get(&m->settings->idle, instruction))
     fact->write = add_access(m, instruction, 1, true);
   if (LLVMIsAMemIntrinsic(instruction)) {
     fact->write = add_access(m, instruction, 0, true);
@@ -347,10 +348,22 @@ static bool split_flat_loops(struct model *m, group_list *groups) {
   return true;
 }
 
+/* The check would find such arrays to overlap, whatever the sizes. */
+static bool have_one_shape_each(struct model *m, const group_list *groups) {
+  for (const struct group *a = groups->at; a < groups->at + groups->count; a++)
+    for (const struct group *b = groups->at; b < a; b++)
+      if (has_key(a, b) && (a->written || b->written) &&
+          polly_differ_in_shape(a->references.at[0].offset,
+                                b->references.at[0].offset))
+        return polly_refuse_shapes(m, a, a->references.at);
+  return true;
+}
+
 static bool add_arrays(struct model *m) {
   group_list groups = {0};
   if (!add_plain_accesses(m, &groups, true) || !split_flat_loops(m, &groups) ||
-      !add_plain_accesses(m, &groups, false))
+      !add_plain_accesses(m, &groups, false) ||
+      !have_one_shape_each(m, &groups))
     return false;
   for (int i = 0; i < m->accesses.count; i++)
     if (!m->accesses.at[i]->type &&
@@ -367,21 +380,14 @@ static bool add_arrays(struct model *m) {
 /* flang divides a stride by the element's size in one place, and not in
  * another. */
 static void unify_strides(struct model *m) {
+  int64_t bytes;
   for (int q = 0; q < m->origin->recipes.count; q++) {
-    struct polly_recipe recipe = m->origin->recipes.at[q];
-    if (recipe.kind != POLLY_RECIPE_QUOTIENT || recipe.number->count != 1 ||
-        polly_poly_degree(recipe.number) != 1 ||
-        recipe.number->at[0].coefficient != 1)
-      continue;
-    int leaf = recipe.number->at[0].variables[0];
-    if (!LLVMIsALoadInst(m->origin->values.at[leaf]) ||
-        polly_bounds_loop(m->graph, m->origin->values.at[leaf], true))
-      continue;
-    polly_poly multiple =
-        polly_poly_multiply(polly_poly_variable(m->arena, q), recipe.divisor);
-    for (int i = 0; i < m->accesses.count; i++) {
+    int stride = polly_divided_stride(m, q, &bytes);
+    for (int i = 0; stride != POLLY_NONE && i < m->accesses.count; i++) {
       polly_poly *offset = &m->accesses.at[i]->address.number;
-      *offset = polly_poly_substitute(*offset, leaf, multiple);
+      *offset = polly_poly_substitute(
+          *offset, stride,
+          polly_poly_scale(polly_poly_variable(m->arena, q), bytes));
     }
   }
 }

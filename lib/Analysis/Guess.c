@@ -1,7 +1,9 @@
 /* In y * stride + ky, the stride is nearly always 1 or 2, and knowing it makes
  * tests affine and loads contiguous. Such a nest is modelled once for each
- * likely value, which the check tests, and last of all for any value. */
-#include "Model.h"
+ * likely value, which the check tests, and last of all for any value. So is one
+ * with a Fortran array that may be contiguous, or with two row lengths for one
+ * array. */
+#include "Shape.h"
 #include <stdlib.h>
 
 enum { LIKELY_VALUES = 2 };
@@ -60,7 +62,7 @@ static struct guess *guess_for(struct model *m, int factor) {
   while (i < m->steps.count && m->steps.at[i].value != value)
     i++;
   if (i == m->steps.count)
-    POLLY_PUSH(m->arena, m->steps, (struct guess){.value = value});
+    POLLY_PUSH(m->arena, m->steps, (struct guess){.value = value, .factor = 1});
   return &m->steps.at[i];
 }
 
@@ -93,8 +95,75 @@ static void look_at_descriptor(struct model *m, const struct access *access) {
         !polly_is_first_stride(m->layout, stride) || is_tested(stride))
       continue;
     struct guess *guess = guess_for(m, p->at[i].variables[1]);
-    if (end > guess->element_bytes)
-      guess->element_bytes = (int)end;
+    int64_t known;
+    if (!guess->likely || !polly_is_number(guess->likely, &known) ||
+        end > known)
+      guess->likely = LLVMConstInt(LLVMTypeOf(stride), (uint64_t)end, false);
+  }
+}
+
+/* The first size among the strides of `a` that `b` lacks, or POLLY_NONE. */
+static int own_size(polly_poly a, polly_poly b, int skipped) {
+  b = polly_poly_varying_part(b);
+  for (int i = a->count - 1; i >= 0; i--)
+    for (int j = 1; polly_monomial_varies(&a->at[i]) && j < a->at[i].degree;
+         j++) {
+      int size = a->at[i].variables[j];
+      if (size >= 0 && size != skipped &&
+          !polly_poly_coefficient(b, size)->count)
+        return size;
+    }
+  return POLLY_NONE;
+}
+
+static bool is_later(struct model *m, int a, int b) {
+  int first = polly_fact(m, m->origin->values.at[a])->position;
+  int second = polly_fact(m, m->origin->values.at[b])->position;
+  return first != second ? first > second : a > b;
+}
+
+/* Proposes that the size `a`, which may be a stride in bytes divided by that of
+ * an element, equals `b`. */
+static void propose_equal(struct model *m, int a, int b) {
+  struct polly_recipe *recipes = m->origin->recipes.at;
+  int64_t factor = 1;
+  int dividend = polly_divided_stride(m, a, &factor);
+  a = dividend == POLLY_NONE ? a : dividend;
+  if (recipes[a].kind != POLLY_RECIPE_VALUE ||
+      recipes[b].kind != POLLY_RECIPE_VALUE ||
+      !(LLVMIsALoadInst(m->origin->values.at[a]) ||
+        LLVMIsALoadInst(m->origin->values.at[b])))
+    return;
+  struct guess *guess = guess_for(m, a);
+  guess->likely = m->origin->values.at[b];
+  guess->factor = factor;
+}
+
+/* Grids that swap their cells, or one that is passed with a descriptor and
+ * without, have their sizes in two places. */
+static void compare_shapes(struct model *m, struct location a,
+                           struct location b) {
+  if (a.base != b.base || a.path.levels || b.path.levels ||
+      !polly_differ_in_shape(a.offset, b.offset))
+    return;
+  for (int k = 0, x = POLLY_NONE, y = POLLY_NONE; k < 2; k++) {
+    x = own_size(a.offset, b.offset, x);
+    y = own_size(b.offset, a.offset, y);
+    if (x == POLLY_NONE || y == POLLY_NONE)
+      return;
+    bool replaces_x = m->origin->recipes.at[y].kind == POLLY_RECIPE_VALUE &&
+                      (m->origin->recipes.at[x].kind != POLLY_RECIPE_VALUE ||
+                       is_later(m, x, y));
+    propose_equal(m, replaces_x ? x : y, replaces_x ? y : x);
+  }
+}
+
+static void look_at_store(struct model *m, const struct term *stored) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct term *other = &m->accesses.at[i]->address;
+    for (int j = 0; other->number && j < polly_count_locations(other); j++)
+      for (int k = 0; k < polly_count_locations(stored); k++)
+        compare_shapes(m, polly_location(stored, k), polly_location(other, j));
   }
 }
 
@@ -160,6 +229,8 @@ static void look_at_test(struct model *m, LLVMValueRef compare,
 
 void polly_find_steps(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++) {
+    if (m->accesses.at[i]->is_write && m->accesses.at[i]->address.number)
+      look_at_store(m, &m->accesses.at[i]->address);
     look_at_descriptor(m, m->accesses.at[i]);
     look_at_address(m, m->accesses.at[i]);
   }
@@ -171,21 +242,28 @@ void polly_find_steps(struct model *m) {
     }
 }
 
+void polly_adopt_guess(struct model *m, struct guess guess) {
+  struct guess *kept = POLLY_NEW(m->arena, struct guess, 1);
+  *kept = guess;
+  polly_table_put(m->arena, &m->guesses, guess.value, kept);
+}
+
 bool polly_guess(struct model *m, const struct model *general, int version) {
   bool has_stride = false;
   int versions = 0;
   for (int i = 0; i < general->steps.count; i++) {
-    int own = general->steps.at[i].element_bytes ? 1 : LIKELY_VALUES;
+    int own = general->steps.at[i].likely ? 1 : LIKELY_VALUES;
     versions = own > versions ? own : versions;
     has_stride |= general->steps.at[i].is_stride;
   }
   for (int i = 0; version < versions && i < general->steps.count; i++) {
     struct guess guess = general->steps.at[i];
     int value = guess.is_stride == has_stride ? version + 1 : 1;
-    value = guess.element_bytes ? guess.element_bytes : value;
-    polly_table_put(
-        m->arena, &m->guesses, guess.value,
-        LLVMConstInt(LLVMTypeOf(guess.value), (unsigned)value, false));
+
+    if (!guess.likely)
+      guess.likely =
+          LLVMConstInt(LLVMTypeOf(guess.value), (unsigned)value, false);
+    polly_adopt_guess(m, guess);
   }
   return m->is_version = version < versions;
 }

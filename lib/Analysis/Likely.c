@@ -102,6 +102,8 @@ static bool says_contiguous(struct model *m, LLVMValueRef test, int depth) {
   if (c.kind == CONNECTIVE_AND && depth > 0)
     return says_contiguous(m, c.left, depth - 1) &&
            (!c.right || says_contiguous(m, c.right, depth - 1));
+  if (LLVMIsAConstantInt(test))
+    return !LLVMIsNull(test);
   return LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
          LLVMIsAConstantInt(LLVMGetOperand(test, 1)) &&
          polly_is_first_stride(m->layout, LLVMGetOperand(test, 0));
@@ -110,9 +112,12 @@ static bool says_contiguous(struct model *m, LLVMValueRef test, int depth) {
 static void guess_strides(struct model *m, LLVMValueRef test) {
   struct connective c = polly_connective(test);
   if (c.kind == CONNECTIVE_NONE) {
-    LLVMValueRef stride = polly_invariant(m, LLVMGetOperand(test, 0));
+    LLVMValueRef stride = LLVMIsAICmpInst(test)
+                              ? polly_invariant(m, LLVMGetOperand(test, 0))
+                              : NULL;
     if (stride)
-      polly_table_put(m->arena, &m->guesses, stride, LLVMGetOperand(test, 1));
+      polly_adopt_guess(
+          m, (struct guess){stride, LLVMGetOperand(test, 1), .factor = 1});
     return;
   }
   guess_strides(m, c.left);
@@ -160,6 +165,9 @@ bool polly_is_assumed_away(struct model *m, const struct edge *edge) {
     return true;
   if (!LLVMIsABranchInst(branch) || from->out.count != 2)
     return false;
+  int64_t truth;
+  if (polly_is_number(LLVMGetCondition(branch), &truth) && !is_loop_test(from))
+    return LLVMGetSuccessor(branch, truth != 0) == edge->to->ref;
   bool is_unlikely =
       from->deep_edge && from->deep_edge != edge && !skips_little(edge);
   if (polly_nest(m, from->loop) && !is_loop_test(from)) {

@@ -136,13 +136,33 @@ static struct estimate of_term(struct bounder *b, LLVMValueRef value) {
   return e;
 }
 
+/* Are the rows of the table, if it has any, as long as the loop along them? */
+static bool is_dense(struct model *m, const struct access *read) {
+  polly_poly row = polly_first_cofactor(read->address.number);
+  return row ? polly_involves(m, read->domain, row)
+             : polly_poly_is_affine(read->address.number);
+}
+
+/* Has the check find the very first and last cell, if the load reads both. */
+static bool has_exact_ends(struct model *m, isl_set *domain, polly_sum sum) {
+  polly_poly keys[POLLY_MAX_DEPTH];
+  int count = 0;
+  for (int i = 0; i < sum.count; i++)
+    if (sum.at[i].interval.span) {
+      if (count == POLLY_MAX_DEPTH)
+        return false;
+      sum.at[i].interval.span->picks_rows = true;
+      keys[count++] = sum.at[i].interval.span->key;
+    }
+  return polly_picks_box(m, domain, keys, count);
+}
+
 /* All that lies between the cells that a load is sure to read. */
 static struct estimate of_scan(struct bounder *b, LLVMValueRef load) {
   struct model *m = b->m;
   const struct access *read = polly_fact(m, load)->read;
   if (!read || !read->address.base || read->address.path.levels ||
-      !polly_poly_is_affine(read->address.number) ||
-      polly_is_guarded(m, read->block) ||
+      !is_dense(m, read) || polly_is_guarded(m, read->block) ||
       polly_is_written(m, read->address.base) ||
       polly_poly_varying_part(read->address.number)->count >=
           polly_depth(m, b->lookup->block->loop))
@@ -154,10 +174,9 @@ static struct estimate of_scan(struct bounder *b, LLVMValueRef load) {
                              .type = read->type,
                              .step = step ? step : 1,
                              .when = polly_occasion(m, read->domain)};
-  if (!polly_sum_of(m, read->domain, read->address.number, &scan.sum))
+  if (!polly_sum_of(m, read->domain, read->address.number, &scan.sum) ||
+      !has_exact_ends(m, read->domain, scan.sum))
     return anything(b);
-  if (step)
-    scan.sum.at[0].interval.span->picks_rows = true;
   m->origin->scans_data = true;
   return make(b, scan);
 }

@@ -2,6 +2,7 @@
 #include "Model.h"
 #include <stdarg.h>
 #include <stdio.h>
+
 #include <string.h>
 #include <strings.h>
 
@@ -92,6 +93,21 @@ static polly_poly derived(struct model *m, enum polly_recipe_kind kind,
 polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor) {
   return derived(m, POLLY_RECIPE_QUOTIENT, dividend, divisor);
+}
+
+int polly_divided_stride(struct model *m, int origin, int64_t *divisor) {
+  struct polly_recipe recipe = m->origin->recipes.at[origin];
+  if (recipe.kind != POLLY_RECIPE_QUOTIENT ||
+      polly_poly_degree(recipe.number) != 1)
+    return POLLY_NONE;
+  int leaf = recipe.number->at[0].variables[0];
+  bool is_stride =
+      polly_poly_equal(recipe.number, polly_poly_variable(m->arena, leaf)) &&
+      LLVMIsALoadInst(m->origin->values.at[leaf]) &&
+      !polly_bounds_loop(m->graph, m->origin->values.at[leaf], true);
+  return is_stride && polly_poly_is_constant(recipe.divisor, divisor)
+             ? leaf
+             : POLLY_NONE;
 }
 
 polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,

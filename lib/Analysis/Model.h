@@ -173,12 +173,12 @@ struct bounds {
   int64_t low, high;
 };
 
-/* An invariant that is likely to be small: a stride, or else a dilation. Or the
- * step of a Fortran array, which is likely to be `element_bytes`. */
+/* An invariant that is likely to equal `likely`. Without that, it is likely to
+ * be small: a stride, or else a dilation. */
 struct guess {
-  LLVMValueRef value;
+  LLVMValueRef value, likely;
+  int64_t factor; /* of `likely` */
   bool is_stride;
-  int element_bytes;
 };
 
 enum progress { UNSEEN, UNDER_WAY, KNOWN };
@@ -214,7 +214,7 @@ struct model {
   /* Guess.c */
   POLLY_LIST(struct guess) steps;
 
-  struct polly_table guesses; /* from invariants to constants */
+  struct polly_table guesses; /* from invariants to their guess */
   bool is_version; /* other values of `steps` get a model of their own */
 
   /* Region.c */
@@ -264,6 +264,9 @@ int polly_number(struct model *m, polly_poly number);
 /* A new invariant. The check fails if the division leaves a remainder. */
 polly_poly polly_exact_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor);
+/* If `origin` is such a quotient of a loaded stride by a constant: that stride.
+ * Else POLLY_NONE. */
+int polly_divided_stride(struct model *m, int origin, int64_t *divisor);
 /* Rounded down. For either, the check fails if the divisor is not positive. */
 polly_poly polly_floor_quotient(struct model *m, polly_poly dividend,
                                 polly_poly divisor);
@@ -485,6 +488,7 @@ bool polly_may_end_early(struct model *m, const struct loop *loop);
 
 /* Guess.c. */
 void polly_find_steps(struct model *m);
+void polly_adopt_guess(struct model *m, struct guess guess);
 /* Makes `m` that version of `general`; false if only the general one is left.
  */
 bool polly_guess(struct model *m, const struct model *general, int version);

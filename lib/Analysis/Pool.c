@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Arrays begin at least this many of their rows apart. */
-enum { FAR_ROWS = 16, FAR_BYTES = 32768 };
+enum { FAR_ROWS = 16, FAR_BYTES = 32768, NEAR_BYTES = 256 };
 
 /* The steps of an offset whose every counter has a constant one. */
 struct steps {
@@ -80,11 +80,22 @@ static bool has_own_rows(polly_poly a, polly_poly b) {
   return stride;
 }
 
+static polly_poly gap_between(polly_poly a, polly_poly b) {
+  polly_poly gap = polly_poly_fixed_part(polly_poly_subtract(a, b));
+  return without_rows(without_rows(gap, a), b);
+}
+
+bool polly_differ_in_shape(polly_poly a, polly_poly b) {
+  int64_t bytes;
+  return has_own_rows(a, b) && has_own_rows(b, a) &&
+         polly_poly_is_constant(gap_between(a, b), &bytes) &&
+         llabs(bytes) < NEAR_BYTES;
+}
+
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b) {
   if (has_own_rows(a, b) && has_own_rows(b, a))
     return true;
-  polly_poly gap = polly_poly_fixed_part(polly_poly_subtract(a, b));
-  gap = without_rows(without_rows(gap, a), b);
+  polly_poly gap = gap_between(a, b);
   if (!gap)
     return false;
   int64_t bytes = llabs(polly_poly_constant_part(gap));

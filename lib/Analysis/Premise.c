@@ -37,11 +37,11 @@ struct need *polly_need_range(struct model *m, polly_poly number, int64_t low,
 
 struct need *polly_need_equal(struct model *m, LLVMValueRef value,
                               int64_t number) {
-  return polly_need(
-      m, (struct need){
-             .kind = NEED_EQUAL,
-             .value = value,
-             .other = LLVMConstInt(LLVMTypeOf(value), (uint64_t)number, true)});
+  struct need equal = {
+      .kind = NEED_EQUAL,
+      .value = value,
+      .other = LLVMConstInt(LLVMTypeOf(value), (uint64_t)number, true)};
+  return value == equal.other ? NULL : polly_need(m, equal);
 }
 
 static int first_steered(struct model *m, LLVMValueRef user) {

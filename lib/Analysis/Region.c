@@ -140,7 +140,8 @@ static bool count_instructions(struct model *m, struct walk *walk,
   POLLY_EACH_INSTRUCTION(instruction, block->ref) {
     walk->instructions += !LLVMIsADbgInfoIntrinsic(instruction);
     walk->writes +=
-        LLVMIsAStoreInst(instruction) || LLVMIsAMemIntrinsic(instruction);
+        (LLVMIsAStoreInst(instruction) || LLVMIsAMemIntrinsic(instruction)) &&
+        !polly_table_get(&m->settings->idle, instruction);
     if (LLVMIsALoadInst(instruction) &&
         polly_root(m->layout, LLVMGetOperand(instruction, 0)).is_constant)
       POLLY_PUSH(m->arena, m->loads, instruction);

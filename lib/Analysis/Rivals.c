@@ -70,12 +70,35 @@ static bool follows_pointers(const struct polly_footprint *footprint) {
   return footprint->rows.levels && !footprint->rows.growth;
 }
 
+static bool is_fields(struct model *m, const struct polly_footprint *f) {
+  return !f->rank && !f->offset &&
+         m->origin->recipes.at[f->base].kind == POLLY_RECIPE_VALUE;
+}
+
+/* The check would see only the span from the first field to the last. */
+static bool are_other_fields(struct model *m, const struct polly_footprint *a,
+                             const struct polly_footprint *b) {
+  struct root first = polly_root(m->layout, m->origin->values.at[a->base]);
+  struct root second = polly_root(m->layout, m->origin->values.at[b->base]);
+  if (!is_fields(m, a) || !is_fields(m, b) ||
+      !polly_is_near(first, second, INT32_MAX))
+    return false;
+  int64_t shift = second.offset - first.offset;
+  for (int i = 0; i < a->boxes.count; i++)
+    for (int j = 0; j < b->boxes.count; j++)
+      if (a->boxes.at[i].first_byte < b->boxes.at[j].end_byte + shift &&
+          b->boxes.at[j].first_byte + shift < a->boxes.at[i].end_byte)
+        return false;
+  return true;
+}
+
 bool polly_may_overlap(struct model *m, const struct polly_footprint *a,
                        const struct polly_footprint *b) {
   if ((follows_pointers(a) || follows_pointers(b)) &&
       !m->settings->ignore_aliasing)
     return true;
-  return !bases_differ(m, m->origin->values.at[a->base],
+  return !are_other_fields(m, a, b) &&
+         !bases_differ(m, m->origin->values.at[a->base],
                        m->origin->values.at[b->base]);
 }
 

@@ -410,8 +410,8 @@ static bool overflows_rows(struct model *m, const struct group *group, int k,
   return overflows;
 }
 
-static bool refuse_shapes(struct model *m, const struct group *group,
-                          const struct reference *r) {
+bool polly_refuse_shapes(struct model *m, const struct group *group,
+                         const struct reference *r) {
   return polly_refuse(m, r->access->instruction, "NonAffineAccess",
                       "%s is used with two different shapes",
                       polly_array_name(m, group->base));
@@ -424,11 +424,11 @@ static bool settle_columns(struct model *m, struct group *group) {
       struct reference *r = &group->references.at[i];
       borrow(m, r, k, extent, start);
       if (group->written && sweeps_rows(m, r, k, extent))
-        return refuse_shapes(m, group, r);
+        return polly_refuse_shapes(m, group, r);
     }
     if (extent && group->written && m->nests.count > 1 &&
         overflows_rows(m, group, k, extent))
-      return refuse_shapes(m, group, group->references.at);
+      return polly_refuse_shapes(m, group, group->references.at);
   }
   return true;
 }

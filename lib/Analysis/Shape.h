@@ -58,6 +58,9 @@ bool polly_find_packed_rows(struct model *m, struct group *group,
  * of their products. The check sees to it that written cells are distinct. */
 bool polly_find_shape(struct model *m, struct group *group);
 
+bool polly_refuse_shapes(struct model *m, const struct group *group,
+                         const struct reference *r);
+
 /* Sample.c. Evaluation fails unless the point has a say in the value.
  * Invariants that neither it nor `stride` has, such as offsets, count as 0. */
 isl_point *polly_sample(struct model *m, isl_set *domain);
@@ -68,6 +71,8 @@ bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
  * offsets that cross rows show where an array lies. */
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
 bool polly_crosses_rows(polly_poly offset);
+/* Do they begin at about one place, but with rows of different lengths? */
+bool polly_differ_in_shape(polly_poly a, polly_poly b);
 /* Takes out of the offsets what only says where the array begins; or NULL. */
 polly_poly polly_take_start(struct model *m, struct group *group);
 

@@ -5,6 +5,21 @@ struct term polly_no_term(LLVMValueRef culprit) {
   return (struct term){.culprit = culprit};
 }
 
+/* A leaf that is guessed to be a constant, or a multiple of another. */
+static struct term as_guessed(struct model *m, struct term own,
+                              const struct guess *guess) {
+  struct term t = polly_term(m, guess->likely, NULL);
+  t.number = polly_poly_scale(t.number, guess->factor);
+  int64_t number;
+  struct need *same =
+      polly_poly_is_constant(t.number, &number)
+          ? polly_need_equal(m, guess->value, number)
+          : polly_need_range(m, polly_poly_subtract(own.number, t.number), 0,
+                             0);
+  t.needs = polly_need_both(m, polly_need_both(m, own.needs, t.needs), same);
+  return t.number && t.is_signed ? t : own;
+}
+
 struct term polly_leaf_term(struct model *m, LLVMValueRef value) {
   if (!polly_can_hoist(m, value))
     return polly_no_term(value);
@@ -15,18 +30,13 @@ struct term polly_leaf_term(struct model *m, LLVMValueRef value) {
   if (polly_is_pointer(value)) {
     t.number = polly_poly_constant(m->arena, 0);
     t.base = leaf;
-  } else if (polly_table_get(&m->guesses, leaf)) {
-    LLVMValueRef guess = polly_table_get(&m->guesses, leaf);
-    struct need *needs = t.needs;
-    t = polly_given(m, leaf, LLVMConstIntGetSExtValue(guess),
-                    polly_term(m, guess, NULL));
-    t.needs = polly_need_both(m, needs, t.needs);
-  } else {
-    t.number = polly_poly_variable(m->arena, polly_leaf(m, leaf));
-    t.is_unsigned = polly_width(value) == 1;
-    t.is_signed = !t.is_unsigned;
+    return t;
   }
-  return t;
+  t.number = polly_poly_variable(m->arena, polly_leaf(m, leaf));
+  t.is_unsigned = polly_width(value) == 1;
+  t.is_signed = !t.is_unsigned;
+  const struct guess *guess = polly_table_get(&m->guesses, leaf);
+  return guess ? as_guessed(m, t, guess) : t;
 }
 
 struct term polly_given(struct model *m, LLVMValueRef value, int64_t number,

@@ -161,6 +161,8 @@ static void open_call(struct run *run, struct opening *opening,
     is_repeated |= LLVMGetCalledValue(opening->calls.at[i].call) ==
                    LLVMGetCalledValue(call);
   POLLY_PUSH(run->arena, opening->calls, opened);
+  if (polly_is_opened(call))
+    polly_pass_arguments(run, opened, opening);
   call_list inner = {0};
   while (polly_is_opened(call) &&
          (block = LLVMGetNextBasicBlock(block)) != opened.rest)

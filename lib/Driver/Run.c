@@ -104,6 +104,7 @@ static void detect(struct run *run) {
                                             POLLY_STEP_EXPORT),
       .sequels = run->sequels,
       .only = run->opening ? run->opening->loop : NULL,
+      .idle = run->opening ? run->opening->idle : (struct polly_table){0},
       .sources = run->reporter.sources,
       .quota = polly_quota(flags->model_quota)};
   run->detection = polly_detect(run->host, polly_host_function(run->host),

@@ -12,6 +12,7 @@ struct opened {
 struct opening {
   LLVMBasicBlockRef loop;
   POLLY_LIST(struct opened) calls;
+  struct polly_table idle;   /* stores that only pass arguments */
   struct polly_table around; /* the origins of the loops around those */
 };
 
@@ -33,6 +34,10 @@ bool polly_work_in_rounds(struct run *run);
 bool polly_work_through_calls(struct run *run);
 /* Does the job's plan tile, jam or vectorize a loop around an opened call? */
 bool polly_reorders_calls(const struct run *run, const struct polly_job *job);
+
+/* Arguments.c. */
+void polly_pass_arguments(struct run *run, struct opened opened,
+                          struct opening *opening);
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */
 bool polly_generate_code(struct run *run);
