@@ -224,6 +224,14 @@ isl_multi_aff *polly_leading_counters(const struct polly_scop *scop,
                                       const struct polly_statement *statement,
                                       int count);
 
+/* A copy of `statement`, with lists of its own, in which `counters` gives the
+ * old counters from the new. The subscripts of temporaries stay as they are.
+ * Its domain is NULL if isl has failed. */
+struct polly_statement
+polly_statement_recount(const struct polly_scop *scop,
+                        const struct polly_statement *statement,
+                        isl_multi_aff *counters);
+
 /* Removes the arrays that nothing accesses, and renumbers the others. */
 int polly_scop_drop_unused_arrays(struct polly_scop *scop);
 

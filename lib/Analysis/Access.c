@@ -411,5 +411,5 @@ bool polly_find_accesses(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++)
     if (!secure(m, m->accesses.at[i]))
       return false;
-  return polly_secure_entries(m) && add_arrays(m);
+  return polly_secure_entries(m) && polly_collapse_channels(m) && add_arrays(m);
 }

@@ -129,6 +129,14 @@ __isl_give isl_set *polly_non_negative(struct model *m, polly_poly p) {
   return isl_pw_aff_nonneg_set(polly_affine(m, p));
 }
 
+__isl_give isl_set *polly_counting_to(struct model *m, int depth,
+                                      polly_poly count) {
+  polly_poly counter = polly_counter(m, depth);
+  polly_poly left = polly_poly_shift(polly_poly_subtract(count, counter), -1);
+  return isl_set_intersect(polly_non_negative(m, counter),
+                           polly_non_negative(m, left));
+}
+
 static isl_stat keep_first(__isl_take isl_set *set, __isl_take isl_aff *aff,
                            void *user) {
   isl_aff **first = user;

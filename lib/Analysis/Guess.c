@@ -122,10 +122,13 @@ static bool is_later(struct model *m, int a, int b) {
   return first != second ? first > second : a > b;
 }
 
-/* Proposes that the size `a`, which may be a stride in bytes divided by that of
- * an element, equals `b`. */
-static void propose_equal(struct model *m, int a, int b) {
+/* The later gives way, or else a stride in bytes that has been divided. */
+void polly_propose_equal(struct model *m, int x, int y) {
   struct polly_recipe *recipes = m->origin->recipes.at;
+  bool replaces_x =
+      recipes[y].kind == POLLY_RECIPE_VALUE &&
+      (recipes[x].kind != POLLY_RECIPE_VALUE || is_later(m, x, y));
+  int a = replaces_x ? x : y, b = replaces_x ? y : x;
   int64_t factor = 1;
   int dividend = polly_divided_stride(m, a, &factor);
   a = dividend == POLLY_NONE ? a : dividend;
@@ -151,10 +154,7 @@ static void compare_shapes(struct model *m, struct location a,
     y = own_size(b.offset, a.offset, y);
     if (x == POLLY_NONE || y == POLLY_NONE)
       return;
-    bool replaces_x = m->origin->recipes.at[y].kind == POLLY_RECIPE_VALUE &&
-                      (m->origin->recipes.at[x].kind != POLLY_RECIPE_VALUE ||
-                       is_later(m, x, y));
-    propose_equal(m, replaces_x ? x : y, replaces_x ? y : x);
+    polly_propose_equal(m, x, y);
   }
 }
 

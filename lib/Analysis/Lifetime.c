@@ -51,6 +51,10 @@ struct polly_lifetime polly_find_lifetime(struct model *m,
   LLVMValueRef end = marker_of(m, group->base, "lifetime.end");
   const struct nest *nest =
       start ? polly_nest(m, polly_block_of(m->graph, start)->loop) : NULL;
+  for (const struct nest *around = nest; around;
+       around = polly_nest(m, around->loop->parent))
+    if (around->only_value)
+      return none;
   if (!nest || !end || bytes > MAX_BYTES || !ends_each_iteration(m, nest, end))
     return none;
   for (int i = 0; i < group->references.count; i++) {

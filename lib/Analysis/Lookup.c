@@ -152,7 +152,8 @@ static bool has_exact_ends(struct model *m, isl_set *domain, polly_sum sum) {
       if (count == POLLY_MAX_DEPTH)
         return false;
       sum.at[i].interval.span->picks_rows = true;
-      keys[count++] = sum.at[i].interval.span->key;
+      polly_poly key = sum.at[i].interval.span->key;
+      keys[count++] = polly_poly_divide_by(key, polly_poly_content(key, 0));
     }
   return polly_picks_box(m, domain, keys, count);
 }

@@ -193,6 +193,7 @@ bool polly_model_build(struct model *m) {
       !polly_find_hazards(m))
     return false;
   m->scop->fears_overlap = polly_fears_overlap(m);
+  polly_drop_collapsed_loops(m);
   polly_rank_temporaries(m);
   polly_unroll_periods(m);
   return polly_finish(m) && !m->refusal.name;

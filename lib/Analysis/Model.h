@@ -103,7 +103,8 @@ struct nest {
   polly_poly phase; /* the counter's value where a period begins, or NULL */
   LLVMValueRef phi; /* the source's counter, if any */
   bool negated;     /* our counter is minus that */
-  bool ends_early;  /* perhaps, because of its data */
+  polly_poly only_value; /* of the counter, if the inner loop does its work */
+  bool ends_early;       /* perhaps, because of its data */
   struct flags *flags;
   struct term first, last; /* of our counter */
 };
@@ -333,6 +334,9 @@ polly_poly polly_take_product(polly_poly *p, polly_poly *factor);
 polly_poly polly_choose(struct model *m, isl_set *when, polly_poly a,
                         polly_poly b);
 __isl_give isl_set *polly_non_negative(struct model *m, polly_poly p);
+/* Where the counter at `depth` is from 0 to below `count`. */
+__isl_give isl_set *polly_counting_to(struct model *m, int depth,
+                                      polly_poly count);
 struct polly_stretch polly_interval(struct model *m, isl_set *domain,
                                     polly_poly p);
 /* The bounds of `p` in `domain` that are plain numbers. */
@@ -488,6 +492,8 @@ bool polly_may_end_early(struct model *m, const struct loop *loop);
 
 /* Guess.c. */
 void polly_find_steps(struct model *m);
+/* Asks for a version in which the sizes with these origins are equal. */
+void polly_propose_equal(struct model *m, int x, int y);
 void polly_adopt_guess(struct model *m, struct guess guess);
 /* Makes `m` that version of `general`; false if only the general one is left.
  */
@@ -504,6 +510,7 @@ bool polly_find_statements(struct model *m);
 
 /* Unroll.c. Unrolls each loop by its period. */
 void polly_unroll_periods(struct model *m);
+void polly_drop_collapsed_loops(struct model *m);
 
 /* Finish.c. */
 void polly_rank_temporaries(struct model *m);

@@ -97,8 +97,11 @@ static bool add_steps(struct offset *o, polly_poly steps) {
  * not whether they fit a narrow type, which is often meant to wrap around. */
 static polly_poly as_steps(const struct offset *o, LLVMValueRef value) {
   struct model *m = o->b->m;
+  LLVMValueRef whole = LLVMIsATruncInst(value)
+                           ? polly_resolve(m, LLVMGetOperand(value, 0))
+                           : value;
   if (!LLVMIsAConstantInt(value) &&
-      !(polly_is_inside(m, value) && polly_is_index(m, value, o->block)))
+      !(polly_is_inside(m, whole) && polly_is_index(m, whole, o->block)))
     return NULL;
   struct term t = polly_term(m, value, o->block);
   unsigned bits = polly_width(value);
@@ -130,8 +133,7 @@ static bool add_operands(struct offset *o, LLVMValueRef value, int64_t scale) {
       return false;
     factor = opcode == LLVMShl ? INT64_C(1) << factor : factor;
   } else if (opcode != LLVMSExt &&
-             !(opcode == LLVMZExt && flags.non_negative) &&
-             !(opcode == LLVMTrunc && flags.no_signed_wrap)) {
+             !(opcode == LLVMZExt && flags.non_negative)) {
     return false;
   }
   if (!polly_is_integer(LLVMGetOperand(value, 0)) ||

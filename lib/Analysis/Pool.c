@@ -92,6 +92,22 @@ bool polly_differ_in_shape(polly_poly a, polly_poly b) {
          llabs(bytes) < NEAR_BYTES;
 }
 
+static polly_poly shortest_row(polly_poly offset) {
+  polly_poly last = NULL;
+  for (polly_poly row; (row = polly_first_cofactor(offset));
+       polly_poly_divide(&offset, row))
+    last = row;
+  return last;
+}
+
+bool polly_are_in_one_column(polly_poly a, polly_poly b) {
+  polly_poly first = shortest_row(a), second = shortest_row(b);
+  int64_t bytes;
+  return a && b && polly_poly_degree(first) != 1 &&
+         polly_poly_degree(second) != 1 &&
+         polly_poly_is_constant(gap_between(a, b), &bytes);
+}
+
 bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b) {
   if (has_own_rows(a, b) && has_own_rows(b, a))
     return true;

@@ -73,8 +73,13 @@ bool polly_lie_apart(struct model *m, polly_poly a, polly_poly b);
 bool polly_crosses_rows(polly_poly offset);
 /* Do they begin at about one place, but with rows of different lengths? */
 bool polly_differ_in_shape(polly_poly a, polly_poly b);
+/* Do they step alike, and differ only by whole rows and a constant? */
+bool polly_are_in_one_column(polly_poly a, polly_poly b);
 /* Takes out of the offsets what only says where the array begins; or NULL. */
 polly_poly polly_take_start(struct model *m, struct group *group);
+
+/* Collapse.c. */
+bool polly_collapse_channels(struct model *m);
 
 /* Lookup.c. The bytes from its root that it may begin at; NULL if unknown. */
 const struct polly_bound *polly_bound_lookup(struct model *m,

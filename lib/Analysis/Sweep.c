@@ -47,9 +47,7 @@ static bool add_loop(struct model *m, struct sweep *sweep, polly_poly count,
   if (sweep->depth == m->dimensions || !polly_fits_isl(count))
     return false;
   polly_poly counter = polly_counter(m, ++sweep->depth);
-  polly_poly left = polly_poly_shift(polly_poly_subtract(count, counter), -1);
-  isl_set *own = isl_set_intersect(polly_non_negative(m, counter),
-                                   polly_non_negative(m, left));
+  isl_set *own = polly_counting_to(m, sweep->depth, count);
   sweep->domain = POLLY_KEEP(m->arena, isl_set_coalesce(isl_set_intersect(
                                            own, isl_set_copy(sweep->domain))));
   sweep->index =
@@ -122,7 +120,9 @@ bool polly_split_flat_loop(struct model *m, const struct access *access,
   struct nest *nest = place->nest;
   int depth = polly_depth(m, access->block->loop);
   int64_t step;
-  if (!nest || nest->extra_depth || !is_elementwise(m, access->block) ||
+  const struct nest *around = polly_nest(m, access->block->loop->parent);
+  if (!nest || nest->extra_depth || (around && around->only_value) ||
+      !is_elementwise(m, access->block) ||
       !polly_poly_is_constant(
           polly_poly_coefficient(access->address.number, -depth), &step) ||
       step <= 0)

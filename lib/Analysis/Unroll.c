@@ -1,5 +1,6 @@
-/* A time loop whose addresses repeat every few steps becomes a loop over whole
- * periods, in which every subscript is free of remainders. */
+/* Unrolling. A time loop whose addresses repeat every few steps becomes a loop
+ * over whole periods, in which every subscript is free of remainders. A loop of
+ * one iteration disappears. */
 #include "Model.h"
 
 /* One step of the period. */
@@ -26,44 +27,34 @@ static bool has_remainders(const struct polly_statement *s) {
   return found;
 }
 
-static isl_aff *move_aff(const struct step *step, isl_aff *aff) {
-  return POLLY_KEEP(step->m->arena,
-                    isl_aff_pullback_multi_aff(
-                        isl_aff_align_params(isl_aff_copy(aff),
-                                             isl_space_copy(step->m->space)),
-                        isl_multi_aff_copy(step->counters)));
+static isl_aff *moved_start(struct model *m, isl_aff *first,
+                            isl_multi_aff *counters) {
+  return POLLY_KEEP(m->arena,
+                    isl_aff_pullback_multi_aff(isl_aff_copy(first),
+                                               isl_multi_aff_copy(counters)));
 }
 
-static isl_set *move_set(const struct step *step, isl_set *set) {
-  set = isl_set_preimage_multi_aff(isl_set_copy(set),
-                                   isl_multi_aff_copy(step->counters));
-  return POLLY_KEEP(step->m->arena,
-                    isl_set_coalesce(isl_set_detect_equalities(set)));
+static isl_set *tidied(struct model *m, isl_set *set) {
+  return POLLY_KEEP(
+      m->arena, isl_set_coalesce(isl_set_detect_equalities(isl_set_copy(set))));
 }
 
-static struct polly_access move_access(const struct step *step,
-                                       struct polly_access access) {
+static int move_array(const struct step *step, int index) {
   struct model *m = step->m;
-  if (access.subscripts)
-    access.subscripts = POLLY_KEEP(
-        m->arena,
-        isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(access.subscripts),
-                                         isl_multi_aff_copy(step->counters)));
-  struct polly_array array = m->scop->arrays.at[access.array];
-  if (array.kind == POLLY_ARRAY_TEMPORARY && array.rank >= step->depth) {
-    if (!step->arrays[access.array]) {
-      array.name = polly_unique_name(m, "MemRef", NULL, m->scop->arrays.count);
-      step->arrays[access.array] = POLLY_PUSH(m->arena, m->scop->arrays, array);
-    }
-    access.array = step->arrays[access.array];
+  struct polly_array array = m->scop->arrays.at[index];
+  if (array.kind != POLLY_ARRAY_TEMPORARY || array.rank < step->depth)
+    return index;
+  if (!step->arrays[index]) {
+    array.name = polly_unique_name(m, "MemRef", NULL, m->scop->arrays.count);
+    step->arrays[index] = POLLY_PUSH(m->arena, m->scop->arrays, array);
   }
-  return access;
+  return step->arrays[index];
 }
 
 static int move_loop(const struct step *step, int id) {
   if (!step->loops[id]) {
     struct polly_loop loop = step->m->scop->loops.at[id];
-    loop.first = move_aff(step, loop.first);
+    loop.first = moved_start(step->m, loop.first, step->counters);
     if (loop.ends_early)
       loop.alive = step->arrays[loop.alive];
     step->loops[id] = POLLY_PUSH(step->m->arena, step->m->scop->loops, loop);
@@ -72,18 +63,12 @@ static int move_loop(const struct step *step, int id) {
 }
 
 static void move_statement(const struct step *step, struct polly_statement *s) {
-  struct polly_statement old = *s;
-  struct polly_arena *arena = step->m->arena;
-  s->ops.count = s->reads.count = 0;
-  for (int i = 0; i < old.ops.count; i++) {
-    struct polly_op op = old.ops.at[i];
-    op.index = op.index ? move_aff(step, op.index) : NULL;
-    op.test = op.test ? move_set(step, op.test) : NULL;
-    POLLY_PUSH(arena, s->ops, op);
-  }
-  for (int i = 0; i < old.reads.count; i++)
-    POLLY_PUSH(arena, s->reads, move_access(step, old.reads.at[i]));
-  s->write = move_access(step, old.write);
+  for (int i = 0; i < s->ops.count; i++)
+    if (s->ops.at[i].test)
+      s->ops.at[i].test = tidied(step->m, s->ops.at[i].test);
+  for (int i = 0; i <= s->reads.count; i++)
+    polly_access_at(s, i)->array =
+        move_array(step, polly_access_at(s, i)->array);
   for (int d = step->depth; d < s->depth; d++)
     s->loops[d] = move_loop(step, s->loops[d]);
   s->identity = s->identity ? s->identity * 8 + step->remainder : 0;
@@ -117,7 +102,9 @@ static void unroll(struct model *m, const struct nest *nest, int begin,
     struct step step = step_of(m, nest, remainder);
     for (int i = begin; i < end; i++) {
       struct placed copy = old.at[i];
-      copy.statement.domain = move_set(&step, copy.statement.domain);
+      copy.statement =
+          polly_statement_recount(m->scop, &copy.statement, step.counters);
+      copy.statement.domain = tidied(m, copy.statement.domain);
       if (isl_set_is_empty(copy.statement.domain) == isl_bool_true)
         continue;
       move_statement(&step, &copy.statement);
@@ -159,5 +146,49 @@ void polly_unroll_periods(struct model *m) {
       unroll(m, nest, begin, end);
       done = nest->loop;
     }
+  }
+}
+
+/* The old counters from the new, which lack the one of `nest`. */
+static isl_multi_aff *without_counter(struct model *m,
+                                      const struct nest *nest) {
+  int depth = polly_depth(m, nest->loop);
+  isl_aff *value = polly_first_piece(polly_affine(m, nest->only_value));
+  isl_multi_aff *counters =
+      isl_multi_aff_identity_on_domain_space(isl_space_copy(m->space));
+  for (int d = m->dimensions - 1; d >= depth; d--)
+    counters = isl_multi_aff_set_at(counters, d,
+                                    isl_multi_aff_get_at(counters, d - 1));
+  return POLLY_KEEP(m->arena, isl_multi_aff_set_at(counters, depth - 1, value));
+}
+
+static void drop_loop(struct model *m, const struct nest *nest) {
+  int depth = polly_depth(m, nest->loop);
+  isl_multi_aff *counters = without_counter(m, nest);
+  bool *is_moved = POLLY_NEW(m->arena, bool, m->scop->loops.count);
+  struct polly_loop *loops = m->scop->loops.at;
+  for (int i = 0; i < m->statements.count; i++) {
+    struct polly_statement *s = &m->statements.at[i].statement;
+    if (!is_in(s, nest, depth))
+      continue;
+    *s = polly_statement_recount(m->scop, s, counters);
+    s->depth--;
+    for (int d = depth - 1; d < s->depth; d++) {
+      int id = s->loops[d] = s->loops[d + 1];
+      if (!is_moved[id])
+        loops[id].first = moved_start(m, loops[id].first, counters);
+      if (!is_moved[id] && d == depth - 1)
+        loops[id].name = polly_arena_printf(
+            m->arena, "%s_%s", loops[nest->id].name, loops[id].name);
+      is_moved[id] = true;
+    }
+  }
+}
+
+void polly_drop_collapsed_loops(struct model *m) {
+  for (int i = 0; i < m->blocks.count; i++) {
+    const struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
+    if (nest && nest->only_value)
+      drop_loop(m, nest);
   }
 }

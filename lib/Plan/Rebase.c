@@ -109,49 +109,6 @@ rebased_dependences(const struct polly_rebased *from, struct change change) {
   return result;
 }
 
-static struct polly_access rebased_access(const struct polly_scop *scop,
-                                          struct polly_access access,
-                                          isl_multi_aff *counters) {
-  if (access.subscripts &&
-      scop->arrays.at[access.array].kind != POLLY_ARRAY_TEMPORARY)
-    access.subscripts = POLLY_KEEP(
-        scop->arena,
-        isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(access.subscripts),
-                                         isl_multi_aff_copy(counters)));
-  return access;
-}
-
-static isl_set *rebased_set(struct polly_arena *arena, isl_set *set,
-                            isl_multi_aff *counters) {
-  return POLLY_KEEP(arena,
-                    isl_set_preimage_multi_aff(isl_set_copy(set),
-                                               isl_multi_aff_copy(counters)));
-}
-
-static struct polly_statement
-rebased_statement(const struct polly_scop *scop,
-                  const struct polly_statement *old, isl_multi_aff *counters) {
-  struct polly_arena *arena = scop->arena;
-  struct polly_statement statement = *old;
-  statement.domain = rebased_set(arena, old->domain, counters);
-  statement.write = rebased_access(scop, old->write, counters);
-  statement.reads.count = statement.ops.count = 0;
-  for (int i = 0; i < old->reads.count; i++)
-    POLLY_PUSH(arena, statement.reads,
-               rebased_access(scop, old->reads.at[i], counters));
-  for (int i = 0; i < old->ops.count; i++) {
-    struct polly_op op = old->ops.at[i];
-    if (op.opcode == POLLY_OP_TEST)
-      op.test = rebased_set(arena, op.test, counters);
-    if (op.index)
-      op.index = POLLY_KEEP(
-          arena, isl_aff_pullback_multi_aff(isl_aff_copy(op.index),
-                                            isl_multi_aff_copy(counters)));
-    POLLY_PUSH(arena, statement.ops, op);
-  }
-  return statement;
-}
-
 static void rename_loops(struct polly_scop *scop, struct change change) {
   struct polly_loop *outer =
       &scop->loops.at[change.writer->loops[change.outer]];
@@ -179,7 +136,7 @@ static struct polly_scop *rebased_scop(struct polly_rebased *rebased,
     isl_multi_aff *counters =
         POLLY_KEEP(arena, old_counters(change, statement));
     POLLY_PUSH(arena, scop->statements,
-               rebased_statement(old, statement, counters));
+               polly_statement_recount(old, statement, counters));
     if (rebased->counters[s])
       counters = POLLY_KEEP(arena, isl_multi_aff_pullback_multi_aff(
                                        isl_multi_aff_copy(rebased->counters[s]),

@@ -43,6 +43,47 @@ isl_multi_aff *polly_leading_counters(const struct polly_scop *scop,
                         count, statement->depth - count));
 }
 
+static isl_set *recount_set(struct polly_arena *arena, isl_set *set,
+                            isl_multi_aff *counters) {
+  return POLLY_KEEP(arena,
+                    isl_set_preimage_multi_aff(isl_set_copy(set),
+                                               isl_multi_aff_copy(counters)));
+}
+
+struct polly_statement
+polly_statement_recount(const struct polly_scop *scop,
+                        const struct polly_statement *statement,
+                        isl_multi_aff *counters) {
+  struct polly_arena *arena = scop->arena;
+  struct polly_statement copy = *statement;
+  bool failed = false;
+  copy.ops.count = copy.reads.count = 0;
+  for (int i = 0; i < statement->ops.count; i++) {
+    struct polly_op op = statement->ops.at[i];
+    if (op.index)
+      failed |=
+          !(op.index = POLLY_KEEP(arena, isl_aff_pullback_multi_aff(
+                                             isl_aff_copy(op.index),
+                                             isl_multi_aff_copy(counters))));
+    if (op.test)
+      failed |= !(op.test = recount_set(arena, op.test, counters));
+    POLLY_PUSH(arena, copy.ops, op);
+  }
+  for (int i = 0; i < statement->reads.count; i++)
+    POLLY_PUSH(arena, copy.reads, statement->reads.at[i]);
+  for (int i = 0; i <= copy.reads.count; i++) {
+    struct polly_access *access = polly_access_at(&copy, i);
+    if (access->subscripts &&
+        scop->arrays.at[access->array].kind != POLLY_ARRAY_TEMPORARY)
+      failed |= !(access->subscripts = POLLY_KEEP(
+                      arena, isl_multi_aff_pullback_multi_aff(
+                                 isl_multi_aff_copy(access->subscripts),
+                                 isl_multi_aff_copy(counters))));
+  }
+  copy.domain = failed ? NULL : recount_set(arena, copy.domain, counters);
+  return copy;
+}
+
 int polly_scop_drop_unused_arrays(struct polly_scop *scop) {
   int before = scop->arrays.count;
   int *index = POLLY_NEW(scop->arena, int, before);

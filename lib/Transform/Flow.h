@@ -26,6 +26,7 @@ isl_multi_aff *polly_uniform_function(const struct polly_scop *scop,
                                       __isl_keep isl_set *domain,
                                       __isl_keep isl_map *allowed);
 
+bool polly_is_read(const struct polly_op *op);
 bool polly_reads_array(const struct polly_statement *statement, int array);
 bool polly_same_type(struct polly_type a, struct polly_type b);
 

@@ -183,40 +183,24 @@ static bool is_unchanged(const struct reload *r, int writer,
 static int append_statement(struct polly_scop *scop, struct polly_statement *to,
                             const struct polly_statement *from,
                             isl_multi_aff *function) {
-  struct polly_arena *arena = scop->arena;
-  int *renamed = POLLY_NEW(arena, int, from->ops.count);
+  struct polly_statement moved = polly_statement_recount(scop, from, function);
+  int *renamed = POLLY_NEW(scop->arena, int, moved.ops.count);
   int first_read = to->reads.count;
-  for (int i = 0; i < from->reads.count; i++) {
-    struct polly_access read = from->reads.at[i];
-    if (!is_memory(scop, read.array))
-      read.subscripts =
-          polly_leading_counters(scop, to, scop->arrays.at[read.array].rank);
-    else if (read.subscripts)
-      read.subscripts = POLLY_KEEP(
-          arena,
-          isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(read.subscripts),
-                                           isl_multi_aff_copy(function)));
-    if (from->reads.at[i].subscripts && !read.subscripts)
+  for (int i = 0; i < moved.reads.count; i++) {
+    struct polly_access read = moved.reads.at[i];
+    if (!is_memory(scop, read.array) &&
+        !(read.subscripts = polly_leading_counters(
+              scop, to, scop->arrays.at[read.array].rank)))
       return POLLY_NONE;
-    POLLY_PUSH(arena, to->reads, read);
+    POLLY_PUSH(scop->arena, to->reads, read);
   }
-  for (int i = 0; i < from->ops.count; i++) {
-    struct polly_op op = from->ops.at[i];
-    if (op.opcode == POLLY_OP_LOAD || op.opcode == POLLY_OP_LOOKUP)
+  for (int i = 0; i < moved.ops.count; i++) {
+    struct polly_op op = moved.ops.at[i];
+    if (polly_is_read(&op))
       op.access += first_read;
-    if (op.index &&
-        !(op.index = POLLY_KEEP(
-              arena, isl_aff_pullback_multi_aff(isl_aff_copy(op.index),
-                                                isl_multi_aff_copy(function)))))
-      return POLLY_NONE;
-    if (op.test &&
-        !(op.test = POLLY_KEEP(
-              arena, isl_set_preimage_multi_aff(isl_set_copy(op.test),
-                                                isl_multi_aff_copy(function)))))
-      return POLLY_NONE;
-    renamed[i] = polly_append_operation(arena, to, op, renamed);
+    renamed[i] = polly_append_operation(scop->arena, to, op, renamed);
   }
-  return renamed[from->value];
+  return moved.domain ? renamed[moved.value] : POLLY_NONE;
 }
 
 static bool splice(const struct reload *r, int writer,

@@ -1,7 +1,7 @@
 #include "Flow.h"
 #include "polly/Normalise.h"
 
-static bool is_read(const struct polly_op *op) {
+bool polly_is_read(const struct polly_op *op) {
   return op->opcode == POLLY_OP_LOAD || op->opcode == POLLY_OP_LOOKUP;
 }
 
@@ -37,7 +37,7 @@ int polly_prune_operations(struct polly_scop *scop, struct polly_statement *s) {
     if (!used[i])
       continue;
     struct polly_op op = old.ops.at[i];
-    if (is_read(&op))
+    if (polly_is_read(&op))
       op.access =
           POLLY_PUSH(scop->arena, s->reads, old.reads.at[old.ops.at[i].access]);
     renamed[i] = polly_append_operation(scop->arena, s, op, renamed);

@@ -36,6 +36,11 @@ KERNEL void tabled(int n, const int *columns, const float *in, float *out) {
   EACH_CELL(n) out[y * n + x] = in[y * 64 + columns[x]];
 }
 
+KERNEL void by_rows(int n, const int *rows, const float *in, float *out) {
+  EACH_CELL(n) for (int k = 0; k < n; k++)
+    out[y * n + x] += in[rows[y * n + k] * n + x];
+}
+
 KERNEL void wrapped(int n, int period, const float *in, float *out) {
   EACH_CELL(n) out[y * n + x] = in[x * y % period];
 }
@@ -54,6 +59,12 @@ KERNEL void nearest(int n, const float *at, const float *in, float *out) {
 
 HELPER const int *columns(void) {
   N[0][7] = 70;
+  return N[0];
+}
+
+HELPER const int *rows(void) {
+  N[0][40 * 40 - 1] = 70;
+  N[0][40 * 40] = 90;
   return N[0];
 }
 
@@ -76,6 +87,9 @@ int main(void) {
   // CHECK: tabled: new code
   // CHECK: tabled: original code
   BOTH(tabled, 39 * 64 + 71, columns());
+  // CHECK: by_rows: new code
+  // CHECK: by_rows: original code
+  BOTH(by_rows, 71 * 40, rows());
   // CHECK: wrapped: new code
   // CHECK: wrapped: original code
   BOTH(wrapped, 97, 97);
