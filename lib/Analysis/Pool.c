@@ -85,11 +85,26 @@ static polly_poly gap_between(polly_poly a, polly_poly b) {
   return without_rows(without_rows(gap, a), b);
 }
 
+/* Is `part` a number of bytes or of the rows of `offset`? */
+static bool is_few_rows(polly_poly part, polly_poly offset) {
+  for (polly_poly row; (row = polly_first_cofactor(offset));
+       polly_poly_divide(&offset, row))
+    if (polly_poly_equal(part, polly_poly_scale(row, part->at[0].coefficient)))
+      return true;
+  return !polly_poly_degree(part) &&
+         llabs(part->at[0].coefficient) < NEAR_BYTES;
+}
+
 bool polly_differ_in_shape(polly_poly a, polly_poly b) {
-  int64_t bytes;
-  return has_own_rows(a, b) && has_own_rows(b, a) &&
-         polly_poly_is_constant(gap_between(a, b), &bytes) &&
-         llabs(bytes) < NEAR_BYTES;
+  polly_poly gap = has_own_rows(a, b) && has_own_rows(b, a)
+                       ? polly_poly_fixed_part(polly_poly_subtract(a, b))
+                       : NULL;
+  for (int i = 0; gap && i < gap->count; i++) {
+    polly_poly part = polly_poly_monomial(gap->arena, gap->at[i]);
+    if (!is_few_rows(part, a) && !is_few_rows(part, b))
+      return false;
+  }
+  return gap;
 }
 
 static polly_poly shortest_row(polly_poly offset) {
