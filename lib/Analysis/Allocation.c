@@ -22,9 +22,10 @@ static bool is_only_subtracted(LLVMValueRef address) {
   return true;
 }
 
+/* Not a select: that might be invariant, and so pass for another array. */
 static bool passes_on(LLVMValueRef user) {
   return LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
-         LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
+         LLVMIsAPHINode(user);
 }
 
 static bool lets_escape(struct model *m, LLVMValueRef user,

@@ -1,5 +1,6 @@
 /* The work arrays that the original allocates in each iteration. */
 #include "CommitFunction.h"
+#include "Emitter.h"
 #include "RuntimeCheck.h"
 
 /* Holds null until the array has been allocated. */
@@ -23,8 +24,11 @@ bool polly_check_allocate(struct checker *c) {
       return false;
     polly_check_branch(c);
     bytes = LLVMBuildFreeze(c->builder, polly_check_value(c, bytes), "");
+    /* The original might never have asked for that many. */
+    LLVMValueRef saved = polly_errno(polly_check_emitter(c));
     LLVMValueRef memory =
         polly_call_library(c->builder, "malloc", LLVMTypeOf(call), &bytes, 1);
+    polly_set_errno(c->emitter, saved);
     LLVMBuildStore(c->builder, memory, add_slot(c, LLVMTypeOf(call)));
     polly_require(c, LLVMBuildIsNotNull(c->builder, memory, ""));
     polly_table_put(c->arena, &c->copies, call, memory);

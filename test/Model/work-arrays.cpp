@@ -4,6 +4,7 @@
 // RUN: %pollycxx %force -I%S/Inputs -c %s -o %t -Rpass-missed=polly 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=DECLINED
 #include "data.h"
+#include <errno.h>
 #include <malloc.h>
 #include <vector>
 
@@ -59,6 +60,35 @@ KERNEL float kept(int steps, int n, const float *u) {
   return last[n / 2];
 }
 
+KERNEL void chosen(int steps, int n, bool own, float *other, float *u) {
+  for (int t = 0; t < steps; t++) {
+    float *work = (float *)malloc(sizeof(float) * (n + 1));
+    float *next = own ? work + 1 : other;
+    for (int j = 0; j <= n; j++)
+      work[j] = u[t * n + j];
+    for (int j = 0; j < n; j++)
+      next[j] += work[j] * 0.5f;
+    for (int j = 0; j < n; j++)
+      u[t * n + j] = work[j];
+    free(work);
+  }
+}
+
+KERNEL void unasked(int n, long cells, const float *x, float *u) {
+  for (int t = 0; t < n; t++) {
+    if (x[t] > 1e30f) {
+      float *work = (float *)malloc(sizeof(float) * cells);
+      for (int j = 0; j < n; j++)
+        work[j] = x[j] + 1;
+      for (int j = 0; j < n; j++)
+        u[j] += work[n - 1 - j];
+      free(work);
+    }
+    for (int j = 0; j < n; j++)
+      u[j * n + t] += x[j];
+  }
+}
+
 // CHECK: copied: new code
 // CHECK: layers: new code
 // CHECK: layers: original code
@@ -70,6 +100,8 @@ int main() {
   TRY(layers(53, 0, 29, F[0], F[1], F[2]));
   TRY(carried(5, 61, F[0]));
   TRY(F[1][0] = kept(3, 61, F[0]));
+  TRY(chosen(5, 61, true, F[0], F[1]));
+  TRY(errno = 0, unasked(37, -5, F[0], F[1]), N[0][0] = errno);
   // Neither way out of the new code leaks. Large blocks are mapped.
   mallopt(M_MMAP_THRESHOLD, 4096);
   mallopt(M_TOP_PAD, 0);
