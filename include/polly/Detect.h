@@ -15,15 +15,21 @@ struct polly_sequel {
 };
 typedef POLLY_LIST(struct polly_sequel) polly_sequel_list;
 
+/* A loop whose calls are followed by copies of their bodies. */
+struct polly_opening {
+  LLVMBasicBlockRef loop;
+  struct polly_table idle;  /* the stores that only pass arguments */
+  struct polly_table calls; /* from the rest of a call's block to that call */
+};
+
 struct polly_detect_settings {
-  bool force;                /* also model what is too simple to gain */
-  bool use_llvm_names;       /* name statements and arrays after IR values */
-  bool ignore_aliasing;      /* take distinct base pointers to be disjoint */
-  bool makes_versions;       /* for the likely values of strides */
-  polly_sequel_list sequels; /* if there are any, nothing else is modelled */
-  LLVMBasicBlockRef only;    /* likewise: the header of one whole nest */
-  struct polly_table idle;   /* stores that new code need not make */
-  unsigned long quota;       /* isl operations per attempt; 0: no limit */
+  bool force;                   /* also model what is too simple to gain */
+  bool use_llvm_names;          /* name statements and arrays after IR values */
+  bool ignore_aliasing;         /* take distinct base pointers to be disjoint */
+  bool makes_versions;          /* for the likely values of strides */
+  polly_sequel_list sequels;    /* if there are any, nothing else is modelled */
+  struct polly_opening opening; /* likewise, if it has a loop */
+  unsigned long quota;          /* isl operations per attempt; 0: no limit */
   struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };
 

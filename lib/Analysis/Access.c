@@ -53,7 +53,7 @@ static void collect(struct model *m, LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction))
     fact->read = add_access(m, instruction, 0, false);
   if (LLVMIsAStoreInst(instruction) &&
-      !polly_table_get(&m->settings->idle, instruction))
+      !polly_table_get(&m->settings->opening.idle, instruction))
     fact->write = add_access(m, instruction, 1, true);
   if (LLVMIsAMemIntrinsic(instruction)) {
     fact->write = add_access(m, instruction, 0, true);

@@ -10,20 +10,28 @@ static bool only_contracts(LLVMValueRef value, LLVMOpcode opcode) {
   return flags.contracts && !flags.reassociates;
 }
 
-static bool feeds_only(LLVMValueRef value, LLVMValueRef user) {
+/* The copy of a callee's body splits its call's block only for the while. */
+static LLVMBasicBlockRef true_block(const struct model *m, LLVMValueRef at) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(at);
+  LLVMValueRef call = polly_table_get(&m->settings->opening.calls, block);
+  return call ? true_block(m, call) : block;
+}
+
+static bool feeds_only(const struct model *m, LLVMValueRef value,
+                       LLVMValueRef user) {
   return LLVMIsAInstruction(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
-         LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
+         true_block(m, value) == true_block(m, user);
 }
 
 /* The product that `user` takes as `value`, perhaps negated, or NULL. */
-static LLVMValueRef product_in(LLVMValueRef value, LLVMValueRef user,
-                               bool *is_negated) {
-  if (!feeds_only(value, user))
+static LLVMValueRef product_in(const struct model *m, LLVMValueRef value,
+                               LLVMValueRef user, bool *is_negated) {
+  if (!feeds_only(m, value, user))
     return NULL;
   if (LLVMGetInstructionOpcode(value) != LLVMFNeg)
     return only_contracts(value, LLVMFMul) ? value : NULL;
   *is_negated = !*is_negated;
-  return product_in(LLVMGetOperand(value, 0), value, is_negated);
+  return product_in(m, LLVMGetOperand(value, 0), value, is_negated);
 }
 
 static int signed_operand(struct builder *b, LLVMValueRef user, int position,
@@ -49,8 +57,8 @@ int polly_contraction(struct builder *b, LLVMValueRef instruction) {
   /* Of two products, it takes the first. */
   for (int side = 0; side < 2; side++) {
     bool is_negated = subtracts && side;
-    LLVMValueRef product =
-        product_in(LLVMGetOperand(instruction, side), instruction, &is_negated);
+    LLVMValueRef product = product_in(b->m, LLVMGetOperand(instruction, side),
+                                      instruction, &is_negated);
     if (!product)
       continue;
     int operands[] = {signed_operand(b, product, 0, is_negated), 0, 0};

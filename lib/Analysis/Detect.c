@@ -188,7 +188,7 @@ static bool is_claimed(const struct loop *loop) {
 static struct polly_sequel allowance(const struct detector *d,
                                      const struct loop *loop) {
   polly_sequel_list sequels = d->settings->sequels;
-  LLVMBasicBlockRef only = d->settings->only;
+  LLVMBasicBlockRef only = d->settings->opening.loop;
   if (only && (only != loop->header->ref || !sequels.count))
     return (struct polly_sequel){only, only == loop->header->ref, 0};
   for (const struct loop *around = loop; around->header;
@@ -213,7 +213,8 @@ polly_detect(struct polly_host *host, LLVMValueRef function,
   d.graph = polly_graph_build(host, function, arena);
   for (int i = 0; i < d.graph->count && d.attempts <= MAX_ATTEMPTS; i++) {
     struct block *block = d.graph->blocks[i];
-    if (!polly_is_header(block) || is_claimed(block->loop) || block->leftover ||
+    if (!polly_is_header(block) || is_claimed(block->loop) ||
+        polly_is_leftover(d.graph, block->loop) ||
         (is_lone(&d, block->loop) && !polly_gains_alone(d.graph, block->loop)))
       continue;
     struct polly_sequel allowed = allowance(&d, block->loop);

@@ -1,5 +1,6 @@
 #include "Graph.h"
 #include "Instruction.h"
+#include <llvm-c/DebugInfo.h>
 
 enum { LOOP_WEIGHT = 8, MAX_USES_FOLLOWED = 384, MAX_DEPTH_FOLLOWED = 8 };
 
@@ -264,6 +265,46 @@ static void classify(struct graph *graph, struct block *block) {
              !polly_loop_has(block->loop, edge->from))
       graph->irreducible = block->irreducible = edge->from->irreducible = true;
   }
+}
+
+/* What LLVM's copies of a loop have in common; NULL if nothing is known. */
+static LLVMValueRef mark_of(const struct loop *loop) {
+  LLVMValueRef mark = NULL;
+  for (int i = 0; !mark && i < loop->header->in.count; i++)
+    if (polly_is_back_edge(loop->header->in.at[i]))
+      mark =
+          polly_loop_metadata(polly_terminator(loop->header->in.at[i]->from));
+  return mark;
+}
+
+/* With debug information, inlining gives each copy a mark of its own. */
+static bool are_copies(LLVMValueRef a, LLVMValueRef b) {
+  LLVMMetadataRef places[2] = {NULL, NULL};
+  for (int i = 0; b && i < 2; i++) {
+    LLVMValueRef mark = i ? b : a;
+    LLVMValueRef first =
+        LLVMGetNumOperands(mark) > 1 ? LLVMGetOperand(mark, 1) : NULL;
+    if (!first || LLVMGetMetadataKind(places[i] = LLVMValueAsMetadata(first)) !=
+                      LLVMDILocationMetadataKind)
+      return a == b;
+  }
+  return b &&
+         LLVMDILocationGetScope(places[0]) ==
+             LLVMDILocationGetScope(places[1]) &&
+         LLVMDILocationGetLine(places[0]) == LLVMDILocationGetLine(places[1]);
+}
+
+bool polly_is_leftover(const struct graph *graph, const struct loop *loop) {
+  if (!loop->header->leftover)
+    return false;
+  LLVMValueRef mark = loop->height > 1 ? mark_of(loop) : NULL;
+  for (int i = 0; mark && i < graph->count; i++) {
+    const struct block *other = graph->blocks[i];
+    if (polly_is_header(other) && (!other->leftover || i < loop->begin) &&
+        are_copies(mark, mark_of(other->loop)))
+      return true;
+  }
+  return !mark;
 }
 
 struct graph *polly_graph_build(struct polly_host *host, LLVMValueRef function,

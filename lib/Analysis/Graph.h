@@ -57,6 +57,9 @@ struct block *polly_block_of(const struct graph *graph, LLVMValueRef value);
 bool polly_bounds_loop(const struct graph *graph, LLVMValueRef value,
                        bool or_start);
 
+/* Is it LLVM's copy of a loop for the case that another runs zero times? */
+bool polly_is_leftover(const struct graph *graph, const struct loop *loop);
+
 /* Reloads.c. Does an innermost loop load a size or pointer in each iteration?
  */
 bool polly_reloads(const struct graph *graph, const struct loop *loop);

@@ -42,6 +42,25 @@ LLVMValueRef polly_incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
   return LLVMGetIncomingValue(phi, i);
 }
 
+LLVMValueRef polly_loop_metadata(LLVMValueRef branch) {
+  static const char name[] = "llvm.loop";
+  LLVMContextRef llvm = LLVMGetTypeContext(LLVMTypeOf(branch));
+  return LLVMGetMetadata(branch,
+                         LLVMGetMDKindIDInContext(llvm, name, strlen(name)));
+}
+
+const char *polly_demangled(struct polly_arena *arena, const char *symbol) {
+  enum { MAX_BYTES = 200 };
+  char name[MAX_BYTES];
+  polly_ir_demangle(symbol, name, sizeof name);
+  /* flang puts a capital before each scope, and before the name itself. */
+  const char *own = name;
+  for (const char *at = name; !strncmp(name, "_Q", 2) && name[2] != 'Q' && *at;
+       at++)
+    own = isupper(*at & 127) && at[1] ? at + 1 : own;
+  return polly_arena_printf(arena, "%s", own);
+}
+
 const char *polly_callee_name(LLVMValueRef call) {
   LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
   size_t length;

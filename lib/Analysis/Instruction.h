@@ -26,6 +26,12 @@ int polly_operand_count(LLVMValueRef instruction);
 
 LLVMValueRef polly_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 
+/* That of the loop which `branch` closes, or NULL. */
+LLVMValueRef polly_loop_metadata(LLVMValueRef branch);
+
+/* A C++ or Fortran symbol as the source spells it. */
+const char *polly_demangled(struct polly_arena *arena, const char *symbol);
+
 /* The name of a direct call's callee, or "". */
 const char *polly_callee_name(LLVMValueRef call);
 /* Is `value` a call of the intrinsic llvm.`name`? */

@@ -141,7 +141,7 @@ static bool count_instructions(struct model *m, struct walk *walk,
     walk->instructions += !LLVMIsADbgInfoIntrinsic(instruction);
     walk->writes +=
         (LLVMIsAStoreInst(instruction) || LLVMIsAMemIntrinsic(instruction)) &&
-        !polly_table_get(&m->settings->idle, instruction);
+        !polly_table_get(&m->settings->opening.idle, instruction);
     if (LLVMIsALoadInst(instruction) &&
         polly_root(m->layout, LLVMGetOperand(instruction, 0)).is_constant)
       POLLY_PUSH(m->arena, m->loads, instruction);

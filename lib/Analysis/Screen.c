@@ -2,8 +2,6 @@
 #include "Model.h"
 #include <string.h>
 
-enum { MAX_NAME_BYTES = 200 };
-
 const char *polly_array_name(struct model *m, LLVMValueRef pointer) {
   const char *name =
       polly_name_array(m->settings->sources, m->start->header->ref, pointer);
@@ -12,7 +10,27 @@ const char *polly_array_name(struct model *m, LLVMValueRef pointer) {
   return polly_arena_printf(m->arena, "'%s'", name);
 }
 
+/* LLVM carries a cell in a phi, and loads it anew after what may change it. */
+static LLVMValueRef reloaded_by(LLVMValueRef phi, int depth) {
+  LLVMValueRef load = NULL;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+    if (!LLVMIsAPHINode(value) && !LLVMIsALoadInst(value))
+      return NULL;
+    if (!load)
+      load = LLVMIsALoadInst(value) ? value
+             : depth                ? reloaded_by(value, depth - 1)
+                                    : NULL;
+  }
+  return load;
+}
+
 const char *polly_explain(struct model *m, LLVMValueRef culprit) {
+  if (culprit && LLVMIsAPHINode(culprit) && reloaded_by(culprit, 2))
+    culprit = reloaded_by(culprit, 2);
+  const struct block *block = polly_block_of(m->graph, culprit);
+  if (block && LLVMIsAPHINode(culprit) && !polly_is_header(block))
+    return "depends on which way a test goes";
   if (culprit && LLVMIsALoadInst(culprit))
     return polly_arena_printf(m->arena, "depends on data in %s",
                               polly_array_name(m, LLVMGetOperand(culprit, 0)));
@@ -81,8 +99,7 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
   if (!*polly_callee_name(call))
     return polly_refuse(m, call, "FuncCall",
                         "the loop calls through a pointer");
-  char name[MAX_NAME_BYTES];
-  polly_ir_demangle(polly_callee_name(call), name, sizeof name);
+  const char *name = polly_demangled(m->arena, polly_callee_name(call));
   return polly_refuse(m, call, "FuncCall",
                       "the loop calls '%s', which may have side effects", name);
 }
@@ -149,8 +166,7 @@ static const char *objection_to(const char *name, LLVMValueRef argument) {
 }
 
 static bool screen_pragmas(struct model *m, LLVMValueRef latch) {
-  LLVMValueRef id =
-      LLVMGetMetadata(latch, LLVMGetMDKindIDInContext(m->llvm, "llvm.loop", 9));
+  LLVMValueRef id = polly_loop_metadata(latch);
   for (int i = 1; id && i < LLVMGetNumOperands(id); i++) {
     LLVMValueRef option = LLVMGetOperand(id, i);
     int count =

@@ -26,10 +26,12 @@ LLVMBasicBlockRef polly_ir_open(LLVMValueRef CallRef) {
   BasicBlock *Body = Before->splitBasicBlock(Before->getTerminator());
   IRBuilder<> Builder(Body->getTerminator());
   auto *Copy = cast<CallInst>(Call->clone());
-  // Folding a constant could change which products are fused with sums.
+  // The inliner must not fold constants: that would merge blocks, and change
+  // which products are fused with sums.
+  SmallVector<Instruction *> Hidden;
   for (Use &Argument : Copy->args())
-    if (isa<ConstantFP>(Argument))
-      Argument = Builder.CreateFreeze(Argument);
+    if (isa<ConstantData>(Argument))
+      Argument = Hidden.emplace_back(Builder.Insert(new FreezeInst(Argument)));
   Builder.Insert(Copy)->setDebugLoc(Call->getDebugLoc());
   if (!Call->getType()->isVoidTy()) {
     Builder.SetInsertPoint(Rest, Rest->begin());
@@ -41,6 +43,10 @@ LLVMBasicBlockRef polly_ir_open(LLVMValueRef CallRef) {
   Info.UpdateProfile = false;
   if (InlineFunction(*Copy, Info).isSuccess())
     Call->addFnAttr(Attribute::get(Call->getContext(), POLLY_OPENED_MARK));
+  for (Instruction *Freeze : Hidden) {
+    Freeze->replaceAllUsesWith(Freeze->getOperand(0));
+    Freeze->eraseFromParent();
+  }
   return wrap(Rest);
 }
 

@@ -107,7 +107,7 @@ static void mark_idle_stores(const struct passing *p, struct polly_arena *arena,
 }
 
 void polly_pass_arguments(struct run *run, struct opened opened,
-                          struct opening *opening) {
+                          struct trial *trial) {
   LLVMModuleRef module = LLVMGetGlobalParent(polly_host_function(run->host));
   struct passing p = {run->host, LLVMGetModuleDataLayout(module), opened.call};
   for (LLVMBasicBlockRef block = LLVMGetInstructionParent(p.call);
@@ -122,5 +122,5 @@ void polly_pass_arguments(struct run *run, struct opened opened,
         LLVMInstructionEraseFromParent(at);
       }
     }
-  mark_idle_stores(&p, run->arena, &opening->idle);
+  mark_idle_stores(&p, run->arena, &trial->opening.idle);
 }

@@ -152,17 +152,17 @@ static void forget_types(LLVMValueRef instruction) {
                   LLVMGetMDKindIDInContext(llvm, "tbaa", strlen("tbaa")), NULL);
 }
 
-static void open_call(struct run *run, struct opening *opening,
-                      LLVMValueRef call) {
+static void open_call(struct run *run, struct trial *trial, LLVMValueRef call) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
   struct opened opened = {call, polly_ir_open(call)};
   bool is_repeated = false;
-  for (int i = 0; i < opening->calls.count; i++)
-    is_repeated |= LLVMGetCalledValue(opening->calls.at[i].call) ==
-                   LLVMGetCalledValue(call);
-  POLLY_PUSH(run->arena, opening->calls, opened);
+  for (int i = 0; i < trial->calls.count; i++)
+    is_repeated |=
+        LLVMGetCalledValue(trial->calls.at[i].call) == LLVMGetCalledValue(call);
+  POLLY_PUSH(run->arena, trial->calls, opened);
+  polly_table_put(run->arena, &trial->opening.calls, opened.rest, call);
   if (polly_is_opened(call))
-    polly_pass_arguments(run, opened, opening);
+    polly_pass_arguments(run, opened, trial);
   call_list inner = {0};
   while (polly_is_opened(call) &&
          (block = LLVMGetNextBasicBlock(block)) != opened.rest)
@@ -173,29 +173,29 @@ static void open_call(struct run *run, struct opening *opening,
         POLLY_PUSH(run->arena, inner, at);
     }
   for (int i = 0; i < inner.count; i++)
-    open_call(run, opening, inner.at[i]);
+    open_call(run, trial, inner.at[i]);
 }
 
-static void find_loops_around(struct run *run, struct opening *opening) {
-  for (int i = 0; i < opening->calls.count; i++)
+static void find_loops_around(struct run *run, struct trial *trial) {
+  for (int i = 0; i < trial->calls.count; i++)
     for (LLVMBasicBlockRef header = polly_ir_loop_of(
-             run->host, LLVMGetInstructionParent(opening->calls.at[i].call));
+             run->host, LLVMGetInstructionParent(trial->calls.at[i].call));
          header; header = polly_ir_parent_loop(run->host, header))
-      polly_table_put(run->arena, &opening->around,
+      polly_table_put(run->arena, &trial->around,
                       LLVMGetBasicBlockTerminator(header), header);
 }
 
 static bool try_loop(struct run *run, const struct candidate *loop) {
-  struct opening opening = {.loop = loop->header};
+  struct trial trial = {.opening.loop = loop->header};
   for (int i = 0; i < loop->calls.count; i++)
-    open_call(run, &opening, loop->calls.at[i]);
+    open_call(run, &trial, loop->calls.at[i]);
   polly_host_invalidate(run->host);
-  find_loops_around(run, &opening);
-  run->opening = &opening;
+  find_loops_around(run, &trial);
+  run->trial = &trial;
   bool changed = polly_work_in_rounds(run);
-  run->opening = NULL;
-  for (int i = opening.calls.count - 1; i >= 0; i--)
-    polly_ir_close(opening.calls.at[i].call, opening.calls.at[i].rest);
+  run->trial = NULL;
+  for (int i = trial.calls.count - 1; i >= 0; i--)
+    polly_ir_close(trial.calls.at[i].call, trial.calls.at[i].rest);
   polly_host_invalidate(run->host);
   return changed;
 }
@@ -223,7 +223,7 @@ bool polly_reorders_calls(const struct run *run, const struct polly_job *job) {
   const struct polly_region *region = job->region;
   for (int i = 0; i < region->scop->loops.count; i++) {
     int origin = region->scop->loops.at[i].origin;
-    if (polly_table_get(&run->opening->around,
+    if (polly_table_get(&run->trial->around,
                         region->origin->values.at[origin]) &&
         polly_plan_cuts(job->known.plan, origin))
       return true;

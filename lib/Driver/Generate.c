@@ -65,7 +65,7 @@ static LLVMValueRef commit(struct run *run, int index) {
   struct polly_job *job = &run->jobs.at[index];
   const struct polly_plan *plan = polly_job_plan(job);
   if (!plan ||
-      (run->opening && !polly_options.force && !polly_reorders_calls(run, job)))
+      (run->trial && !polly_options.force && !polly_reorders_calls(run, job)))
     return NULL;
   polly_topic_list topics = {0};
   struct polly_commit_settings settings = {

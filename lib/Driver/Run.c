@@ -103,8 +103,8 @@ static void detect(struct run *run) {
                         !polly_pipeline_has(run->pipeline, POLLY_STEP_EXPORT,
                                             POLLY_STEP_EXPORT),
       .sequels = run->sequels,
-      .only = run->opening ? run->opening->loop : NULL,
-      .idle = run->opening ? run->opening->idle : (struct polly_table){0},
+      .opening = run->trial ? run->trial->opening : (struct polly_opening){0},
+
       .sources = run->reporter.sources,
       .quota = polly_quota(flags->model_quota)};
   run->detection = polly_detect(run->host, polly_host_function(run->host),
@@ -165,7 +165,7 @@ static bool work_on_regions(struct run *run) {
   /* Rewriting part of a nest now would keep the later run from all of it. */
   if (pipeline->tentative && run->detection.refusals.count)
     return false;
-  if (!history->count && !run->opening)
+  if (!history->count && !run->trial)
     report_detection(run);
   for (int i = 0; i < pipeline->count; i++)
     show_detection(run, pipeline->steps[i]);

@@ -8,11 +8,10 @@ struct opened {
   LLVMBasicBlockRef rest; /* of its block */
 };
 
-/* A loop whose calls are followed by copies of their bodies. */
-struct opening {
-  LLVMBasicBlockRef loop;
+/* An attempt at a loop with calls. */
+struct trial {
+  struct polly_opening opening;
   POLLY_LIST(struct opened) calls;
-  struct polly_table idle;   /* stores that only pass arguments */
   struct polly_table around; /* the origins of the loops around those */
 };
 
@@ -26,7 +25,7 @@ struct run {
   POLLY_LIST(struct polly_job) jobs;
   polly_sequel_list sequels; /* for the next round */
   int rounds_left;
-  const struct opening *opening; /* if so, only its loop is modelled */
+  const struct trial *trial; /* if so, only its loop is modelled */
 };
 
 /* Run.c and Calls.c. Did the IR change? */
@@ -37,7 +36,7 @@ bool polly_reorders_calls(const struct run *run, const struct polly_job *job);
 
 /* Arguments.c. */
 void polly_pass_arguments(struct run *run, struct opened opened,
-                          struct opening *opening);
+                          struct trial *trial);
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */
 bool polly_generate_code(struct run *run);

@@ -1,18 +1,13 @@
 #include "Message.h"
-#include "polly/Analyses.h"
+#include "../Analysis/Instruction.h"
 #include "polly/Debug.h"
-
-enum { MAX_TITLE_BYTES = 200 };
 
 #define TEXT(...) polly_arena_printf(m->arena, __VA_ARGS__)
 
 const char *polly_function_title(struct polly_arena *arena,
                                  LLVMValueRef function) {
   size_t length = 0;
-  char *title = polly_arena_alloc(arena, MAX_TITLE_BYTES);
-  polly_ir_demangle(LLVMGetValueName2(function, &length), title,
-                    MAX_TITLE_BYTES);
-  return title;
+  return polly_demangled(arena, LLVMGetValueName2(function, &length));
 }
 
 struct polly_message polly_message(struct polly_host *host,

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_VARIABLES = 32, MAX_USERS = 64, MAX_DEPTH = 3, MAX_BYTES = 200 };
+enum { MAX_VARIABLES = 32, MAX_USERS = 64, MAX_DEPTH = 3 };
 
 struct namer {
   struct polly_sources *sources;
@@ -56,7 +56,7 @@ static const char *variable(const struct namer *n, LLVMValueRef value,
 static const char *symbol(const struct namer *n, LLVMValueRef value) {
   size_t length = 0;
   const char *name = LLVMGetValueName2(value, &length);
-  char demangled[MAX_BYTES];
+
   if (!length || !strncmp(name, "indvars", strlen("indvars")) ||
       (LLVMIsAInstruction(value) && !LLVMIsAPHINode(value) &&
        !LLVMIsAAllocaInst(value)))
@@ -64,10 +64,10 @@ static const char *symbol(const struct namer *n, LLVMValueRef value) {
   const char *dot = strchr(name, '.');
   if (dot && LLVMIsAGlobalVariable(value) && dot[1] > '9')
     name = dot + 1;
-  polly_ir_demangle(
-      polly_arena_printf(n->arena, "%.*s", (int)strcspn(name, "."), name),
-      demangled, sizeof demangled);
-  return *demangled ? polly_arena_printf(n->arena, "%s", demangled) : NULL;
+  name = polly_demangled(
+      n->arena,
+      polly_arena_printf(n->arena, "%.*s", (int)strcspn(name, "."), name));
+  return *name ? name : NULL;
 }
 
 static const char *either(const char *a, const char *b) { return a ? a : b; }

@@ -1,4 +1,5 @@
 #include "Place.h"
+#include "../Analysis/Instruction.h"
 #include "polly/Table.h"
 #include <string.h>
 
@@ -17,11 +18,10 @@ LLVMMetadataRef polly_location_of(LLVMValueRef value) {
 /* A branch to a header that has loop metadata is a latch. */
 static LLVMValueRef loop_metadata(LLVMBasicBlockRef header) {
   LLVMValueRef block = LLVMBasicBlockAsValue(header), found = NULL;
-  unsigned kind = LLVMGetMDKindIDInContext(
-      LLVMGetTypeContext(LLVMTypeOf(block)), "llvm.loop", strlen("llvm.loop"));
+
   for (LLVMUseRef use = LLVMGetFirstUse(block); use; use = LLVMGetNextUse(use))
     if (!found && LLVMIsAInstruction(LLVMGetUser(use)))
-      found = LLVMGetMetadata(LLVMGetUser(use), kind);
+      found = polly_loop_metadata(LLVMGetUser(use));
   return found;
 }
 

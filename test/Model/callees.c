@@ -3,6 +3,7 @@
 // DEFINE: %{flags} = -I%S/Inputs -mllvm -inline-threshold=-20000 -g
 // RUN: %compare %s %{flags} -mllvm -polly-codegen-emit-rtc-print 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="{{(pinned|other_target):}}"
+// RUN: %compare %s %{flags} -march=native -ffp-contract=fast
 
 // What gains nothing is left exactly as it was, and nothing is inlined.
 // RUN: %clang -O3 %{flags} -DNO_GAIN -S %s -o %t.plain
@@ -71,6 +72,15 @@ KERNEL void products(int n, const float *a, const float *b, float *c) {
       c[i * n + j] = dot(n, a + i * n, b + j * n);
 }
 
+// With -ffp-contract=fast, the product is fused across the call.
+KERNEL void fused(int n, const float *a, float *c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float product = a[i] * a[j];
+      c[i * n + j] = product + dot(n, a + i * n, a + j * n);
+    }
+}
+
 __attribute__((noinline)) void kept(int n, double *a) {
   for (int i = 0; i < n; i++)
     a[i] *= 3;
@@ -102,6 +112,7 @@ int main(void) {
   TRY(nested(5, 61, D[0], D[0] + 1));
   TRY(*swapped(7, 61, D[0], D[1]) = 9);
   TRY(products(67, F[0], F[1], F[2]));
+  TRY(fused(67, F[0], F[2]));
   TRY(pinned(30, D[0]));
   TRY(other_target(30, D[0]));
 }
