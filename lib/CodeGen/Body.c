@@ -1,6 +1,7 @@
 /* Emits a block: every step, once for each instance of the register tile. */
 #include "Emitter.h"
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 
 struct instance {
   struct polly_emitter *e;
@@ -74,13 +75,17 @@ struct result {
   LLVMValueRef value, mask;
 };
 
-static struct result compute(const struct instance *instance) {
+static struct result result_of(const struct instance *instance) {
   const struct polly_step *step = instance->step;
-  const struct polly_work *work = step->work;
+  return (struct result){instance->values[step->work->value],
+                         mask_for(instance, step->guard, step->work->guard)};
+}
+
+static struct result compute(const struct instance *instance) {
+  const struct polly_work *work = instance->step->work;
   for (int i = 0; i < work->op_count; i++)
     instance->values[i] = work->live[i] ? evaluate(instance, i) : NULL;
-  return (struct result){instance->values[work->value],
-                         mask_for(instance, step->guard, work->guard)};
+  return result_of(instance);
 }
 
 static void store(const struct instance *instance, struct result result) {
@@ -207,6 +212,28 @@ static void emit_step(struct instance instance, struct result *partial) {
   }
 }
 
+static void emit_in_step(struct polly_emitter *e,
+                         const struct polly_step *step) {
+  struct polly_shape shape = e->block->shape;
+  const struct polly_work *work = step->work;
+  int count = shape.copies * shape.vectors;
+  struct instance *all = POLLY_NEW(e->arena, struct instance, count);
+  for (int n = 0; n < count; n++)
+    all[n] = (struct instance){
+        e,
+        step,
+        {n % shape.copies, n / shape.copies * shape.lanes, shape.lanes, 0},
+        POLLY_NEW(e->arena, LLVMValueRef, work->op_count)};
+  int lag = polly_lag_of(step), slack = abs(lag) * (shape.copies - 1);
+  for (int first = 0; first < count; first += shape.copies)
+    for (int time = -slack; time < work->op_count + slack; time++)
+      for (int n = first, i = time; n < first + shape.copies; n++, i -= lag)
+        if (i >= 0 && i < work->op_count && work->live[i])
+          all[n].values[i] = evaluate(&all[n], i);
+  for (int n = 0; n < count; n++)
+    store(&all[n], result_of(&all[n]));
+}
+
 static bool emit_as_row_sum(struct polly_emitter *e) {
   struct instance instance = {e, e->block->steps.at, POLLY_ORIGIN, NULL};
   int old;
@@ -237,7 +264,10 @@ static void emit_copies(struct polly_emitter *e,
 
 void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block) {
   e->block = block;
-  if (!emit_as_row_sum(e))
+  if (polly_goes_in_step(e))
+    for (int s = 0; s < block->steps.count; s++)
+      emit_in_step(e, &block->steps.at[s]);
+  else if (!emit_as_row_sum(e))
     emit_copies(e, block);
   polly_memory_flush(e);
   polly_forget_all(e);

@@ -339,6 +339,11 @@ LLVMValueRef polly_emit_operation(struct polly_emitter *e,
  * operation `old` reads. NULL if the block is not of that form. */
 LLVMValueRef polly_emit_row_sum(struct polly_emitter *e, int *old);
 
+/* Pace.c: should the block's copies take each operation together? */
+bool polly_goes_in_step(const struct polly_emitter *e);
+/* If so, by how many operations each stays behind the one before. */
+int polly_lag_of(const struct polly_step *step);
+
 /* Body.c */
 void polly_emit_block(struct polly_emitter *e, const struct polly_ast *block);
 

@@ -13,7 +13,7 @@ int polly_transpose_count(const struct polly_emitter *e,
   struct polly_type type = cell->reference->type;
   int count = shape.copies < shape.lanes ? shape.copies : shape.lanes;
   long lane_step = polly_cell_step(cell, POLLY_LANE);
-  bool suits = count > 1 && !(count & (count - 1)) &&
+  bool suits = !cell->is_irregular && count > 1 && !(count & (count - 1)) &&
                shape.copies % count == 0 &&
                (!cell->guard || polly_can_mask(e->target, type.bits)) &&
                type.bits == 8 * type.bytes &&

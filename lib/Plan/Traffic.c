@@ -11,6 +11,9 @@ static const double L2_RATE = 64, MEMORY_RATE = 14;
 /* A prefetcher follows so many rows, and needs so many bytes to find each. */
 static const double STREAMS = 32, RAMP_BYTES = 256;
 
+/* Rows are often a power of two apart, and then share few of the sets of L2. */
+static const double ROW_BYTES = 1024;
+
 struct region {
   double rows, run; /* run is in bytes */
 };
@@ -94,6 +97,9 @@ static double volume(const struct cache *cache,
         continue;
       struct region region = touched(leaf, level, reference, cache->line);
       double own = region.rows * (region.run + cache->line);
+
+      if (!in_all && cache->is_last && region.rows > STREAMS)
+        own = fmax(own, region.rows * ROW_BYTES);
       if (in_all && leaf->path->leaf->piece->is_border)
         continue;
       if (in_all)

@@ -52,6 +52,13 @@ KERNEL void stretch(int height, int n, const uint8_t *in, uint8_t *out) {
                         in[(n - x) / 2] + in[5 * x % 16];
 }
 
+// Along the lanes it is a remainder, and along the copies a plain step.
+KERNEL void unpack(int n, const float (*in)[8][64], float *out) {
+  for (int b = 0; b < n; b++)
+    _Pragma("nounroll") for (int i = 0; i < 64; i++) out[b * 64 + i] =
+        in[i / 8][i % 8][b] / (float)(i + 1);
+}
+
 // The table is a copy that ends where a page does.
 #define AT_END(kernel, array, apart)                                           \
   TRY(size = ((cells - 1) * (apart) + 2) * sizeof **array,                     \
@@ -71,6 +78,7 @@ int main(void) {
     size_t size;
     TRY(rows(HEIGHT, n, TAPS, N[0], F[0], F[1]));
     TRY(stretch(HEIGHT, n, B[0], B[1]));
+    TRY(unpack(n / 3, (void *)F[0], F[1]));
     AT_END(floats, F, 1);
     AT_END(doubles, D, 1);
     AT_END(pairs, N, 2);
