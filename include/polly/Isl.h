@@ -51,6 +51,10 @@ void polly_release_set(void *object);
 void polly_release_space(void *object);
 void polly_release_union_map(void *object);
 
+/* With all that lies between two of its points, which differ only in the
+ * dimensions whose bits are in `along`. */
+__isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along);
+
 /* Is `value` an integer that fits a long? If so, stores it. */
 bool polly_val_to_long(__isl_take isl_val *value, long *result);
 

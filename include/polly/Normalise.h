@@ -14,7 +14,11 @@ int polly_normalise_reload(struct polly_scop *scop, unsigned long quota);
 int polly_normalise_home(struct polly_scop *scop, unsigned long quota);
 
 /* Removes statements, operations and arrays that have no effect
- * (polly-simplify, polly-dce). */
+ * (polly-simplify). */
 int polly_normalise_simplify(struct polly_scop *scop, unsigned long quota);
+
+/* Drops the iterations whose write is overwritten before it is read
+ * (polly-dce). */
+int polly_drop_dead_writes(struct polly_scop *scop, unsigned long quota);
 
 #endif

@@ -44,6 +44,9 @@ polly_poly polly_poly_divide_by(polly_poly p, int64_t divisor);
  * multiplies a varying variable by another variable. */
 polly_poly polly_poly_divide(polly_poly *p, polly_poly divisor);
 
+/* The same, or NULL if there is a remainder. */
+polly_poly polly_poly_divide_exactly(polly_poly p, polly_poly divisor);
+
 /* The monomials with, and those without, a varying variable. */
 polly_poly polly_poly_varying_part(polly_poly p);
 polly_poly polly_poly_fixed_part(polly_poly p);
@@ -64,6 +67,11 @@ bool polly_poly_is_fixed(polly_poly p);
 bool polly_poly_is_linear(polly_poly p);
 /* Is every varying variable multiplied by a number alone? */
 bool polly_poly_is_affine(polly_poly p);
+
+/* Has it several monomials besides a constant? */
+static inline bool polly_poly_is_sum(polly_poly p) {
+  return p->count > 1 && p->at[1].degree;
+}
 
 static inline bool polly_monomial_varies(const struct polly_monomial *m) {
   return m->degree > 0 && m->variables[0] < 0;

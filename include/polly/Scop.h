@@ -209,6 +209,12 @@ struct polly_scop {
   bool fears_overlap;
 };
 
+/* Is `array` the `alive` of a loop that ends early? */
+bool polly_is_exit_flag(const struct polly_scop *scop, int array);
+
+/* Must it run even if what it writes is never read? */
+bool polly_has_effect(const struct polly_statement *statement);
+
 /* How many loops enclose both statements? */
 int polly_shared_depth(const struct polly_statement *a,
                        const struct polly_statement *b);

@@ -1,4 +1,3 @@
-/* From polynomials to isl and back. */
 #include "Model.h"
 #include <isl/id.h>
 #include <isl/ilp.h>

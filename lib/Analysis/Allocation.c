@@ -5,8 +5,6 @@
 
 enum { MAX_POINTERS = 512 };
 
-typedef POLLY_LIST(LLVMValueRef) value_list;
-
 bool polly_is_work_array(struct model *m, LLVMValueRef pointer) {
   pointer = polly_invariant(m, polly_root(m->layout, pointer).pointer);
   return pointer && polly_is_inside(m, pointer) &&

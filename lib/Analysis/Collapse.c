@@ -116,7 +116,7 @@ static bool is_own_test(const struct pair *p, LLVMValueRef branch) {
  * addresses and in the two loops' own tests. */
 static bool only_addresses(struct pair *p, LLVMValueRef value) {
   struct model *m = p->m;
-  POLLY_LIST(LLVMValueRef) todo = {0};
+  value_list todo = {0};
   POLLY_PUSH(m->arena, todo, value);
   while (todo.count) {
     value = todo.at[--todo.count];

@@ -1,7 +1,7 @@
 /* Trying to model a function's loops, the outermost and longest runs first. */
 #include "Allowed.h"
 #include "Model.h"
-#include "Unrolled.h"
+
 #include <limits.h>
 #include <string.h>
 

@@ -124,13 +124,6 @@ static __isl_give isl_set *iterations(struct model *m, struct nest *nest,
   return isl_set_coalesce(isl_set_subtract(all, after(m, ends, depth)));
 }
 
-struct loop *polly_edge_loop(const struct edge *edge) {
-  struct loop *loop = edge->from->loop;
-  while (!polly_loop_has(loop, edge->to))
-    loop = loop->parent;
-  return loop;
-}
-
 struct reach polly_passage(struct model *m, const struct edge *edge) {
   if (edge->from->index < m->start->begin)
     return (struct reach){m->universe, false};

@@ -60,6 +60,9 @@ bool polly_bounds_loop(const struct graph *graph, LLVMValueRef value,
 /* Is it LLVM's copy of a loop for the case that another runs zero times? */
 bool polly_is_leftover(const struct graph *graph, const struct loop *loop);
 
+/* SingleLoop.c. Is an innermost loop as promising as a nest? */
+bool polly_seems_unrolled(struct polly_host *host, LLVMBasicBlockRef header);
+
 /* Reloads.c. Does an innermost loop load a size or pointer in each iteration?
  */
 bool polly_reloads(const struct graph *graph, const struct loop *loop);
@@ -69,6 +72,19 @@ bool polly_gains_alone(const struct graph *graph, const struct loop *loop);
 static inline bool polly_loop_has(const struct loop *loop,
                                   const struct block *block) {
   return loop->begin <= block->index && block->index < loop->end;
+}
+
+/* The innermost loop that is or lies around `loop`, and has `block`. */
+static inline struct loop *polly_common_loop(struct loop *loop,
+                                             const struct block *block) {
+  while (!polly_loop_has(loop, block))
+    loop = loop->parent;
+  return loop;
+}
+
+/* The loop that an edge stays in. */
+static inline struct loop *polly_edge_loop(const struct edge *edge) {
+  return polly_common_loop(edge->from->loop, edge->to);
 }
 
 static inline bool polly_is_header(const struct block *block) {

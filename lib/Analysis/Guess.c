@@ -16,9 +16,7 @@ struct sighting {
 typedef POLLY_LIST(struct sighting) sighting_list;
 
 static polly_poly without(struct model *m, polly_poly p, int variable) {
-  polly_poly quotient =
-      polly_poly_divide(&p, polly_poly_variable(m->arena, variable));
-  return quotient && !p->count ? quotient : NULL;
+  return polly_poly_divide_exactly(p, polly_poly_variable(m->arena, variable));
 }
 
 static bool is_multiple(struct model *m, polly_poly step, polly_poly unit,
@@ -169,7 +167,6 @@ static void look_at_store(struct model *m, const struct term *stored) {
 
 /* As in (height - kernel) / stride + 1. */
 static bool divides_a_bound(struct model *m, int factor) {
-
   LLVMValueRef value = m->origin->values.at[factor];
   for (LLVMUseRef use = LLVMIsAConstant(value) ? NULL : LLVMGetFirstUse(value);
        use; use = LLVMGetNextUse(use)) {

@@ -8,7 +8,7 @@ enum { MAX_HAZARDS = 1024 };
 /* Marks what `value` is computed from, but not the addresses of mere data. */
 static void mark_sources(struct model *m, struct polly_table *marked,
                          LLVMValueRef value) {
-  POLLY_LIST(LLVMValueRef) todo = {0};
+  value_list todo = {0};
   POLLY_PUSH(m->arena, todo, value);
   while (todo.count) {
     value = todo.at[--todo.count];
@@ -122,13 +122,6 @@ static polly_hazard_list hazards_to(struct model *m,
   return list;
 }
 
-static struct loop *outermost(struct model *m, const struct block *block) {
-  struct loop *loop = block->loop;
-  while (polly_depth(m, loop) > 1)
-    loop = loop->parent;
-  return loop;
-}
-
 /* A load or division must run once; a length is taken in every iteration. */
 static void assign_hazards(struct model *m, struct polly_premise *premise,
                            polly_hazard_list all) {
@@ -136,7 +129,7 @@ static void assign_hazards(struct model *m, struct polly_premise *premise,
   if (!polly_is_inside(m, sure))
     return;
   const struct block *block = polly_block_of(m->graph, sure);
-  const struct nest *nest = polly_nest(m, outermost(m, block));
+  const struct nest *nest = polly_nest(m, polly_loop_at(m, block, 1));
   for (int i = 0; i < all.count; i++) {
     const struct access *write = m->written.at[all.at[i]->store].access;
     bool earlier =

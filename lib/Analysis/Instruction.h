@@ -12,6 +12,8 @@
   for (LLVMValueRef name = LLVMGetFirstInstruction(block);                     \
        LLVMIsAPHINode(name); (name) = LLVMGetNextInstruction(name))
 
+typedef POLLY_LIST(LLVMValueRef) value_list;
+
 /* A scalar integer of at most 64 bits. */
 bool polly_is_integer(LLVMValueRef value);
 bool polly_is_pointer(LLVMValueRef value);

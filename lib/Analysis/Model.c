@@ -171,6 +171,13 @@ const char *polly_unique_name(struct model *m, const char *prefix,
   return name;
 }
 
+int polly_add_array(struct model *m, struct polly_array array,
+                    LLVMValueRef named_after) {
+  array.name =
+      polly_unique_name(m, "MemRef", named_after, m->scop->arrays.count);
+  return POLLY_PUSH(m->arena, m->scop->arrays, array);
+}
+
 static int count_dimensions(struct model *m) {
   int most = 0;
   for (int i = 0; i < m->blocks.count; i++) {

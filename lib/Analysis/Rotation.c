@@ -84,7 +84,7 @@ static LLVMValueRef seat_of(const struct rotation *r, LLVMValueRef value) {
 /* The seat whose pointer moves into `seat` during an iteration. */
 static LLVMValueRef supplier(const struct rotation *r, LLVMValueRef seat) {
   if (LLVMIsAPHINode(seat))
-    return seat_of(r, polly_incoming(seat, r->nest->back->from->ref));
+    return seat_of(r, polly_next_of(r->nest, seat));
   LLVMValueRef store;
   if (!last_store(r, seat, INT32_MAX, &store) || !store)
     return NULL;
@@ -93,9 +93,7 @@ static LLVMValueRef supplier(const struct rotation *r, LLVMValueRef seat) {
 
 static LLVMValueRef first_occupant(const struct rotation *r,
                                    LLVMValueRef seat) {
-  return LLVMIsAPHINode(seat)
-             ? polly_incoming(seat, r->nest->entering->from->ref)
-             : seat;
+  return LLVMIsAPHINode(seat) ? polly_start_of(r->nest, seat) : seat;
 }
 
 static struct term initial_term(const struct rotation *r, LLVMValueRef seat) {
@@ -155,7 +153,7 @@ static LLVMValueRef evaluate(struct model *m, LLVMValueRef value,
 
 struct term polly_cycling_term(struct model *m, LLVMValueRef phi) {
   struct rotation r = {m, polly_nest(m, polly_block_of(m->graph, phi)->loop)};
-  LLVMValueRef next = polly_incoming(phi, r.nest->back->from->ref);
+  LLVMValueRef next = polly_next_of(r.nest, phi);
   LLVMValueRef states[MAX_SEATS] = {
       LLVMIsAConstantInt(first_occupant(&r, phi))};
   for (int k = 1; k < MAX_SEATS && states[k - 1]; k++)
@@ -171,9 +169,9 @@ static bool is_computable(const struct rotation *r, LLVMValueRef seat) {
 }
 
 struct term polly_rotating_term(struct model *m, LLVMValueRef value) {
-  struct loop *loop = polly_block_of(m->graph, value)->loop;
-  while (!LLVMIsAPHINode(value) && polly_depth(m, loop) > 1)
-    loop = loop->parent;
+  const struct block *block = polly_block_of(m->graph, value);
+  struct loop *loop =
+      LLVMIsAPHINode(value) ? block->loop : polly_loop_at(m, block, 1);
   struct rotation r = {m, polly_nest(m, loop)};
   LLVMValueRef seats[MAX_SEATS] = {r.nest ? seat_of(&r, value) : NULL};
   for (int k = 1; k < MAX_SEATS && seats[k - 1]; k++) {

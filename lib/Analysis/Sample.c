@@ -35,14 +35,6 @@ static int position_of(struct model *m, isl_point *point, int variable) {
   return position;
 }
 
-static bool has_variable(polly_poly p, int variable) {
-  for (int i = 0; i < p->count; i++)
-    for (int j = 0; j < p->at[i].degree; j++)
-      if (p->at[i].variables[j] == variable)
-        return true;
-  return false;
-}
-
 bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
                     polly_poly stride, double *value) {
   bool is_anchored = false;
@@ -55,7 +47,8 @@ bool polly_evaluate(struct model *m, isl_point *point, polly_poly p,
       int variable = p->at[i].variables[j];
       int position =
           variable < 0 ? -variable - 1 : position_of(m, point, variable);
-      long factor = has_variable(stride, variable) ? SMALL_SIZE : 0;
+      long factor =
+          polly_poly_coefficient(stride, variable)->count ? SMALL_SIZE : 0;
       if (variable < -m->dimensions ||
           (position >= 0 &&
            !polly_val_to_long(

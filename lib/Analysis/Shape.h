@@ -33,6 +33,18 @@ struct location {
   polly_poly offset;
 };
 
+/* Access.c. Is each choice of `address` linear, or that of a triangle? */
+bool polly_is_regular(struct model *m, const struct term *address);
+
+/* Arrays.c. */
+
+bool polly_add_arrays(struct model *m);
+
+/* Pieces.c. */
+bool polly_add_pieces(struct model *m, const struct reference *r, int rank,
+                      int array);
+void polly_merge_pieces(struct model *m, struct access *access);
+
 /* Table.c. */
 int polly_count_locations(const struct term *address);
 struct location polly_location(const struct term *address, int i);
@@ -58,6 +70,23 @@ bool polly_find_packed_rows(struct model *m, struct group *group,
  * of their products. The check sees to it that written cells are distinct. */
 bool polly_find_shape(struct model *m, struct group *group);
 
+struct shaper {
+  struct model *m;
+  struct group *group;
+  polly_poly *rest; /* of each reference's offset */
+};
+
+polly_poly *polly_new_subscripts(const struct shaper *s);
+bool polly_add_dimension(struct shaper *s, polly_poly stride,
+                         const polly_poly *subscripts);
+bool polly_add_scaled_dimension(struct shaper *s, polly_poly stride,
+                                polly_poly *subscripts, int64_t factor);
+
+/* Strides.c. */
+bool polly_add_constant_dimensions(struct shaper *s);
+
+/* Columns.c. */
+bool polly_settle_columns(struct model *m, struct group *group);
 bool polly_refuse_shapes(struct model *m, const struct group *group,
                          const struct reference *r);
 

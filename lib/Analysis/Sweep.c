@@ -3,18 +3,13 @@
  * that it covers, so that its subscripts stay within their rows. */
 #include "Shape.h"
 
-static polly_poly whole_quotient(polly_poly p, polly_poly divisor) {
-  polly_poly quotient = polly_poly_divide(&p, divisor);
-  return quotient && !p->count ? quotient : NULL;
-}
-
 /* A size that is given as one number is taken to be that of whole rows. */
 polly_poly polly_in_whole_rows(struct model *m, const struct group *like,
                                polly_poly bytes) {
   if (!like || !like->rank || like->rows.levels ||
       !polly_poly_degree(like->strides[0]) || !polly_poly_is_fixed(bytes) ||
       bytes->count != 1 || polly_poly_degree(bytes) != 1 ||
-      whole_quotient(bytes, like->strides[0]))
+      polly_poly_divide_exactly(bytes, like->strides[0]))
     return bytes;
   for (int i = 0; i < like->references.count; i++)
     if (polly_involves(m, like->references.at[i].domain, bytes))
@@ -29,8 +24,8 @@ static int outermost_covered(const struct group *like, polly_poly bytes,
   int outermost = like->rank;
   polly_poly inner = element;
   for (int k = like->rank - 1; k >= like->rows.levels; k--) {
-    if (!whole_quotient(like->strides[k], inner) ||
-        !whole_quotient(bytes, like->strides[k]))
+    if (!polly_poly_divide_exactly(like->strides[k], inner) ||
+        !polly_poly_divide_exactly(bytes, like->strides[k]))
       break;
     outermost = k;
     inner = like->strides[k];
@@ -67,12 +62,12 @@ bool polly_plan_sweep(struct model *m, struct sweep *sweep,
     polly_poly stride = like->strides[k];
     if (!polly_meet(m, polly_need_range(m, stride, 0, INT64_MAX), around,
                     user) ||
-        !add_loop(m, sweep, whole_quotient(bytes, stride),
-                  whole_quotient(stride, element)))
+        !add_loop(m, sweep, polly_poly_divide_exactly(bytes, stride),
+                  polly_poly_divide_exactly(stride, element)))
       return false;
     bytes = stride;
   }
-  return add_loop(m, sweep, whole_quotient(bytes, element),
+  return add_loop(m, sweep, polly_poly_divide_exactly(bytes, element),
                   polly_poly_constant(m->arena, 1));
 }
 

@@ -109,18 +109,6 @@ __isl_give isl_map *polly_map_to(struct model *m, isl_set *domain,
   return map;
 }
 
-/* With all that lies between two of its points in the last dimension. */
-static __isl_give isl_set *filled(__isl_take isl_set *set) {
-  int last = isl_set_dim(set, isl_dim_set) - 1;
-  isl_map *up =
-      isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
-  for (int k = 0; k < last; k++)
-    up = isl_map_equate(up, isl_dim_in, k, isl_dim_out, k);
-  up = isl_map_order_le(up, isl_dim_in, last, isl_dim_out, last);
-  isl_set *above = isl_set_apply(isl_set_copy(set), isl_map_copy(up));
-  return isl_set_intersect(above, isl_set_apply(set, isl_map_reverse(up)));
-}
-
 bool polly_is_box(__isl_keep isl_set *set, bool without_gaps) {
   int count = isl_set_dim(set, isl_dim_set);
   isl_set *box = NULL;
@@ -128,7 +116,7 @@ bool polly_is_box(__isl_keep isl_set *set, bool without_gaps) {
     isl_set *side = isl_set_project_out(isl_set_copy(set), isl_dim_set, k + 1,
                                         count - k - 1);
     side = isl_set_project_out(side, isl_dim_set, 0, k);
-    side = without_gaps || k < count - 1 ? filled(side) : side;
+    side = without_gaps || k < count - 1 ? polly_set_fill(side, 1) : side;
     side = isl_set_coalesce(side);
     box = k ? isl_set_flat_product(box, side) : side;
   }
@@ -204,8 +192,10 @@ static bool exists(struct model *m, const struct access *load,
       return isl_set_is_empty(POLLY_KEEP(
                  m->arena, isl_set_subtract(wanted, sure))) == isl_bool_true;
   wanted = isl_set_intersect_params(wanted, isl_set_copy(m->context));
-  return isl_set_is_empty(
-             POLLY_KEEP(m->arena, isl_set_subtract(wanted, filled(sure)))) ==
+  return isl_set_is_empty(POLLY_KEEP(
+             m->arena,
+             isl_set_subtract(wanted,
+                              polly_set_fill(sure, 1U << at.path.levels)))) ==
          isl_bool_true;
 }
 

@@ -28,9 +28,7 @@ static __isl_give isl_map *row_written(struct model *m,
 /* From the instances of `a` to the earlier ones of `b`. */
 static __isl_give isl_map *earlier(struct model *m, const struct access *a,
                                    const struct access *b) {
-  const struct loop *shared = a->block->loop;
-  while (!polly_loop_has(shared, b->block))
-    shared = shared->parent;
+  const struct loop *shared = polly_common_loop(a->block->loop, b->block);
   isl_space *space = isl_space_map_from_set(isl_space_copy(m->space));
   int depth = polly_depth(m, shared);
   bool precedes = polly_fact(m, b->instruction)->position <
@@ -69,10 +67,7 @@ static isl_map *find_prior(struct model *m, store_list stores) {
 static const struct loop *driver_of(struct model *m,
                                     const struct store *store) {
   int depth = polly_poly_depth(m, store->subscripts[0]);
-  const struct loop *loop = store->access->block->loop;
-  while (polly_depth(m, loop) > depth)
-    loop = loop->parent;
-  return depth ? loop : NULL;
+  return depth ? polly_loop_at(m, store->access->block, depth) : NULL;
 }
 
 static bool descends(struct model *m, store_list turn) {

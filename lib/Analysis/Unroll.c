@@ -44,10 +44,8 @@ static int move_array(const struct step *step, int index) {
   struct polly_array array = m->scop->arrays.at[index];
   if (array.kind != POLLY_ARRAY_TEMPORARY || array.rank < step->depth)
     return index;
-  if (!step->arrays[index]) {
-    array.name = polly_unique_name(m, "MemRef", NULL, m->scop->arrays.count);
-    step->arrays[index] = POLLY_PUSH(m->arena, m->scop->arrays, array);
-  }
+  if (!step->arrays[index])
+    step->arrays[index] = polly_add_array(m, array, NULL);
   return step->arrays[index];
 }
 

@@ -125,12 +125,11 @@ struct variable *polly_snapshot(struct model *m, LLVMValueRef value) {
 int polly_temporary(struct model *m, struct variable *variable) {
   if (variable->array == POLLY_NONE) {
     struct polly_array array = {
-        .name = polly_unique_name(m, "MemRef", variable->members.at[0],
-                                  m->scop->arrays.count),
+
         .kind = POLLY_ARRAY_TEMPORARY,
         .base = POLLY_NONE,
         .rank = POLLY_MAX_DEPTH};
-    variable->array = POLLY_PUSH(m->arena, m->scop->arrays, array);
+    variable->array = polly_add_array(m, array, variable->members.at[0]);
     POLLY_PUSH(m->arena, m->variables, variable);
   }
   return variable->array;
@@ -221,8 +220,6 @@ static void add_assignments(struct model *m, struct variable *variable) {
                                        value_on(m, member, edge), edge});
   }
 }
-
-typedef POLLY_LIST(LLVMValueRef) value_list;
 
 static void collect_phis(struct model *m, const struct block *block,
                          value_list *phis) {

@@ -64,6 +64,9 @@ struct task {
 /* Statement.c. */
 bool polly_add_statement(struct model *m, struct task task);
 
+/* Results.c. */
+bool polly_add_results(struct model *m);
+
 /* One statement under construction. */
 struct builder {
   struct model *m;

@@ -5,8 +5,6 @@
 #include "Run.h"
 #include <string.h>
 
-typedef POLLY_LIST(LLVMValueRef) value_list;
-
 struct passing {
   struct polly_host *host;
   LLVMTargetDataRef layout;

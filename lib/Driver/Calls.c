@@ -11,8 +11,6 @@ enum { MAX_TRIALS = 4, MAX_INSTRUCTIONS = 3000, MAX_NESTING = 3 };
 /* A deeper callee has loops enough of its own to reorder. */
 enum { MAX_CALLEE_DEPTH = 4 };
 
-typedef POLLY_LIST(LLVMValueRef) call_list;
-
 /* What some calls lead to. */
 struct contents {
   bool is_opaque;
@@ -22,7 +20,7 @@ struct contents {
 
 struct candidate {
   LLVMBasicBlockRef header;
-  call_list calls;
+  value_list calls;
   struct contents contents;
 };
 typedef POLLY_LIST(struct candidate *) candidate_list;
@@ -163,7 +161,7 @@ static void open_call(struct run *run, struct trial *trial, LLVMValueRef call) {
   polly_table_put(run->arena, &trial->opening.calls, opened.rest, call);
   if (polly_is_opened(call))
     polly_pass_arguments(run, opened, trial);
-  call_list inner = {0};
+  value_list inner = {0};
   while (polly_is_opened(call) &&
          (block = LLVMGetNextBasicBlock(block)) != opened.rest)
     POLLY_EACH_INSTRUCTION(at, block) {

@@ -1,6 +1,6 @@
 /* Taking one region through the steps of a pipeline. */
 #include "Driver.h"
-#include "polly/DeadWrites.h"
+
 #include "polly/Normalise.h"
 #include <stdlib.h>
 

@@ -216,11 +216,9 @@ bool polly_piece_carries(struct polly_group group, int piece, int counter) {
 static bool is_glue(struct polly_group group, const struct polly_edge *edge) {
   const struct polly_planner *planner = group.graph->planner;
   const struct polly_array *array = &planner->scop->arrays.at[edge->array];
-  for (int l = 0; l < planner->scop->loops.count; l++)
-    if (planner->scop->loops.at[l].ends_early &&
-        planner->scop->loops.at[l].alive == edge->array &&
-        array->rank > group.level)
-      return true;
+  if (array->rank > group.level &&
+      polly_is_exit_flag(planner->scop, edge->array))
+    return true;
   return array->kind == POLLY_ARRAY_TEMPORARY &&
          array->rank - group.level >
              (planner->target->may_allocate

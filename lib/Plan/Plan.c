@@ -61,12 +61,10 @@ everything(const struct polly_planner *planner,
 
 /* Only flags in registers are tested, and a loop's bound may be far away. */
 static bool would_run_on(const struct polly_plan *plan) {
-  for (int l = 0; l < plan->scop->loops.count; l++)
-    for (int s = 0;
-         plan->scop->loops.at[l].ends_early && s < plan->storage.count; s++)
-      if (plan->storage.at[s]->array == plan->scop->loops.at[l].alive &&
-          plan->storage.at[s]->bytes)
-        return true;
+  for (int s = 0; s < plan->storage.count; s++)
+    if (plan->storage.at[s]->bytes &&
+        polly_is_exit_flag(plan->scop, plan->storage.at[s]->array))
+      return true;
   return false;
 }
 

@@ -47,3 +47,15 @@ bool polly_val_to_long(__isl_take isl_val *value, long *result) {
   isl_val_free(value);
   return fits;
 }
+
+__isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along) {
+  isl_map *up =
+      isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
+  for (int k = 0; k < isl_set_dim(set, isl_dim_set); k++)
+    up = along >> k & 1 ? isl_map_order_le(up, isl_dim_in, k, isl_dim_out, k)
+                        : isl_map_equate(up, isl_dim_in, k, isl_dim_out, k);
+  isl_set *above = isl_set_apply(isl_set_copy(set), isl_map_copy(up));
+  isl_set *below = isl_set_apply(set, isl_map_reverse(up));
+  return isl_set_coalesce(
+      isl_set_intersect(isl_set_coalesce(above), isl_set_coalesce(below)));
+}

@@ -291,3 +291,8 @@ bool polly_poly_is_affine(polly_poly p) {
       return false;
   return p;
 }
+
+polly_poly polly_poly_divide_exactly(polly_poly p, polly_poly divisor) {
+  polly_poly quotient = polly_poly_divide(&p, divisor);
+  return quotient && !p->count ? quotient : NULL;
+}

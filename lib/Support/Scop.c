@@ -1,5 +1,19 @@
 #include "polly/Scop.h"
 
+bool polly_is_exit_flag(const struct polly_scop *scop, int array) {
+  for (int i = 0; i < scop->loops.count; i++)
+    if (scop->loops.at[i].ends_early && scop->loops.at[i].alive == array)
+      return true;
+  return false;
+}
+
+bool polly_has_effect(const struct polly_statement *s) {
+  for (int i = 0; i < s->ops.count; i++)
+    if (s->ops.at[i].sets_errno)
+      return true;
+  return s->pinned;
+}
+
 int polly_shared_depth(const struct polly_statement *a,
                        const struct polly_statement *b) {
   int depth = 0;

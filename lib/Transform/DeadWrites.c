@@ -1,5 +1,6 @@
 /* Dropping the iterations whose write is overwritten before it is read. */
-#include "polly/DeadWrites.h"
+#include "Flow.h"
+#include "polly/Normalise.h"
 
 /* Removing an instance removes its reads, so others may follow. */
 enum { MAX_ROUNDS = 4 };
@@ -37,13 +38,6 @@ static isl_map *unread_between(const struct polly_scop *scop, int writer,
   return pairs;
 }
 
-static bool must_run(const struct polly_statement *statement) {
-  bool sets_errno = false;
-  for (int i = 0; i < statement->ops.count; i++)
-    sets_errno |= statement->ops.at[i].sets_errno;
-  return sets_errno || statement->pinned;
-}
-
 static isl_set *live_instances(const struct polly_scop *scop, int writer) {
   const struct polly_statement *own = &scop->statements.at[writer];
   isl_set *live = isl_set_copy(own->domain);
@@ -63,7 +57,7 @@ static isl_set *live_instances(const struct polly_scop *scop, int writer) {
  * more from its shape than we would from the dropped work. */
 static bool narrow(struct polly_scop *scop, int index) {
   struct polly_statement *statement = &scop->statements.at[index];
-  if (must_run(statement))
+  if (polly_has_effect(statement))
     return false;
   isl_set *live = POLLY_KEEP(scop->arena, live_instances(scop, index));
   if (isl_set_is_subset(statement->domain, live) != isl_bool_false ||
@@ -71,14 +65,6 @@ static bool narrow(struct polly_scop *scop, int index) {
     return false;
   statement->domain = live;
   return true;
-}
-
-static void drop_empty_statements(struct polly_scop *scop) {
-  int kept = 0;
-  for (int i = 0; i < scop->statements.count; i++)
-    if (isl_set_plain_is_empty(scop->statements.at[i].domain) != isl_bool_true)
-      scop->statements.at[kept++] = scop->statements.at[i];
-  scop->statements.count = kept;
 }
 
 /* Each change stands by itself, so those made before the quota ends stay. */
@@ -93,6 +79,10 @@ int polly_drop_dead_writes(struct polly_scop *scop, unsigned long quota) {
       changes += narrow(scop, i);
   }
   polly_quota_end(ctx);
-  drop_empty_statements(scop);
+  bool *runs = POLLY_NEW(scop->arena, bool, scop->statements.count);
+  for (int i = 0; i < scop->statements.count; i++)
+    runs[i] =
+        isl_set_plain_is_empty(scop->statements.at[i].domain) != isl_bool_true;
+  polly_keep_statements(scop, runs);
   return changes;
 }

@@ -39,6 +39,9 @@ int polly_append_operation(struct polly_arena *arena,
 int polly_prune_operations(struct polly_scop *scop,
                            struct polly_statement *statement);
 
+/* Returns how many are gone. */
+int polly_keep_statements(struct polly_scop *scop, const bool *kept);
+
 /* Removes the statements that only write temporaries that are never used. */
 int polly_remove_dead_statements(struct polly_scop *scop);
 

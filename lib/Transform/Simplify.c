@@ -47,14 +47,7 @@ int polly_prune_operations(struct polly_scop *scop, struct polly_statement *s) {
   return old.ops.count - s->ops.count;
 }
 
-static bool has_effect(const struct polly_statement *s) {
-  for (int i = 0; i < s->ops.count; i++)
-    if (s->ops.at[i].sets_errno)
-      return true;
-  return s->pinned;
-}
-
-static int keep_only(struct polly_scop *scop, const bool *kept) {
+int polly_keep_statements(struct polly_scop *scop, const bool *kept) {
   int before = scop->statements.count;
   scop->statements.count = 0;
   for (int i = 0; i < before; i++)
@@ -72,20 +65,20 @@ int polly_remove_dead_statements(struct polly_scop *scop) {
       const struct polly_statement *s = &scop->statements.at[i];
       if (live[i] ||
           (scop->arrays.at[s->write.array].kind == POLLY_ARRAY_TEMPORARY &&
-           !read[s->write.array] && !has_effect(s)))
+           !read[s->write.array] && !polly_has_effect(s)))
         continue;
       changed = live[i] = true;
       for (int j = 0; j < s->reads.count; j++)
         read[s->reads.at[j].array] = true;
     }
   }
-  return keep_only(scop, live);
+  return polly_keep_statements(scop, live);
 }
 
 static bool copies_itself(const struct polly_scop *scop,
                           const struct polly_statement *s) {
   const struct polly_op *value = &s->ops.at[s->value];
-  if (value->opcode != POLLY_OP_LOAD || has_effect(s) ||
+  if (value->opcode != POLLY_OP_LOAD || polly_has_effect(s) ||
       s->reads.at[value->access].array != s->write.array)
     return false;
   isl_map *read = polly_access_relation(scop, s, &s->reads.at[value->access]);
@@ -107,7 +100,7 @@ int polly_normalise_simplify(struct polly_scop *scop, unsigned long quota) {
     useful[i] = !copies_itself(scop, s);
   }
   polly_quota_end(ctx);
-  changes += keep_only(scop, useful);
+  changes += polly_keep_statements(scop, useful);
   changes += polly_remove_dead_statements(scop);
   return changes + polly_scop_drop_unused_arrays(scop);
 }

@@ -55,19 +55,12 @@ static isl_set *existing_cells(const struct unguarder *u, int index) {
   if (u->existing[index])
     return u->existing[index];
   const struct polly_array *array = &u->scop->arrays.at[index];
-  isl_set *sure = surely_accessed(u->scop, index);
-  isl_map *later =
-      isl_map_universe(isl_space_map_from_set(isl_set_get_space(sure)));
-  for (int k = 0; k < array->rank; k++)
-    later = k < array->rows.levels || array->strides[k].origin != POLLY_NONE
-                ? isl_map_equate(later, isl_dim_in, k, isl_dim_out, k)
-                : isl_map_order_le(later, isl_dim_in, k, isl_dim_out, k);
-  isl_set *above = isl_set_apply(isl_set_copy(sure), isl_map_copy(later));
-  isl_set *below = isl_set_apply(sure, isl_map_reverse(later));
+  unsigned along = 0;
+  for (int k = array->rows.levels; k < array->rank; k++)
+    along |= (unsigned)(array->strides[k].origin == POLLY_NONE) << k;
   return u->existing[index] =
              POLLY_KEEP(u->scop->arena,
-                        isl_set_coalesce(isl_set_intersect(
-                            isl_set_coalesce(above), isl_set_coalesce(below))));
+                        polly_set_fill(surely_accessed(u->scop, index), along));
 }
 
 /* The instances in which a guarded load might find no cell; NULL for other

@@ -2,7 +2,7 @@
  * unrolled: it then goes through structures, and computes much for each. A loop
  * with square roots that set errno is as far out of LLVM's reach. This takes
  * one look at the IR, and errs either way only in what gets modelled. */
-#include "Unrolled.h"
+#include "Graph.h"
 #include "Instruction.h"
 #include <stdlib.h>
 
