@@ -62,6 +62,7 @@ FAMILIES: dict[Family, int] = {
     companions.partial_sums: 8,
     images.stages: 8,
     images.interleaved: 5,
+    images.samples: 5,
     images.motion: 4,
     images.two_grids: 6,
     images.resize: 4,

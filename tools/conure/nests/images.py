@@ -68,6 +68,19 @@ def interleaved(b: Builder) -> None:
                 b.store(place, combine(b, place, source[at], weights[c, k]))
 
 
+def samples(b: Builder) -> None:
+    """Any number of channels, all treated alike, and a load for each pixel."""
+    n, m, channels = b.size(), b.size(), b.size(SizeKind.WINDOW)
+    source, out, rows = b.array(3), b.array(3), b.array(1)
+    with b.nest([n, m], 0) as (i, j):
+        gain = b.scalar(b.rng.choice([out[i, 0, 0], rows[i], b.constant()]))
+        with b.loop(channels) as c:
+            if b.chance(0.3):
+                b.store(rows[i], average([rows[i], source[i, j, c]]))
+            near = source[i + b.rng.randint(0, 1), j + b.rng.randint(0, 1), c]
+            b.store(out[i, j, c], average([out[i, j, c], near, gain]))
+
+
 def motion(b: Builder) -> None:
     """Sums of absolute or squared differences between blocks of bytes."""
     n, m = b.sizes(2)
