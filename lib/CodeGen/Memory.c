@@ -179,6 +179,25 @@ static LLVMValueRef from_neighbours(struct polly_emitter *e,
   return NULL;
 }
 
+/* A store to the same cells that has not been made yet. */
+static struct polly_known *waiting_for(const struct polly_emitter *e,
+                                       const struct polly_known *access) {
+  for (int i = 0; i < e->known.count; i++)
+    if (e->known.at[i].is_pending && coincide(&e->known.at[i], access))
+      return &e->known.at[i];
+  return NULL;
+}
+
+/* A load after a masked store would wait long for it. */
+static LLVMValueRef past_masked_store(struct polly_emitter *e,
+                                      const struct polly_known *read) {
+  const struct polly_known *store = waiting_for(e, read);
+  return store ? polly_select(
+                     e, store->mask, store->value,
+                     polly_transfer_load(e, read->cell, read->spot, read->mask))
+               : NULL;
+}
+
 LLVMValueRef polly_memory_read(struct polly_emitter *e,
                                const struct polly_cell *cell,
                                struct polly_spot spot, LLVMValueRef mask) {
@@ -190,7 +209,8 @@ LLVMValueRef polly_memory_read(struct polly_emitter *e,
   const struct polly_known *known = find(e, &read);
   if (known)
     return known->value;
-  read.value = from_neighbours(e, &read);
+  read.value = read.cell->by_copy ? from_neighbours(e, &read)
+                                  : past_masked_store(e, &read);
   if (!read.value && (read_transposed(e, read) || read_fields(e, read)))
     return find(e, &read)->value;
   if (!read.value) {
@@ -210,10 +230,31 @@ static bool should_wait(const struct polly_emitter *e,
          polly_transpose_count(e, cell) || polly_is_field(e, write);
 }
 
+static int alignment_claimed(const struct polly_known *access) {
+  return access->cell->storage ? 0 : access->cell->reference->access->alignment;
+}
+
+/* Makes one store of it and an earlier one under another mask. */
+static void absorb(struct polly_emitter *e, struct polly_known *write) {
+  struct polly_known *earlier =
+      write->cell->by_copy ? NULL : waiting_for(e, write);
+  if (!earlier || !write->mask || write->mask == earlier->mask ||
+      alignment_claimed(earlier) != alignment_claimed(write))
+    return;
+  write->value = polly_select(e, write->mask, write->value, earlier->value);
+  write->mask = earlier->mask
+                    ? polly_select(e, earlier->mask,
+                                   LLVMConstAllOnes(LLVMTypeOf(earlier->mask)),
+                                   write->mask)
+                    : NULL;
+  earlier->is_pending = false;
+}
+
 void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
                         struct polly_spot spot, LLVMValueRef value,
                         LLVMValueRef mask) {
   struct polly_known write = {cell, spot, value, mask, true};
+  absorb(e, &write);
   /* With one step and no dependence between copies or lanes, nothing that was
    * read before this store is read again after it. */
   bool keeps_reads = e->block->shape.is_independent &&
@@ -223,7 +264,7 @@ void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
     struct polly_known *known = &e->known.at[i];
     if (!known->cell || !may_overlap(known, &write))
       continue;
-    if (!coincide(known, &write) || (mask && mask != known->mask))
+    if (!coincide(known, &write) || (write.mask && write.mask != known->mask))
       settle(e, known);
     known->is_pending = false;
     if (!keeps_reads || are_comparable(known, &write))
@@ -234,17 +275,6 @@ void polly_memory_write(struct polly_emitter *e, const struct polly_cell *cell,
   POLLY_PUSH(e->arena, e->known, write);
 }
 
-static struct polly_known *pending_at(struct polly_emitter *e,
-                                      const struct polly_known *write) {
-  for (int i = 0; i < e->known.count; i++) {
-    struct polly_known *known = &e->known.at[i];
-    if (known->is_pending && coincide(known, write) &&
-        known->mask == domain_mask(e, write))
-      return known;
-  }
-  return NULL;
-}
-
 static void store_transposed(struct polly_emitter *e,
                              struct polly_known first) {
   int count = polly_transpose_count(e, first.cell);
@@ -252,8 +282,8 @@ static void store_transposed(struct polly_emitter *e,
     return;
   struct polly_known *writes[POLLY_MAX_LANES], write = first;
   for (int i = 0; i < count; i++, write.spot.copy++) {
-    writes[i] = pending_at(e, &write);
-    if (!writes[i])
+    writes[i] = waiting_for(e, &write);
+    if (!writes[i] || writes[i]->mask != domain_mask(e, &write))
       return;
   }
   LLVMValueRef columns[POLLY_MAX_LANES];
