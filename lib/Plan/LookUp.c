@@ -45,7 +45,7 @@ bool polly_can_pick(const struct polly_target *target, struct polly_type type,
   int bits = lanes * (type.bits < 32 ? 32 : type.bits);
   return type.bits == 8 * type.bytes && type.bytes <= 8 &&
          polly_can_mask(target, type.bits) && bits >= 256 &&
-         bits <= target->permuted_bits;
+         bits <= target->vector_bits && bits <= target->permuted_bits;
 }
 
 bool polly_is_stretched(const struct polly_reference *reference, int counter) {
