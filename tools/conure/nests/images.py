@@ -73,9 +73,9 @@ def samples(b: Builder) -> None:
     n, m, channels = b.size(), b.size(), b.size(SizeKind.WINDOW)
     source, out, rows = b.array(3), b.array(3), b.array(1)
     with b.nest([n, m], 0) as (i, j):
-        gain = b.scalar(b.rng.choice([out[i, 0, 0], rows[i], b.constant()]))
+        gain = b.scalar(rows[i] if b.chance(0.7) else b.constant())
         with b.loop(channels) as c:
-            if b.chance(0.3):
+            if b.chance(0.4):
                 b.store(rows[i], average([rows[i], source[i, j, c]]))
             near = source[i + b.rng.randint(0, 1), j + b.rng.randint(0, 1), c]
             b.store(out[i, j, c], average([out[i, j, c], near, gain]))
