@@ -176,6 +176,20 @@ static bool is_perfect(const struct pair *p) {
   return true;
 }
 
+/* What is loaded once for each pixel would be loaded only for the first. */
+static bool may_change_pixel_load(const struct pair *p,
+                                  const struct access *store) {
+  for (int i = 0; i < p->m->accesses.count; i++) {
+    const struct access *load = p->m->accesses.at[i];
+    if (load->block->loop == p->pixels->loop &&
+        (load->address.base == store->address.base ||
+         polly_count_locations(&load->address) > 1 ||
+         polly_count_locations(&store->address) > 1))
+      return true;
+  }
+  return false;
+}
+
 /* Rows of pixels are the sign that c is short. Those of a matrix are not. */
 static bool lies_in_rows(const struct pair *p, const struct access *store) {
   polly_poly step = polly_poly_coefficient(store->address.number, -p->depth);
@@ -190,10 +204,14 @@ static bool lies_in_rows(const struct pair *p, const struct access *store) {
 static bool can_collapse(struct pair *p) {
   struct model *m = p->m;
   bool has_rows = false;
-  for (int i = 0; i < m->accesses.count; i++)
-    has_rows |= m->accesses.at[i]->is_write &&
-                polly_loop_has(p->channels->loop, m->accesses.at[i]->block) &&
-                lies_in_rows(p, m->accesses.at[i]);
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *store = m->accesses.at[i];
+    if (!store->is_write || !polly_loop_has(p->channels->loop, store->block))
+      continue;
+    if (may_change_pixel_load(p, store))
+      return false;
+    has_rows |= lies_in_rows(p, store);
+  }
   if (!has_rows || !is_plain(m, p->pixels) || !is_plain(m, p->channels) ||
       !is_perfect(p) || !is_zero(polly_first(m, p->channels).number) ||
       !has_only_counters(p, p->pixels) || !has_only_counters(p, p->channels))

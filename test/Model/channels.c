@@ -50,6 +50,15 @@ KERNEL void masked(int h, int w, int ch, float *out) {
   EACH_SAMPLE(0) if (c != 2) out[AT(y, x)] *= 3;
 }
 
+KERNEL void reloaded(int h, int w, int ch, float *out) {
+  for (int y = 0; y < h; y++)
+    for (int x = 0; x < w; x++) {
+      float first = out[y * w * ch];
+      for (int c = 0; c < ch; c++)
+        out[AT(y, x)] += first;
+    }
+}
+
 // CHECK: blur: new code
 // CHECK: blur: new code
 // CHECK: pick_rows: new code
@@ -69,4 +78,5 @@ int main(void) {
   TRY(ramp(20, 37, 3, F[1]));
   TRY(running(20, 37, 3, F[1]));
   TRY(masked(20, 37, 4, F[1]));
+  TRY(reloaded(20, 37, 3, F[1]));
 }
