@@ -179,6 +179,21 @@ static bool has_gaps(const struct polly_path *path,
          step <= (long)POLLY_MAX_INTERLEAVE * reference->type.bytes;
 }
 
+/* The processor follows a single row by itself. */
+static bool crosses_rows(const struct polly_path *path,
+                         const struct polly_reference *reference) {
+  bool is_in_tile = false;
+  for (int l = 0; l < path->depth; l++) {
+    is_in_tile |= path->loops[l]->kind == POLLY_JAM ||
+                  path->loops[l]->kind == POLLY_VECTOR;
+    int counter = path->bindings[l]->counter;
+    if (is_in_tile && counter != POLLY_NONE &&
+        (double)labs(reference->steps[counter]) > RAMP_BYTES)
+      return true;
+  }
+  return false;
+}
+
 bool polly_is_streamed(const struct polly_path *path,
                        const struct polly_reference *reference) {
   static const double CACHED_BYTES = 1e6;
@@ -189,5 +204,6 @@ bool polly_is_streamed(const struct polly_path *path,
   /* The outermost loop may be far longer than planning assumes. */
   bool is_large = bytes > CACHED_BYTES ||
                   (reference->varies & ~piece->known & POLLY_BIT(0));
-  return is_large && (!leans(path) || has_gaps(path, reference));
+  return is_large && (has_gaps(path, reference) ||
+                      (crosses_rows(path, reference) && !leans(path)));
 }
