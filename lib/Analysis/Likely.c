@@ -106,7 +106,8 @@ static bool says_contiguous(struct model *m, LLVMValueRef test, int depth) {
     return !LLVMIsNull(test);
   return LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
          LLVMIsAConstantInt(LLVMGetOperand(test, 1)) &&
-         polly_is_first_stride(m->layout, LLVMGetOperand(test, 0));
+         polly_is_first_stride(m->layout, LLVMGetOperand(test, 0)) &&
+         is_factor(LLVMGetOperand(test, 0));
 }
 
 static void guess_strides(struct model *m, LLVMValueRef test) {

@@ -194,8 +194,9 @@ static bool exists(struct model *m, const struct access *load,
   wanted = isl_set_intersect_params(wanted, isl_set_copy(m->context));
   return isl_set_is_empty(POLLY_KEEP(
              m->arena,
-             isl_set_subtract(wanted,
-                              polly_set_fill(sure, 1U << at.path.levels)))) ==
+             isl_set_subtract(
+                 wanted,
+                 polly_set_fill(sure, 1U << (unsigned)at.path.levels)))) ==
          isl_bool_true;
 }
 
