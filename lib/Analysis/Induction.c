@@ -147,7 +147,6 @@ struct term polly_first(struct model *m, struct nest *nest) {
 
 static struct term stepping_term(struct model *m, struct nest *nest,
                                  LLVMValueRef phi, struct term start) {
-
   struct term t = polly_term_add(m, start, polly_gain(m, phi), 1);
   LLVMValueRef next = polly_next_of(nest, phi);
   if (t.number && polly_opcode_of(next) == LLVMAdd &&

@@ -74,7 +74,6 @@ static bool sizes_allocation(struct model *m, LLVMValueRef value, int *budget) {
     LLVMValueRef user = LLVMGetUser(use);
     if (polly_allocates(m->graph->host, user) ||
         ((LLVMIsABinaryOperator(user) || polly_extremum(user)) &&
-
          sizes_allocation(m, user, budget)))
       return true;
   }
