@@ -127,6 +127,28 @@ static void limit_copies(struct polly_plan *plan,
   }
 }
 
+/* Where fused statements have different bounds, the tiles at both ends run
+ * masked and share no loads. The gain needs a whole tile between them. */
+static void require_inner_tiles(struct polly_plan *plan) {
+  for (int i = 1; i < plan->tree->leaf_count; i++) {
+    const struct polly_path *path = &plan->paths[i];
+    const struct polly_piece *a = path[-1].leaf->piece, *b = path->leaf->piece;
+    int level = polly_path_find(path, POLLY_VECTOR),
+        depth = b->statement->depth;
+    if (level == POLLY_NONE || path[-1].run != path->run ||
+        a->index == POLLY_NONE || b->index == POLLY_NONE ||
+        polly_shared_depth(a->statement, b->statement) == depth ||
+        a->statement->depth != depth ||
+        isl_set_plain_is_equal(a->statement->domain, b->statement->domain))
+      continue;
+    while (b->parent)
+      b = b->parent;
+    require(plan, b, POLLY_BIT(path->bindings[level]->counter),
+            3 * polly_node_width(path->loops[level]));
+    return;
+  }
+}
+
 static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path =
@@ -135,6 +157,7 @@ static void add_thresholds(const struct comparison *comparison,
   while (whole->parent)
     whole = whole->parent;
   limit_copies(plan, path->leaf->piece->expansions);
+  require_inner_tiles(plan);
   struct polly_scale scale = smallest(comparison);
   polly_counters counters =
       scale.other_limit > IN_CACHE ? largest_array(whole) : ~0U;

@@ -27,7 +27,7 @@ KERNEL void backward_filter(int m, int n, const float *in, float *out) {
   }
 }
 
-// CHECK: jammed by {{.*}} lanes
+// CHECK: optimized: order {{.*(jammed by .* lanes|lanes, . jammed by)}}
 KERNEL void transpose(int m, int n, const uint8_t *in, uint8_t *out) {
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++)
