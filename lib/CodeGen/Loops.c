@@ -169,7 +169,20 @@ static void allow_wide_vectors(const struct polly_emitter *e) {
                                                     strlen(bits)));
 }
 
+/* Otherwise LLVM spills vectors to wherever the stack happens to be, and most
+ * then straddle two cache lines. */
+static void align_stack(const struct polly_emitter *e) {
+  const char *name = "alignstack";
+  if (e->target->vector_bits > 128)
+    LLVMAddAttributeAtIndex(
+        e->function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(
+            e->context, LLVMGetEnumAttributeKindForName(name, strlen(name)),
+            e->target->vector_bits / 8));
+}
+
 void polly_emit_setup(struct polly_emitter *e) {
+  align_stack(e);
   LLVMBasicBlockRef start = polly_new_block(e, "polly.start");
   e->setup = LLVMBuildBr(e->builder, start);
   LLVMPositionBuilderAtEnd(e->builder, start);
