@@ -112,6 +112,11 @@ struct polly_piece *polly_piece_derive(struct polly_arena *arena,
 bool polly_piece_descends(const struct polly_piece *piece,
                           const struct polly_piece *ancestor);
 
+/* `temporaries` holds, by array, the one reference that serves every use. */
+const struct polly_reference *
+polly_reference_for(const struct polly_scop *scop,
+                    const struct polly_access *access,
+                    struct polly_reference **temporaries);
 /* The reference to a new temporary. */
 struct polly_reference *
 polly_temporary_reference(struct polly_arena *arena,

@@ -24,67 +24,6 @@ static const struct polly_piece *main_of(const struct polly_kernel *kernel) {
   return polly_member(kernel->group, kernel->main);
 }
 
-int polly_work_widest(const struct polly_work *work, polly_counters lanes) {
-  int widest = work->write->type.bits;
-  for (int i = 0; i < work->op_count; i++)
-    if ((work->varies[i] & lanes) &&
-        work->ops[i].type.kind != POLLY_TYPE_OTHER &&
-        polly_work_lane_bits(work, i) > widest)
-      widest = polly_work_lane_bits(work, i);
-  return widest;
-}
-
-int polly_lanes_for(int bits, int widest, double extent) {
-  int lanes = 1;
-  while (2 * lanes * widest <= bits && lanes < 64 && lanes < extent)
-    lanes *= 2;
-  return lanes;
-}
-
-int polly_group_lanes(struct polly_group group, int bits, int counter) {
-  const struct polly_piece *main = polly_member(group, polly_group_main(group));
-  int widest = 8;
-  POLLY_FOR_MEMBERS(p, group.members) {
-    const struct polly_piece *piece = polly_member(group, p);
-    bool shares =
-        polly_shared_depth(piece->statement, main->statement) > counter;
-    if (piece->statement->depth >= main->statement->depth)
-      widest = (int)fmax(
-          widest,
-          polly_work_widest(piece->work, shares ? POLLY_BIT(counter) : ~0U));
-  }
-  return polly_lanes_for(bits, widest, main->extents[counter]);
-}
-
-/* Is nearly all that moves with the counter done in 16 bits? The rest may then
- * take two registers. */
-static bool is_mostly_narrow(struct polly_group group, int counter) {
-  enum { NARROW_FOR_EACH_WIDE = 4 };
-  const struct polly_piece *main = polly_member(group, polly_group_main(group));
-  int balance = 0;
-  POLLY_FOR_MEMBERS(p, group.members) {
-    const struct polly_piece *piece = polly_member(group, p);
-    const struct polly_work *work = piece->work;
-    if (polly_work_widest(work, ~0U) > 32)
-      return false;
-    for (int i = 0; piece->statement->depth == main->statement->depth &&
-                    i < work->op_count;
-         i++)
-      if (work->varies[i] & POLLY_BIT(counter))
-        balance +=
-            polly_work_lane_bits(work, i) > 16 ? -NARROW_FOR_EACH_WIDE : 1;
-  }
-  return balance > 0;
-}
-
-static int kernel_lanes(struct polly_group group, int counter) {
-  int bits = group.graph->planner->target->vector_bits;
-  int lanes = polly_group_lanes(group, bits, counter);
-  return lanes * 32 == bits && is_mostly_narrow(group, counter)
-             ? polly_group_lanes(group, 2 * bits, counter)
-             : lanes;
-}
-
 static int op_count(struct polly_group group) {
   int count = 0;
   POLLY_FOR_MEMBERS(p, group.members) {
@@ -301,7 +240,7 @@ static void enumerate(struct candidates *candidates,
     consider_wavefronts(candidates, kernel);
   for (kernel.vector = POLLY_NONE; kernel.vector < depth; kernel.vector++) {
     if (kernel.vector != POLLY_NONE) {
-      kernel.lanes = kernel_lanes(kernel.group, kernel.vector);
+      kernel.lanes = polly_kernel_lanes(kernel.group, kernel.vector);
       if (!kernel.axes[kernel.vector] || kernel.lanes == 1 ||
           !has_lanes(&kernel))
         continue;

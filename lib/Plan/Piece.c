@@ -1,6 +1,6 @@
+/* Makes pieces of statements, and derives others from them. */
 #include "polly/Piece.h"
 #include "polly/Formula.h"
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_read(const struct polly_op *op) {
@@ -50,85 +50,6 @@ static void analyse(struct polly_arena *arena, struct polly_work *work) {
   work->is_rare = polly_work_rare_operations(arena, work);
 }
 
-struct polly_reference *
-polly_temporary_reference(struct polly_arena *arena,
-                          struct polly_temporary description) {
-  struct polly_temporary *temporary =
-      POLLY_NEW(arena, struct polly_temporary, 1);
-  *temporary = description;
-  struct polly_reference *reference =
-      POLLY_NEW(arena, struct polly_reference, 1);
-  reference->temporary = temporary;
-  reference->array = POLLY_NONE;
-  reference->type = temporary->type;
-  reference->varies = temporary->counters;
-  for (int c = 0; c < POLLY_MAX_DEPTH; c++)
-    if (temporary->counters & POLLY_BIT(c))
-      reference->steps[c] = temporary->type.bytes;
-  return reference;
-}
-
-static void describe_subscript(struct polly_reference *reference, int position,
-                               const struct polly_formula *formula) {
-  struct polly_subscript *subscript = &reference->subscripts[position];
-  subscript->constant = formula->constant;
-  for (int c = 0; c < POLLY_MAX_DEPTH; c++) {
-    if (!polly_formula_involves(formula, c))
-      continue;
-    bool is_linear = polly_formula_is_linear(formula, c);
-    subscript->coefficients[c] =
-        is_linear ? polly_formula_coefficient(formula, c) : 1;
-    reference->varies |= POLLY_BIT(c);
-    if (!is_linear || subscript->stride == POLLY_FAR)
-      reference->steps[c] = POLLY_FAR;
-    else if (reference->steps[c] != POLLY_FAR)
-      reference->steps[c] += subscript->coefficients[c] * subscript->stride;
-  }
-}
-
-static const struct polly_reference *
-memory_reference(const struct polly_scop *scop,
-                 const struct polly_access *access) {
-  const struct polly_array *array = &scop->arrays.at[access->array];
-  struct polly_reference *reference =
-      POLLY_NEW(scop->arena, struct polly_reference, 1);
-  reference->access = access;
-  reference->array = access->array;
-  reference->type = access->type;
-  reference->rank = access->subscripts ? array->rank : 0;
-  reference->subscripts =
-      POLLY_NEW(scop->arena, struct polly_subscript, reference->rank);
-  for (int d = 0; d < reference->rank; d++) {
-    struct polly_stride stride = array->strides[d];
-    bool is_constant = stride.origin == POLLY_NONE &&
-                       labs(stride.factor) < 1L << (POLLY_PARAMETER_BITS - 2) &&
-                       d >= array->rows.levels;
-    reference->subscripts[d].stride = is_constant ? stride.factor : POLLY_FAR;
-    isl_aff *aff = isl_multi_aff_get_at(access->subscripts, d);
-    struct polly_formula formula = polly_formula_from(scop->arena, aff);
-    isl_aff_free(aff);
-    describe_subscript(reference, d, &formula);
-  }
-  return reference;
-}
-
-/* `temporaries` holds, by array, the one reference that serves every use. */
-static const struct polly_reference *
-reference_for(const struct polly_scop *scop, const struct polly_access *access,
-              struct polly_reference **temporaries) {
-  const struct polly_array *array = &scop->arrays.at[access->array];
-  if (array->kind != POLLY_ARRAY_TEMPORARY)
-    return memory_reference(scop, access);
-  if (!temporaries[access->array]) {
-    temporaries[access->array] = polly_temporary_reference(
-        scop->arena,
-        (struct polly_temporary){.counters = POLLY_BIT(array->rank) - 1,
-                                 .type = access->type});
-    temporaries[access->array]->array = access->array;
-  }
-  return temporaries[access->array];
-}
-
 /* A look-up's steps are those of its affine part. */
 static void describe_look_up(struct polly_arena *arena, struct polly_work *work,
                              const struct polly_op *op) {
@@ -157,11 +78,11 @@ work_for(const struct polly_scop *scop, const struct polly_statement *statement,
   work->guard = statement->guard;
   for (int i = 0; i < statement->reads.count; i++)
     POLLY_PUSH(scop->arena, work->reads,
-               reference_for(scop, &statement->reads.at[i], temporaries));
+               polly_reference_for(scop, &statement->reads.at[i], temporaries));
   for (int i = 0; i < work->op_count; i++)
     if (work->ops[i].opcode == POLLY_OP_LOOKUP)
       describe_look_up(scop->arena, work, &work->ops[i]);
-  work->write = reference_for(scop, &statement->write, temporaries);
+  work->write = polly_reference_for(scop, &statement->write, temporaries);
 
   polly_work_add_subtotals(scop->arena, work);
   analyse(scop->arena, work);
@@ -303,12 +224,6 @@ polly_work_reference(const struct polly_work *work, int index) {
   return index == work->op_count ? work->write : polly_work_read(work, index);
 }
 
-const struct polly_temporary *
-polly_reference_storage(const struct polly_reference *reference) {
-  return reference->expansion ? &reference->expansion->temporary
-                              : reference->temporary;
-}
-
 const struct polly_expansion *
 polly_piece_expansion(const struct polly_piece *piece, int array) {
   const struct polly_expansion *expansion = piece->expansions;
@@ -325,97 +240,6 @@ bool polly_work_uses(const struct polly_work *work,
       return true;
   }
   return false;
-}
-
-bool polly_same_array(const struct polly_reference *a,
-                      const struct polly_reference *b) {
-  return a->temporary == b->temporary && a->array == b->array &&
-         a->expansion == b->expansion;
-}
-
-bool polly_references_coincide(const struct polly_reference *a,
-                               const struct polly_reference *b) {
-  if (!polly_same_array(a, b) || a->varies != b->varies)
-    return false;
-  if (a->temporary || a == b)
-    return true;
-  if (!a->access->subscripts || !b->access->subscripts ||
-      a->type.kind != b->type.kind || a->type.bits != b->type.bits)
-    return false;
-  /* Statements of different depths can agree on the counters they share. */
-  isl_multi_aff *first = isl_multi_aff_copy(a->access->subscripts);
-  isl_multi_aff *second = isl_multi_aff_copy(b->access->subscripts);
-  int longer = isl_multi_aff_dim(first, isl_dim_in) -
-               isl_multi_aff_dim(second, isl_dim_in);
-  if (longer > 0)
-    second = isl_multi_aff_add_dims(second, isl_dim_in, longer);
-  if (longer < 0)
-    first = isl_multi_aff_add_dims(first, isl_dim_in, -longer);
-  isl_bool equal = isl_multi_aff_plain_is_equal(first, second);
-  isl_multi_aff_free(first);
-  isl_multi_aff_free(second);
-  return equal == isl_bool_true;
-}
-
-static bool is_short(const struct polly_op *op) {
-  return op->type.kind == POLLY_TYPE_INTEGER &&
-         (op->type.bits <= 16 || (op->value_bits && op->value_bits <= 16));
-}
-
-int polly_work_lane_bits(const struct polly_work *work, int index) {
-  const struct polly_op *op = &work->ops[index];
-  int bits = op->type.bits;
-  bool can_narrow = op->opcode >= POLLY_OP_SELECT &&
-                    op->opcode <= POLLY_OP_MINMAX && is_short(op);
-  if (op->opcode == POLLY_OP_COMPARE)
-    bits = work->ops[op->operands[0]].type.bits;
-  for (int i = 0; i < op->operand_count; i++)
-    can_narrow &= is_short(&work->ops[op->operands[i]]);
-  return can_narrow && bits > 16 ? 16 : bits;
-}
-
-bool polly_work_divides_as_doubles(const struct polly_work *work, int index) {
-  const struct polly_op *op = &work->ops[index];
-  return op->opcode == POLLY_OP_DIVIDE && op->type.kind == POLLY_TYPE_INTEGER &&
-         op->type.bits <= 32 && !work->ops[op->operands[1]].is_number;
-}
-
-/* In memory a vector of odd-sized integers is packed, unlike an array. */
-static bool fills_its_bytes(const struct polly_reference *reference) {
-  return reference->temporary ||
-         reference->type.bits == 8 * reference->type.bytes;
-}
-
-/* A use computes such operands again, under its own guard alone. */
-static bool mixes_guards(const struct polly_work *work,
-                         const struct polly_op *op) {
-  for (int j = 0; j < op->operand_count; j++) {
-    const struct polly_op *operand = &work->ops[op->operands[j]];
-    if (operand->type.kind == POLLY_TYPE_OTHER &&
-        operand->guard != POLLY_NONE && operand->guard != op->guard)
-      return true;
-  }
-  return false;
-}
-
-bool polly_work_has_vector_form(const struct polly_work *work) {
-  for (int i = 0; i < work->op_count; i++) {
-    const struct polly_op *op = &work->ops[i];
-    if (work->live[i] && mixes_guards(work, op))
-      return false;
-    if (!work->live[i] || op->opcode == POLLY_OP_SCALAR)
-      continue;
-    if (is_read(op) && !fills_its_bytes(polly_work_read(work, i)))
-      return false;
-    /* Values with no vector type may only pass between scalar operations. */
-    if (op->type.kind == POLLY_TYPE_OTHER)
-      return false;
-    for (int j = 0; j < op->operand_count; j++)
-      if (work->ops[op->operands[j]].type.kind == POLLY_TYPE_OTHER)
-        return false;
-  }
-  return work->write->type.kind != POLLY_TYPE_OTHER &&
-         fills_its_bytes(work->write);
 }
 
 __isl_give isl_map *polly_piece_cells(const struct polly_piece *piece,

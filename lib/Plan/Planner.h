@@ -248,11 +248,15 @@ const struct polly_node *polly_source_order(struct polly_group group);
 struct polly_choice polly_search_kernel(struct polly_group group,
                                         struct polly_choice rival);
 
-/* The bits that the widest value that moves with `lanes` takes in a lane. */
+/* Lanes.c: the bits that the widest value that moves with `lanes` takes in a
+ * lane. */
 int polly_work_widest(const struct polly_work *work, polly_counters lanes);
 int polly_lanes_for(int bits, int widest, double extent);
 /* How many lanes of a vector of `bits` the group's widest values fill. */
 int polly_group_lanes(struct polly_group group, int bits, int counter);
+
+/* How many a register tile takes along that counter. */
+int polly_kernel_lanes(struct polly_group group, int counter);
 
 /* One way to run a group through a register tile. */
 struct polly_kernel {
