@@ -34,7 +34,9 @@ bool polly_goes_in_step(const struct polly_emitter *e) {
     return false;
   for (int s = 0; s < block->steps.count; s++) {
     const struct polly_step *step = &block->steps.at[s];
-    if (step->is_serial || !step->write->by_lane)
+    /* Copies that fold into one cell count as independent, but must take turns.
+     */
+    if (step->is_serial || !step->write->by_lane || !step->write->by_copy)
       return false;
     is_crowded |=
         2 * vectors_left(step) * block->shape.vectors > e->target->registers;

@@ -4,7 +4,8 @@
 #include "polly/Build.h"
 #include <stdlib.h>
 
-enum { SPARE_BYTES = 64, MAX_ALIGNMENT = 16 };
+/* Wide values may take two registers, or more in a pack. */
+enum { SPARE_BYTES = 256, MAX_ALIGNMENT = 16 };
 
 static unsigned alignment_of(const struct polly_cell *cell) {
   int bytes = cell->reference->type.bytes;
