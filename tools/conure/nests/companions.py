@@ -40,6 +40,32 @@ def folds(b: Builder) -> None:
                 [term, term, term, x[i, k], y[k, j]])))
 
 
+def large_windows(b: Builder) -> None:
+    """An unrolled window, whose result is stored, tested and folded."""
+    n, m = b.sizes(2)
+    rows, columns = b.rng.choice([(5, 5), (5, 5), (7, 3), (7, 7)])
+    source = b.array(2, b.type)
+    with b.nest([n, m], permute=0.5) as (i, j):
+        # Among so many taps, one would nearly always be disturbed.
+        wildness, b.wildness = b.wildness, 0
+        taps = [source[i + y, j + x]
+                for y in range(rows) for x in range(columns)]
+        b.wildness = wildness
+        value: Value = taps[0]
+        for tap in taps[1:]:
+            value = (value + tap if b.type.is_float
+                     else (value * b.alpha).binary("^", tap))
+        result = b.scalar(value)
+        if b.chance(0.8):
+            b.store(b.array(2)[i, j], result)
+        for _ in range(b.rng.randint(1, 2)):
+            at = b.rng.choice([[j], [j], [i], [i + j], [i, j], [i, j],
+                               [b.modulo(i, 2), j]])
+            cell = b.array(len(at), b.type)[at]
+            with b.when(b.condition(result) if b.chance(0.3) else None):
+                b.store(cell, folded(b, cell, result))
+
+
 def part_of(b: Builder, k: Poly, depth: Poly, others: Counters) -> str:
     """A test that holds for some of a sum's terms, or for none."""
     if b.chance(0.15):

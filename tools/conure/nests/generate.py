@@ -60,6 +60,7 @@ FAMILIES: dict[Family, int] = {
     batches.records: 3,
     companions.folds: 8,
     companions.partial_sums: 8,
+    companions.large_windows: 5,
     images.stages: 8,
     images.interleaved: 5,
     images.samples: 5,
