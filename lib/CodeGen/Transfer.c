@@ -4,8 +4,8 @@
 #include "polly/Build.h"
 #include <stdlib.h>
 
-/* Wide values may take two registers, or more in a pack. */
-enum { SPARE_BYTES = 256, MAX_ALIGNMENT = 16 };
+/* A pack of doubles can have as many lanes as its kernel has bytes. */
+enum { SPARE_BYTES = POLLY_MAX_LANES * 8, MAX_ALIGNMENT = 16 };
 
 static unsigned alignment_of(const struct polly_cell *cell) {
   int bytes = cell->reference->type.bytes;
