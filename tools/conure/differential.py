@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .host import C, Host, Outcome, ToolError, language_of, run
+from .host import C, Host, Outcome, ToolError, language_of, mllvm, run
 from .nests.generate import Program
 
 RUNTIME = Path(__file__).resolve().parent / "runtime"
@@ -14,6 +14,8 @@ RUNTIME = Path(__file__).resolve().parent / "runtime"
 WALL_SECONDS = 3600
 SHARED = ["-shared", "-lm", "-o"]
 UNVECTORIZED = ["-fno-vectorize", "-fno-slp-vectorize"]
+# A kernel's routines are small, and stand for those that LLVM finds too large.
+LITTLE_INLINING = mllvm("-inline-threshold=0")
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,10 @@ class Comparer(ABC):
 
 
 class KernelComparer(Comparer):
+    def compiler(self, source: Path, flags: list[str]) -> list[str]:
+        return super().compiler(
+            source, flags + LITTLE_INLINING * (language_of(source) == C))
+
     def driver(self, common: list[str]) -> Path:
         driver = self.folder / "driver"
         if not driver.exists():

@@ -9,7 +9,8 @@ from itertools import count
 from random import Random
 from string import ascii_uppercase
 
-from .kernel import Access, Array, IndexTypes, Kernel, Loop, SizeKind
+from .kernel import (END_OF_ROUTINE, Access, Array, IndexTypes, Kernel, Loop,
+                     Routine, SizeKind)
 from .polynomial import Index, Poly, Variable
 from .values import (DOUBLE, FLOAT, INTEGERS, UINT32, UINT64, Place, Type,
                      Value, convert, literal, random_binary, random_unary)
@@ -58,6 +59,7 @@ class Builder:
         self.wildness = rng.choice([0, 0, 0.02, 0.02, 0.05, 0.1, 0.15])
         self.reuse = rng.choice([0, 0, 0, 0.5])
         self.mixed_types = self.chance(0.15 if self.type.is_float else 0.7)
+        self.has_routines = self.chance(0.3)
         self.loops: list[Loop] = []
         self.serials = count()
         self.alpha = Value("alpha", self.type)
@@ -245,6 +247,16 @@ class Builder:
         yield
         if condition:
             self.line("}")
+
+    @contextmanager
+    def routine(self) -> Iterator[None]:
+        """For statements that use no scalar from outside."""
+        if self.has_routines:
+            self.kernel.body.append(
+                Routine(tuple(loop.counter for loop in self.loops)))
+        yield
+        if self.has_routines:
+            self.line(END_OF_ROUTINE)
 
     def assign(self, place: Place, text: str) -> None:
         if place.lvalue.startswith("@"):

@@ -246,3 +246,18 @@ def all_pairs(b: Builder) -> None:
                     b.store(place, place + gap * weight)
         for d in axes:
             b.store(force[i, d], sums[d])
+
+
+def rows_by_routine(b: Builder) -> None:
+    """A product whose outer loop calls a routine for each row."""
+    b.has_routines = True
+    n, m, depth = b.sizes(3)
+    out, left, right = b.array(2), b.array(2), b.array(2, permute=0.5)
+    with b.loop(n) as i:
+        with b.routine(), b.loop(m) as j:
+            with b.accumulator(out[i, j], True) as place, b.loop(depth) as k:
+                b.store(place, place + left[i, k] * right[k, j])
+        if b.chance(0.5):
+            with b.routine(), b.loop(m) as j:
+                b.store(b.rng.choice([out, out, left])[i, j],
+                        out[i, j] * b.alpha)

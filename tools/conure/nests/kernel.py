@@ -54,6 +54,16 @@ class Loop:
 
 
 @dataclass(frozen=True)
+class Routine:
+    """The lines from here to the next END_OF_ROUTINE are a function."""
+
+    counters: tuple[Poly, ...]
+
+
+END_OF_ROUTINE = "@end@"
+
+
+@dataclass(frozen=True)
 class Access:
     array: Array
     subscripts: tuple[Poly, ...]
@@ -71,6 +81,6 @@ class Kernel:
     rotated: list[Array] = field(default_factory=list)
     accesses: list[Access] = field(default_factory=list)
     # Lines of C, in which @N@ stands for accesses[N].
-    body: list[str | Loop] = field(default_factory=list)
+    body: list[str | Loop | Routine] = field(default_factory=list)
     # Polynomials in the sizes, none of which may be negative in a trial.
     requirements: list[Poly] = field(default_factory=list)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from .kernel import Access, Kernel, Loop
+from .kernel import END_OF_ROUTINE, Access, Kernel, Loop, Routine
 from .layout import VECTOR_STYLES, Layout, Style
 from .polynomial import Poly
 from .trials import Trial
@@ -93,21 +93,47 @@ class Spelling:
             cells[number] = f"{pointer}[{column}]"
         return [*lines, header + ") {"]
 
-    def body(self) -> str:
+    def functions(self, formals: str) -> str:
+        """The routines, and then the kernel that calls them."""
         accesses = self.kernel.accesses
         cells = [self.layout_of(access).cell(self.shifted(access))
                  for access in accesses]
-        lines = []
-        for item in self.kernel.body:
-            lines += (self.open_loop(item, cells) if isinstance(item, Loop)
-                      else [item])
+        routines: list[str] = []
+        lines = kernel = [f"KERNEL void {self.name}({formals}) {{"]
+        for number, item in enumerate(self.kernel.body):
+            if isinstance(item, Routine):
+                head, call = self.routine(number, item, formals)
+                kernel.append(call)
+                routines.append(head)
+                lines = routines
+            elif isinstance(item, Loop):
+                lines += self.open_loop(item, cells)
+            elif item == END_OF_ROUTINE:
+                routines.append("}")
+                lines = kernel
+            else:
+                lines.append(item)
 
         def spelled(match: re.Match[str]) -> str:
             access = accesses[int(match[1])]
             member = f".m{access.member}" * (access.array.members > 1)
             return re.sub(r"@(\d+)@", spelled, cells[int(match[1])]) + member
 
-        return re.sub(r"@(\d+)@", spelled, "\n".join(lines))
+        return re.sub(r"@(\d+)@", spelled,
+                      "\n".join([*routines, *kernel, "}"]))
+
+    def routine(self, number: int, routine: Routine,
+                formals: str) -> tuple[str, str]:
+        """Its head, and a call. It takes all that the kernel takes."""
+        name = f"{self.name}_part{number}"
+        actuals = (["state"] if self.passing == Passing.STRUCTURE
+                   else [] if self.passing == Passing.GLOBALS
+                   else [p.name for p in self.parameters()])
+        declared = [formals] * bool(actuals) + [
+            f"{self.kernel.index.counter} {each}" for each in routine.counters]
+        actuals += map(str, routine.counters)
+        return (f"void {name}({', '.join(declared)}) {{",
+                f"{name}({', '.join(actuals)});")
 
     def parameters(self) -> list[Parameter]:
         arithmetic = self.kernel.arithmetic
@@ -184,8 +210,8 @@ class Spelling:
                 call.insert(0, f"memcpy({name}, {given}, sizeof {name});")
                 if layout.array.written:
                     call.append(f"memcpy({given}, {name}, sizeof {name});")
-        functions = [f"KERNEL void {self.name}({formals}) {{", self.body(),
-                     "}", f"ENTRY({self.name}) {{", *call, "}"]
+        functions = [self.functions(formals),
+                     f"ENTRY({self.name}) {{", *call, "}"]
         text = (self.qualified("\n".join(declarations), False) + "\n"
                 + self.qualified("\n".join(functions), True))
         return "\n".join(indented(text.splitlines() + self.table())) + "\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from .builder import Builder, Operand, Range
 from .kernel import SizeKind
 from .polynomial import Poly
-from .values import Value, average
+from .values import Place, Value, average
 
 Point = list[Poly]
 
@@ -38,9 +38,9 @@ class Grid:
         return average([read(at) for at in self.neighbours(point)])
 
     def sweep(self, source: Operand, target: Operand) -> None:
-        with self.b.nest(self.ranges, permute=0.05) as point:
-            self.b.store(target[point],
-                         self.smoothed(source.__getitem__, point))
+        b = self.b
+        with b.routine(), b.nest(self.ranges, permute=0.05) as point:
+            b.store(target[point], self.smoothed(source.__getitem__, point))
 
 
 def random_rank(b: Builder) -> int:
@@ -57,7 +57,7 @@ def time_stepping(b: Builder) -> None:
         if style == "back":
             grid.sweep(new, old)
         elif style == "copy":
-            with b.nest(grid.ranges, permute=0.05) as point:
+            with b.routine(), b.nest(grid.ranges, permute=0.05) as point:
                 b.store(old[point], new[point])
         else:
             b.rotate([old, new] + [b.twin(old)
@@ -71,7 +71,7 @@ def planes(b: Builder) -> None:
     with b.loop(b.size(SizeKind.TIME)) as t:
         before, now, after = (b.modulo(t + d, period) if period else t + d
                               for d in range(3))
-        with b.nest(grid.ranges, permute=0.05) as point:
+        with b.routine(), b.nest(grid.ranges, permute=0.05) as point:
             value = grid.smoothed(lambda at: field[[now, *at]], point)
             if b.chance(0.5):
                 value = value + value - field[[before, *point]]
@@ -88,10 +88,38 @@ def staggered(b: Builder) -> None:
                 b.store(fields[0][0, j], b.array(1)[t])
         for target, source in zip(fields, fields[1:] + fields[:1]):
             di, dj = b.rng.choice([(1, 0), (0, 1), (-1, 0), (0, -1)])
-            with b.nest([(int(di < 0), n - int(di > 0)),
-                         (int(dj < 0), m - int(dj > 0))], 0.05) as (i, j):
+            ranges = [(int(di < 0), n - int(di > 0)),
+                      (int(dj < 0), m - int(dj > 0))]
+            with b.routine(), b.nest(ranges, 0.05) as (i, j):
                 b.store(target[i, j], target[i, j] - b.alpha * (
                     source[i + di, j + dj] - source[i, j]))
+
+
+def temporaries(b: Builder) -> None:
+    """Each step allocates its result, as Fortran's array syntax does."""
+    # A mutation might read a cell that nothing has written.
+    b.wildness = 0
+    n, m = b.sizes(2)
+    field, other = b.array(2), b.array(2)
+    grid, element = Grid(b, 2), b.type.name
+    grid.sizes, grid.ranges = [n, m], [(1, n - 1), (1, m - 1)]
+    with b.loop(b.size(SizeKind.TIME)):
+        for stage in range(b.rng.randint(1, 2)):
+            name = f"work{stage}"
+            b.line(f"{element} *{name} = ({element} *)"
+                   f"malloc(sizeof({element}) * ({n * m + 1}));")
+
+            def held(i: Poly, j: Poly) -> Place:
+                return Place.of(f"{name}[{i * m + j}]", b.type, b.type)
+
+            with b.nest(grid.ranges) as point:
+                b.store(held(*point), grid.smoothed(field.__getitem__, point))
+            with b.nest(grid.ranges) as (i, j):
+                mirrored = held(b.rng.choice([i, i, i, n - 1 - i]), j)
+                b.store(field[i, j], b.rng.choice(
+                    [held(i, j), mirrored * b.alpha + other[i, j]]))
+            b.line(f"free({name});")
+            field, other = other, field
 
 
 def pipeline(b: Builder) -> None:
