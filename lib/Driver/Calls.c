@@ -51,16 +51,27 @@ static bool is_in_the_way(struct polly_host *host, LLVMValueRef value) {
               LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(value))));
 }
 
-/* Other features or modes might round in another way. */
+static const char *setting(LLVMValueRef function, const char *key) {
+  const char *text = polly_attribute_text(function, key);
+  return text && strcmp(text, "false") != 0 ? text : "";
+}
+
+/* New code is built as the caller is. Other features or modes might round in
+ * another way, and what the callee forbids must stay forbidden. */
 static bool is_built_alike(LLVMValueRef caller, LLVMValueRef callee) {
-  static const char *const keys[] = {"target-cpu", "target-features",
-                                     "denormal-fp-math", "unsafe-fp-math"};
-  for (size_t i = 0; i < POLLY_LENGTH(keys); i++) {
-    const char *first = polly_attribute_text(caller, keys[i]);
-    const char *second = polly_attribute_text(callee, keys[i]);
-    if (strcmp(first ? first : "", second ? second : "") != 0)
+  static const char *const keys[] = {
+      "target-cpu",          "target-features",    "denormal-fp-math",
+      "unsafe-fp-math",      "no-infs-fp-math",    "no-nans-fp-math",
+      "approx-func-fp-math", "less-precise-fpmad", "no-signed-zeros-fp-math"};
+  static const char *const demands[] = {
+      "noimplicitfloat", "null_pointer_is_valid", "speculative_load_hardening"};
+  for (size_t i = 0; i < POLLY_LENGTH(keys); i++)
+    if (strcmp(setting(caller, keys[i]), setting(callee, keys[i])) != 0)
       return false;
-  }
+  for (size_t i = 0; i < POLLY_LENGTH(demands); i++)
+    if (polly_has_attribute(callee, demands[i]) &&
+        !polly_has_attribute(caller, demands[i]))
+      return false;
   return !polly_has_attribute(callee, "strictfp") &&
          !polly_has_attribute(callee, "optsize");
 }
