@@ -37,7 +37,8 @@ KERNEL void tabled(int n, const int *columns, const float *in, float *out) {
 }
 
 KERNEL void by_rows(int n, const int *rows, const float *in, float *out) {
-  EACH_CELL(n) for (int k = 0; k < n; k++)
+  EACH_CELL(n)
+  for (int k = 0; k < n; k++)
     out[y * n + x] += in[rows[y * n + k] * n + x];
 }
 
