@@ -151,6 +151,27 @@ static LLVMValueRef evaluate(struct model *m, LLVMValueRef value,
   return LLVMIsAConstantInt(polly_ir_fold(value, operands));
 }
 
+/* A parity that goes on from that of an outer loop, as in a 3-D chessboard. */
+static struct term toggling_term(const struct rotation *r, LLVMValueRef phi) {
+  struct model *m = r->m;
+  struct connective next = polly_connective(polly_next_of(r->nest, phi));
+  if (next.kind != CONNECTIVE_NOT || next.left != phi)
+    return polly_no_term(phi);
+  struct term t = initial_term(r, phi), first = polly_first(m, r->nest);
+  polly_poly counter = polly_counter(m, polly_depth(m, r->nest->loop));
+  polly_poly flips =
+      polly_poly_add(t.number, polly_poly_subtract(counter, first.number));
+  if (!polly_fits_isl(flips))
+    return polly_no_term(phi);
+  r->nest->period = 2;
+  return (struct term){
+      .number =
+          polly_atom(m, isl_pw_aff_mod_val(polly_affine(m, flips),
+                                           isl_val_int_from_si(m->ctx, 2))),
+      .is_unsigned = true,
+      .needs = polly_need_both(m, t.needs, first.needs)};
+}
+
 struct term polly_cycling_term(struct model *m, LLVMValueRef phi) {
   struct rotation r = {m, polly_nest(m, polly_block_of(m->graph, phi)->loop)};
   LLVMValueRef next = polly_next_of(r.nest, phi);
@@ -160,7 +181,7 @@ struct term polly_cycling_term(struct model *m, LLVMValueRef phi) {
     if ((states[k] = evaluate(m, next, phi, states[k - 1], MAX_SEATS)) ==
         states[0])
       return go_round(&r, states, k);
-  return polly_no_term(phi);
+  return toggling_term(&r, phi);
 }
 
 static bool is_computable(const struct rotation *r, LLVMValueRef seat) {

@@ -319,13 +319,14 @@ class Builder:
         return f"{declared} {lower}; {test}; {counter}{advance}"
 
     @contextmanager
-    def loop(self, bounds: Range, down: bool = False) -> Iterator[Poly]:
+    def loop(self, bounds: Range, down: bool = False,
+             step: int = 1) -> Iterator[Poly]:
         """Counts over [0, bounds), or over [bounds[0], bounds[1])."""
         pair = bounds if isinstance(bounds, tuple) else (0, bounds)
         lower, upper = Poly.of(pair[0]), Poly.of(pair[1])
         if self.mutate():
             lower, upper = self.disturbed_range(lower, upper)
-        step = -1 if down != self.mutate() else 1
+        step = -1 if down != self.mutate() else step
         if self.mutate(0.4):
             step = self.rng.choice([2, 2, 3, 4, 4])
         for bound in (lower, upper):

@@ -32,6 +32,7 @@ FAMILIES: dict[Family, int] = {
     stencils.temporaries: 4,
     stencils.pipeline: 5,
     stencils.relaxation: 5,
+    stencils.chessboard: 3,
     stencils.wavefront: 4,
     stencils.line_sweeps: 4,
     idioms.pixels: 6,

@@ -141,6 +141,19 @@ def relaxation(b: Builder) -> None:
         grid.sweep(field, field)
 
 
+def chessboard(b: Builder) -> None:
+    """Each row of a colour starts at the parity of the counters around it."""
+    rank = b.rng.randint(2, 3)
+    grid, field = Grid(b, rank), b.array(rank)
+    *outer, n = grid.sizes
+    with b.loop(b.size(SizeKind.TIME)), b.loop(2) as colour:
+        with b.nest([(1, size - 1) for size in outer]) as row:
+            parity = b.modulo(sum(row, colour), 2)
+            with b.loop((parity + 1, n - 1), step=2) as i:
+                b.store(field[[*row, i]],
+                        grid.smoothed(field.__getitem__, [*row, i]))
+
+
 def wavefront(b: Builder) -> None:
     n, m = b.sizes(2)
     table, left, right = b.array(2, permute=0.3), b.array(1), b.array(1)
