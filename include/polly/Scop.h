@@ -163,7 +163,8 @@ struct polly_loop {
   isl_aff *first;
   int origin;      /* the header's terminator */
   bool is_guarded; /* a test that is not affine may skip all of it */
-  bool reloads;    /* a size or pointer, so LLVM leaves the original scalar */
+  /* In the original, as when it loads a size or pointer in each iteration. */
+  bool stays_scalar;
   /* Then `alive` is an i1 temporary that the loop's last statement updates and
    * that guards the others. Once false it stays so, and the loop may be left:
    * its bound may be far beyond what the program ever comes to. */

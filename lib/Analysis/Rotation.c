@@ -1,5 +1,6 @@
-/* Buffers that a time loop swaps or rotates. Their pointers move between
- * "seats": the header's phis, and cells such as those of a std::vector. */
+/* Buffers that a time loop swaps or rotates, and integers that cycle. Pointers
+ * move between "seats": the header's phis, and cells such as those of a
+ * std::vector. */
 #include "Model.h"
 
 enum { MAX_SEATS = 5 };

@@ -121,7 +121,7 @@ static void add_loops(struct model *m) {
         nest->extra_depth ? zero : polly_first(m, nest).number, origin);
     for (int j = 0; j < nest->extra_depth; j++)
       add_loop(m, NULL, zero, origin);
-    m->scop->loops.at[nest->id + nest->extra_depth].reloads =
+    m->scop->loops.at[nest->id + nest->extra_depth].stays_scalar =
         polly_reloads(m->graph, nest->loop);
     m->scop->loops.at[nest->id].is_guarded =
         polly_is_guarded(m, nest->loop->header);

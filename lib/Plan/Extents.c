@@ -164,7 +164,7 @@ static void find_couplings(struct polly_arena *arena,
                            struct polly_piece *piece) {
   const struct polly_condition *domain =
       polly_condition_from(arena, piece->domain);
-  uint64_t shared[POLLY_MAX_DEPTH] = {0};
+  uint64_t shared[POLLY_MAX_DEPTH] = {0}, nearly_own[POLLY_MAX_DEPTH] = {0};
   for (int i = 0; domain && i < domain->clauses.count; i++)
     for (int f = 0; f < domain->clauses.at[i].formulas.count; f++) {
       polly_counters used = 0;
@@ -179,9 +179,14 @@ static void find_couplings(struct polly_arena *arena,
       for (int c = 0; c < piece->statement->depth; c++) {
         piece->coupled[c] |= used & POLLY_BIT(c) ? used & ~POLLY_BIT(c) : 0;
         piece->parameters[c] |= used == POLLY_BIT(c) ? parameters : 0;
+        nearly_own[c] |=
+            (used & ~piece->known) == POLLY_BIT(c) ? parameters : 0;
         shared[c] |= used & POLLY_BIT(c) ? parameters : 0;
       }
     }
+  for (int c = 0; c < piece->statement->depth; c++)
+    if (!piece->parameters[c])
+      piece->parameters[c] = nearly_own[c];
   /* A counter with no bounds of its own goes as far as those that bound it. */
   for (int round = 0; round < piece->statement->depth; round++)
     for (int c = 0; c < piece->statement->depth; c++)

@@ -232,6 +232,14 @@ static bool has_lanes(const struct polly_kernel *kernel) {
   return false;
 }
 
+/* A short loop that bounds a sum of unknown length. Each of its copies would
+ * need a guard in every iteration of the sum. */
+static bool is_phase(const struct polly_piece *piece, int counter) {
+  return (piece->known & POLLY_BIT(counter)) &&
+         (piece->coupled[counter] & ~piece->known &
+          ~piece->work->write->varies);
+}
+
 static void enumerate(struct candidates *candidates,
                       struct polly_kernel kernel) {
   const struct polly_planner *planner = kernel.group.graph->planner;
@@ -248,7 +256,8 @@ static void enumerate(struct candidates *candidates,
     for (kernel.jam = POLLY_NONE; kernel.jam < depth; kernel.jam++)
       if (kernel.jam == POLLY_NONE ||
           (kernel.axes[kernel.jam] && kernel.jam != kernel.vector &&
-           depth > kernel.group.level + 1))
+           depth > kernel.group.level + 1 &&
+           !is_phase(main_of(&kernel), kernel.jam)))
         consider_forms(candidates, kernel);
   }
 }

@@ -106,6 +106,8 @@ static isl_schedule *in_model_counters(isl_schedule *order,
     const char *name = scop->statements.at[s].name;
     isl_map *map =
         isl_map_from_multi_aff(isl_multi_aff_copy(rebased->counters[s]));
+    map = isl_map_intersect_domain(map,
+                                   isl_set_copy(scop->statements.at[s].domain));
     map = isl_map_set_tuple_name(map, isl_dim_in, name);
     map = isl_map_set_tuple_name(map, isl_dim_out, name);
     own = isl_union_map_add_map(own, isl_map_reverse(map));

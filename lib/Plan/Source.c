@@ -88,7 +88,7 @@ const struct polly_node *polly_source_order(struct polly_group group) {
              : polly_node_leaf(arena, piece);
     if (axis && group.graph->planner->scop->loops
                     .at[piece->statement->loops[group.level]]
-                    .reloads)
+                    .stays_scalar)
       own = polly_wrap(arena, POLLY_LOOP, axis, own);
     else if (axis)
       own = polly_source_loop(group, axis, own).tree;

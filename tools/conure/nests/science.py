@@ -15,11 +15,16 @@ def scatter(b: Builder) -> None:
     space = b.sizes(rank)
     window = b.window() if rank > 1 or b.chance(0.5) else b.size()
     source, taps, out = (b.array(rank, permute=0.2) for _ in range(3))
-    stride, sign = b.rng.choice([1, 1, 1, 2]), b.rng.choice([1, 1, -1])
+    stride, sign = b.rng.choice([1, 1, 1, 2, 2, 3]), b.rng.choice([1, 1, -1])
     with b.nest([*space, *[window] * rank]) as counters:
         point, offsets = counters[:rank], counters[rank:]
-        place = out[[x * stride + d * sign for x, d in zip(point, offsets)]]
-        b.store(place, combine(b, place, source[point], taps[offsets]))
+        cell = [x * stride + d * sign for x, d in zip(point, offsets)]
+        inside = None
+        if b.chance(0.3):
+            inside, cell = b.padded(cell, [n * stride for n in space])
+        with b.when(inside):
+            place = out[cell]
+            b.store(place, combine(b, place, source[point], taps[offsets]))
 
 
 def by_length(b: Builder) -> None:
