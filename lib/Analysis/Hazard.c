@@ -26,8 +26,7 @@ static void mark_sources(struct model *m, struct polly_table *marked,
 
 static bool types_allow(struct model *m, LLVMValueRef load,
                         const struct store *store) {
-  return !polly_ir_types_differ(m->graph->host, load,
-                                store->access->instruction);
+  return !polly_types_differ(m, load, store->access->instruction);
 }
 
 static bool refuse(struct model *m, const struct store *store) {

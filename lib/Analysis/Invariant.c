@@ -86,7 +86,7 @@ static bool is_overwritten(struct model *m, LLVMValueRef load) {
     bool apart =
         cell.is_constant && stored.is_constant && cell.offset != stored.offset;
     if (!apart && stored.pointer == cell.pointer &&
-        !polly_ir_types_differ(m->graph->host, load, m->stores.at[i]))
+        !polly_types_differ(m, load, m->stores.at[i]))
       return true;
   }
   return false;

@@ -228,6 +228,9 @@ void polly_adopt_guess(struct model *m, struct guess guess);
  */
 bool polly_guess(struct model *m, const struct model *general, int version);
 
+/* Types.c. Holds for any two iterations. */
+bool polly_types_differ(struct model *m, LLVMValueRef load, LLVMValueRef store);
+
 /* Hazard.c. */
 bool polly_find_hazards(struct model *m);
 

@@ -1,6 +1,5 @@
 /* Which parts of a region's memory only the check can show to be apart. */
 #include "Shape.h"
-#include <string.h>
 
 enum { MAX_RIVALS = 256, DESCRIPTOR_BYTES = 128 };
 
@@ -12,54 +11,13 @@ static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
   return polly_ir_objects_differ(m->graph->host, a, b);
 }
 
-static const char *type_name(struct model *m, LLVMValueRef type) {
-  unsigned length;
-  const char *name = LLVMGetNumOperands(type) && LLVMGetOperand(type, 0)
-                         ? LLVMGetMDString(LLVMGetOperand(type, 0), &length)
-                         : NULL;
-  return name ? polly_arena_printf(m->arena, "%.*s", (int)length, name) : "";
-}
-
-/* flang names the root of a routine's types before it renames an external one.
- */
-static bool is_own_root(struct model *m, const char *root) {
-  size_t length;
-  const char *symbol = LLVMGetValueName2(
-      LLVMGetBasicBlockParent(m->start->header->ref), &length);
-  const char *routine = strrchr(root, ' ') ? strrchr(root, ' ') + 1 : root;
-  return strcmp(routine, symbol) == 0 ||
-         strcmp(polly_arena_printf(m->arena, "%s_", routine),
-                polly_arena_printf(m->arena, "_QP%s", symbol)) == 0;
-}
-
-/* flang's type for a dummy argument holds within one call. Once the routine is
- * inlined, a look-up may read what another of its calls has written. */
-static bool is_inlined_dummy(struct model *m, LLVMValueRef access) {
-  LLVMValueRef type = LLVMGetMetadata(
-      access, LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(access)),
-                                       "tbaa", strlen("tbaa")));
-  bool is_dummy = false;
-  while (type && LLVMGetNumOperands(type) >= 3 &&
-         LLVMIsAMDNode(LLVMGetOperand(type, 1))) {
-    is_dummy |= strcmp(type_name(m, type), "dummy arg data") == 0;
-    type = LLVMGetOperand(type, 1);
-  }
-  return is_dummy && !is_own_root(m, type_name(m, type));
-}
-
-static bool types_keep_apart(struct model *m, LLVMValueRef lookup,
-                             LLVMValueRef store) {
-  return polly_ir_types_differ(m->graph->host, lookup, store) &&
-         !is_inlined_dummy(m, lookup) && !is_inlined_dummy(m, store);
-}
-
 /* A store that LLVM's own analyses cannot keep from a look-up, or NULL. */
 static const struct access *rival_of(struct model *m,
                                      const struct access *lookup) {
   for (int i = 0; i < m->accesses.count; i++) {
     const struct access *write = m->accesses.at[i];
     if (write->is_write &&
-        !types_keep_apart(m, lookup->instruction, write->instruction) &&
+        !polly_types_differ(m, lookup->instruction, write->instruction) &&
         (write->address.path.levels || !write->address.base ||
          !bases_differ(m, lookup->address.base, write->address.base)))
       return write;
@@ -151,8 +109,7 @@ static bool is_in_one_cell(const struct access *access) {
 static bool may_be_overwritten(struct model *m, LLVMValueRef load) {
   for (int i = 0; i < m->accesses.count; i++)
     if (m->accesses.at[i]->is_write &&
-        !polly_ir_types_differ(m->graph->host, load,
-                               m->accesses.at[i]->instruction))
+        !polly_types_differ(m, load, m->accesses.at[i]->instruction))
       return true;
   return false;
 }

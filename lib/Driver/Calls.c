@@ -154,20 +154,9 @@ static bool is_promising(struct contents contents) {
   return !contents.is_opaque && contents.depth >= 3 - contents.computes_reals;
 }
 
-/* flang's types hold within one call, and not between two of one routine. */
-static void forget_types(LLVMValueRef instruction) {
-  LLVMContextRef llvm = LLVMGetTypeContext(LLVMTypeOf(instruction));
-  LLVMSetMetadata(instruction,
-                  LLVMGetMDKindIDInContext(llvm, "tbaa", strlen("tbaa")), NULL);
-}
-
 static void open_call(struct run *run, struct trial *trial, LLVMValueRef call) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
   struct opened opened = {call, polly_ir_open(call)};
-  bool is_repeated = false;
-  for (int i = 0; i < trial->calls.count; i++)
-    is_repeated |=
-        LLVMGetCalledValue(trial->calls.at[i].call) == LLVMGetCalledValue(call);
   POLLY_PUSH(run->arena, trial->calls, opened);
   polly_table_put(run->arena, &trial->opening.calls, opened.rest, call);
   if (polly_is_opened(call))
@@ -176,8 +165,6 @@ static void open_call(struct run *run, struct trial *trial, LLVMValueRef call) {
   while (polly_is_opened(call) &&
          (block = LLVMGetNextBasicBlock(block)) != opened.rest)
     POLLY_EACH_INSTRUCTION(at, block) {
-      if (is_repeated)
-        forget_types(at);
       if (is_in_the_way(run->host, at) && polly_ir_may_open(at))
         POLLY_PUSH(run->arena, inner, at);
     }
