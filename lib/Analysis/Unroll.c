@@ -123,12 +123,11 @@ static void unroll(struct model *m, const struct nest *nest, int begin,
                             : isl_aff_floor(periods));
 }
 
+/* From the inside out, since unrolling gives the inner loops new names. */
 void polly_unroll_periods(struct model *m) {
-  const struct loop *done = NULL;
-  for (int i = 0; i < m->blocks.count; i++) {
+  for (int i = m->blocks.count - 1; i >= 0; i--) {
     const struct nest *nest = polly_place(m, m->blocks.at[i])->nest;
-    if (!nest || nest->period < 2 || polly_atom_depth(m, nest->phase) ||
-        (done && polly_loop_has(done, nest->loop->header)))
+    if (!nest || nest->period < 2 || polly_atom_depth(m, nest->phase))
       continue;
     int begin = m->statements.count, end = 0;
     bool helps = false;
@@ -140,10 +139,8 @@ void polly_unroll_periods(struct model *m) {
         helps |= has_remainders(s);
       }
     }
-    if (helps && m->statements.count * nest->period <= POLLY_MAX_NORMALISED) {
+    if (helps && m->statements.count * nest->period <= POLLY_MAX_NORMALISED)
       unroll(m, nest, begin, end);
-      done = nest->loop;
-    }
   }
 }
 
