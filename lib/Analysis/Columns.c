@@ -95,6 +95,30 @@ static bool overflows_rows(struct model *m, const struct group *group, int k,
   return overflows;
 }
 
+/* In gates[b*4*h + 2*h + j], rows are 4*h long, and 2*h is a column. */
+static polly_poly lengthen_rows(struct model *m, struct group *group, int k,
+                                polly_poly extent) {
+  struct reference *all = group->references.at;
+  int64_t factor = 0;
+  for (int i = 0; i < group->references.count; i++) {
+    polly_poly row = all[i].subscripts[k - 1];
+    factor = polly_poly_content(
+        polly_poly_shift(row, -polly_poly_constant_part(row)), factor);
+  }
+  if (factor < 2 || !overflows_rows(m, group, k, extent))
+    return extent;
+  for (struct reference *r = all; r < all + group->references.count; r++) {
+    int64_t constant = polly_poly_constant_part(r->subscripts[k - 1]),
+            part = (constant % factor + factor) % factor;
+    r->subscripts[k] =
+        polly_poly_add(r->subscripts[k], polly_poly_scale(extent, part));
+    r->subscripts[k - 1] = polly_poly_divide_by(
+        polly_poly_shift(r->subscripts[k - 1], -part), factor);
+  }
+  group->strides[k - 1] = polly_poly_scale(group->strides[k - 1], factor);
+  return polly_poly_scale(extent, factor);
+}
+
 bool polly_refuse_shapes(struct model *m, const struct group *group,
                          const struct reference *r) {
   return polly_refuse(m, r->access->instruction, "NonAffineAccess",
@@ -105,6 +129,8 @@ bool polly_refuse_shapes(struct model *m, const struct group *group,
 bool polly_settle_columns(struct model *m, struct group *group) {
   for (int k = group->rank - 1; k > group->rows.levels; k--) {
     polly_poly extent = extent_of(group, k), start = start_of(m, group, k);
+    if (extent && group->written)
+      extent = lengthen_rows(m, group, k, extent);
     for (int i = 0; extent && i < group->references.count; i++) {
       struct reference *r = &group->references.at[i];
       borrow(m, r, k, extent, start);
