@@ -70,6 +70,29 @@ struct polly_choice polly_source_loop(struct polly_group group,
                                                                        : 1);
 }
 
+/* LLVM tests for overlap once, in front of the next loop out. That fails if the
+ * rows written there lie on both sides of one that is read. */
+static bool fails_own_check(struct polly_group group) {
+  bool fails = false;
+  POLLY_FOR_MEMBERS(p, group.level ? group.members : 0) {
+    const struct polly_piece *piece = polly_member(group, p);
+    isl_aff *past = piece->statement->depth == group.level + 1
+                        ? polly_past_fixed_cell(piece, group.level - 1)
+                        : NULL;
+    if (!past)
+      continue;
+    isl_set *before =
+        isl_set_from_basic_set(isl_aff_neg_basic_set(isl_aff_copy(past)));
+    isl_set *after =
+        isl_set_from_basic_set(isl_aff_neg_basic_set(isl_aff_neg(past)));
+    fails |= isl_set_is_disjoint(piece->domain, before) == isl_bool_false &&
+             isl_set_is_disjoint(piece->domain, after) == isl_bool_false;
+    isl_set_free(before);
+    isl_set_free(after);
+  }
+  return fails;
+}
+
 const struct polly_node *polly_source_order(struct polly_group group) {
   struct polly_arena *arena = group.graph->planner->arena;
   const struct polly_node *tree = NULL;
@@ -86,9 +109,10 @@ const struct polly_node *polly_source_order(struct polly_group group) {
     const struct polly_node *own =
         axis ? polly_source_order(polly_group_inside(group))
              : polly_node_leaf(arena, piece);
-    if (axis && group.graph->planner->scop->loops
-                    .at[piece->statement->loops[group.level]]
-                    .stays_scalar)
+    if (axis && (group.graph->planner->scop->loops
+                     .at[piece->statement->loops[group.level]]
+                     .stays_scalar ||
+                 fails_own_check(group)))
       own = polly_wrap(arena, POLLY_LOOP, axis, own);
     else if (axis)
       own = polly_source_loop(group, axis, own).tree;
