@@ -235,15 +235,17 @@ static void emit_in_step(struct polly_emitter *e,
 }
 
 static bool emit_as_row_sum(struct polly_emitter *e) {
-  struct instance instance = {e, e->block->steps.at, POLLY_ORIGIN, NULL};
   int old;
   LLVMValueRef sum = polly_emit_row_sum(e, &old);
-  if (sum)
-    store(
-        &instance,
-        (struct result){
-            LLVMBuildAdd(e->builder, evaluate(&instance, old), sum, ""), NULL});
-  return sum;
+  if (!sum)
+    return false;
+  const struct polly_step *step = e->block->steps.at;
+  struct instance instance = {
+      e, step, POLLY_ORIGIN,
+      POLLY_NEW(e->arena, LLVMValueRef, step->work->op_count)};
+  sum = LLVMBuildAdd(e->builder, evaluate(&instance, old), sum, "");
+  store(&instance, (struct result){sum, NULL});
+  return true;
 }
 
 static void emit_copies(struct polly_emitter *e,

@@ -211,6 +211,6 @@ LLVMValueRef polly_load_stretched(struct polly_emitter *e,
   struct look_up l = {e, cell,
                       polly_address_of(e, cell, spot.copy, spot.lane, mask),
                       .mask = mask, .width = spot.width};
-  add(&l, columns, cell->reference->type.bytes);
+  l.addends[l.count++] = (struct addend){columns, cell->reference->type.bytes};
   return near_each_other(&l);
 }
