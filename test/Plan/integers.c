@@ -3,13 +3,13 @@
 // RUN: %S/Inputs/agree %s
 // RUN: %compare %s -I%S/../Model/Inputs -march=native -ffast-math
 // RUN: %pollycc -march=icelake-server -I%S/../Model/Inputs -S %s -o - %force \
-// RUN:   | FileCheck %s
+// RUN:   | FileCheck %s %if !llvm14 %{ --check-prefixes=CHECK,SINCE19 %}
 // CHECK-LABEL: {{^}}quotients.polly:
 // CHECK: vcvttpd2dq {{.*}}%zmm
 // CHECK-LABEL: {{^}}windows.polly:
 // CHECK: vpaddw {{.*}}%zmm
 // CHECK-LABEL: {{^}}blocks.polly:
-// CHECK: vpsadbw
+// SINCE19: vpsadbw
 // CHECK: .Lfunc_end
 #include "data.h"
 #include <limits.h>
