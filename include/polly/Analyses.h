@@ -56,7 +56,8 @@ LLVMValueRef polly_ir_case(LLVMValueRef branch, unsigned successor);
 
 /* A test of two values of `type` for equality, in no block, to be copied. */
 LLVMValueRef polly_ir_create_equality(LLVMTypeRef type);
-void polly_ir_delete_equality(void *equality);
+/* Of an instruction that is in no block. */
+void polly_ir_delete(void *instruction);
 
 /* A copy in no block, without the metadata and attributes that held only where
  * the original is. */

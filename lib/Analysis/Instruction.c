@@ -9,6 +9,26 @@ bool polly_is_integer(LLVMValueRef value) {
          LLVMGetIntTypeWidth(type) <= 64;
 }
 
+bool polly_is_plain_access(LLVMValueRef value) {
+  return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) &&
+         !LLVMGetVolatile(value) &&
+         LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
+}
+
+LLVMValueRef polly_inserted_element(LLVMValueRef extraction) {
+  int64_t wanted, lane;
+  if (!LLVMIsAExtractElementInst(extraction) ||
+      !polly_is_number(LLVMGetOperand(extraction, 1), &wanted))
+    return NULL;
+  for (LLVMValueRef vector = LLVMGetOperand(extraction, 0);
+       LLVMIsAInsertElementInst(vector) &&
+       polly_is_number(LLVMGetOperand(vector, 2), &lane);
+       vector = LLVMGetOperand(vector, 0))
+    if (lane == wanted)
+      return LLVMGetOperand(vector, 1);
+  return NULL;
+}
+
 bool polly_is_pointer(LLVMValueRef value) {
   return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }

@@ -51,7 +51,7 @@ static int equality_origin(struct model *m, LLVMValueRef branch) {
   struct fact *fact = polly_fact(m, branch);
   if (!fact->equality) {
     LLVMValueRef equality = polly_arena_defer(
-        m->arena, polly_ir_delete_equality,
+        m->arena, polly_ir_delete,
         polly_ir_create_equality(LLVMTypeOf(LLVMGetOperand(branch, 0))));
     fact->equality = polly_pattern(m, equality) + 1;
   }

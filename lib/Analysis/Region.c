@@ -38,7 +38,9 @@ LLVMValueRef polly_resolve(const struct model *m, LLVMValueRef value) {
       break;
     value = polly_incoming(value, place->in.at[0]->from->ref);
   }
-  return value;
+  LLVMValueRef element = polly_inserted_element(value);
+  return element && polly_is_inside(m, value) ? polly_resolve(m, element)
+                                              : value;
 }
 
 static struct place *add_place(struct model *m, struct block *block) {

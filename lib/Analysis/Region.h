@@ -65,7 +65,7 @@ int polly_depth(const struct model *m, const struct loop *loop);
  */
 struct loop *polly_loop_at(const struct model *m, const struct block *block,
                            int depth);
-/* `value` without phis that have only one way in. */
+/* `value` without phis that have only one way in, or a way through a lane. */
 LLVMValueRef polly_resolve(const struct model *m, LLVMValueRef value);
 
 /* Layout.c. */

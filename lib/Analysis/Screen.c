@@ -49,11 +49,6 @@ const char *polly_explain(struct model *m, LLVMValueRef culprit) {
   return "is not affine in the loop counters";
 }
 
-static bool is_plain_access(LLVMValueRef access) {
-  return !LLVMGetVolatile(access) &&
-         LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
-}
-
 static bool has_fixed_size(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   return LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
@@ -124,7 +119,7 @@ static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
     return refuse_allocation(m, instruction);
   case LLVMLoad:
   case LLVMStore:
-    if (is_plain_access(instruction))
+    if (polly_is_plain_access(instruction))
       return true;
     /* fall through */
   case LLVMAtomicRMW:

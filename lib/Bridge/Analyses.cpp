@@ -124,8 +124,8 @@ LLVMValueRef polly_ir_create_equality(LLVMTypeRef Type) {
   return wrap(new ICmpInst(ICmpInst::ICMP_EQ, Nothing, Nothing));
 }
 
-void polly_ir_delete_equality(void *Equality) {
-  unwrap(static_cast<LLVMValueRef>(Equality))->deleteValue();
+void polly_ir_delete(void *Instruction) {
+  unwrap(static_cast<LLVMValueRef>(Instruction))->deleteValue();
 }
 
 LLVMValueRef polly_ir_copy_bare(LLVMValueRef InstructionRef) {

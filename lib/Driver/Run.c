@@ -91,17 +91,20 @@ static void select_regions(struct run *run) {
   run->detection = kept;
 }
 
+/* Otherwise someone expects one model of the IR as it is. */
+static bool has_free_hand(const struct polly_pipeline *pipeline) {
+  return pipeline->standard &&
+         !polly_pipeline_has(pipeline, POLLY_STEP_IMPORT, POLLY_STEP_IMPORT) &&
+         !polly_pipeline_has(pipeline, POLLY_STEP_EXPORT, POLLY_STEP_EXPORT);
+}
+
 static void detect(struct run *run) {
   const struct polly_options *flags = &polly_options;
   struct polly_detect_settings settings = {
       .force = flags->force,
       .use_llvm_names = flags->use_llvm_names,
       .ignore_aliasing = flags->ignore_aliasing,
-      .makes_versions = run->pipeline->standard &&
-                        !polly_pipeline_has(run->pipeline, POLLY_STEP_IMPORT,
-                                            POLLY_STEP_IMPORT) &&
-                        !polly_pipeline_has(run->pipeline, POLLY_STEP_EXPORT,
-                                            POLLY_STEP_EXPORT),
+      .makes_versions = has_free_hand(run->pipeline),
       .sequels = run->sequels,
       .opening = run->trial ? run->trial->opening : (struct polly_opening){0},
 
@@ -192,6 +195,15 @@ bool polly_work_in_rounds(struct run *run) {
   return changed;
 }
 
+static bool work_on_scalars(struct run *run) {
+  struct pairs pairs = {0};
+  if (has_free_hand(run->pipeline) && polly_host_has_loops(run->host))
+    pairs = polly_split_pairs(run);
+  bool changed = polly_work_in_rounds(run);
+  polly_settle_pairs(run, &pairs, changed);
+  return changed;
+}
+
 /* Is this the last chance of a function that is marked to be optimized? */
 static bool disappoints(const struct run *run) {
   LLVMValueRef function = polly_host_function(run->host);
@@ -217,7 +229,7 @@ bool polly_pipeline_run(const struct polly_pipeline *pipeline,
       changed |= polly_work_through_calls(&run);
     else if (polly_pipeline_has(pipeline, POLLY_STEP_DETECT,
                                 POLLY_STEP_CODEGEN))
-      changed |= polly_work_in_rounds(&run);
+      changed |= work_on_scalars(&run);
   } else {
     run.reporter.excuse = "it is not compiled for speed";
   }

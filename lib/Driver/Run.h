@@ -15,6 +15,17 @@ struct trial {
   struct polly_table around; /* the origins of the loops around those */
 };
 
+struct hidden {
+  LLVMValueRef instruction, *operands;
+  LLVMValueRef anchor, stand_in; /* in its place, and for its value */
+};
+
+/* What it takes to undo the splitting of pairs of floats. */
+struct pairs {
+  POLLY_LIST(struct hidden) hidden;
+  POLLY_LIST(LLVMValueRef) made;
+};
+
 struct run {
   const struct polly_pipeline *pipeline;
   struct polly_host *host;
@@ -37,6 +48,11 @@ bool polly_reorders_calls(const struct run *run, const struct polly_job *job);
 /* Arguments.c. */
 void polly_pass_arguments(struct run *run, struct opened opened,
                           struct trial *trial);
+
+/* Pairs.c. */
+struct pairs polly_split_pairs(const struct run *run);
+void polly_settle_pairs(const struct run *run, const struct pairs *pairs,
+                        bool stay_split);
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */
 bool polly_generate_code(struct run *run);

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from .builder import Builder
 from .dense import combine
-from .kernel import SizeKind
-from .polynomial import Index
-from .values import Place, average, total
+from .kernel import Array, SizeKind
+from .polynomial import Index, Poly
+from .values import FLOAT, Place, average, total
 
 
 def structures(b: Builder) -> None:
@@ -117,3 +117,42 @@ def records(b: Builder) -> None:
                 b.store(out[m, field], carried + b.rng.choice(
                     [work(field % 10), source[m, field], out[row, field]]))
             first += fields
+
+
+def by_value(b: Builder) -> None:
+    """Structures of floats that pass through functions, as C++'s do."""
+    members = b.rng.choice([2, 2, 3])
+    n, m, depth = b.sizes(3)
+    out, left, right = (b.new_array(2, FLOAT) for _ in range(3))
+    out.members = left.members = right.members = members
+
+    def whole(array: Array, *subscripts: Poly) -> Place:
+        return b.cell(array, list(subscripts), whole=True)
+
+    with b.nest([n, m]) as (i, j):
+        start = b.rng.choice([whole(left, i, j).lvalue, "{0.5f, -1}"])
+        b.line(f"struct float_{members} sum = {start};")
+        with b.loop(depth) as k:
+            first = whole(left, *b.rng.choice([(i, k), (i, j + k)])).lvalue
+            second = whole(b.rng.choice([right] * 5 + [out]),
+                           *b.rng.choice([(k, j), (j, k)])).lvalue
+            with b.when(f"{first}.m1 > 0" if b.chance(0.3) else None):
+                b.line(f"sum = mix_{members}(sum, {first}, {second});")
+        b.assign(whole(out, i, j), "sum")
+    if b.chance(0.4):
+        with b.nest([n, m], permute=0.5) as (i, j):
+            b.assign(whole(left, i, j), whole(out, i, j).lvalue)
+
+
+def gates(b: Builder) -> None:
+    """Each row is written whole, and read in equal parts."""
+    parts = b.rng.randint(2, 4)
+    n, m = b.sizes(2)
+    wide, state, weights = b.array(2), b.array(2), b.array(2, permute=0.5)
+    with b.loop(b.size(SizeKind.TIME)):
+        with b.nest([n, m * parts]) as (i, j):
+            with b.accumulator(wide[i, j], True) as place, b.loop(m) as k:
+                b.store(place, place + state[i, k] * weights[k, j])
+        with b.nest([n, m]) as (i, j):
+            b.store(state[i, j], average(
+                [wide[i, m * part + j] for part in range(parts)]))

@@ -186,12 +186,14 @@ class Builder:
         result.array.members = model.array.members
         return result
 
-    def cell(self, array: Array, subscripts: list[Poly]) -> Place:
+    def cell(self, array: Array, subscripts: list[Poly],
+             whole: bool = False) -> Place:
         subscripts = [self.disturbed(index) if self.mutate(0.5) else index
                       for index in subscripts]
-        self.kernel.accesses.append(Access(
-            array, tuple(subscripts), self.rng.randrange(array.members),
-            tuple(self.loops)))
+        member = (None if whole or array.members == 1
+                  else self.rng.randrange(array.members))
+        self.kernel.accesses.append(
+            Access(array, tuple(subscripts), member, tuple(self.loops)))
         return Place.of(f"@{len(self.kernel.accesses) - 1}@", array.type,
                         self.type)
 

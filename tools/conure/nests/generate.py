@@ -61,6 +61,8 @@ FAMILIES: dict[Family, int] = {
     batches.unrolled_by_hand: 4,
     batches.block_transform: 3,
     batches.records: 3,
+    batches.by_value: 6,
+    batches.gates: 3,
     companions.folds: 8,
     companions.partial_sums: 8,
     companions.large_windows: 5,

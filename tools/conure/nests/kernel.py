@@ -67,7 +67,8 @@ END_OF_ROUTINE = "@end@"
 class Access:
     array: Array
     subscripts: tuple[Poly, ...]
-    member: int
+    # None for a whole structure.
+    member: int | None
     loops: tuple[Loop, ...]
 
 

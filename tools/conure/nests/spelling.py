@@ -116,7 +116,7 @@ class Spelling:
 
         def spelled(match: re.Match[str]) -> str:
             access = accesses[int(match[1])]
-            member = f".m{access.member}" * (access.array.members > 1)
+            member = f".m{access.member}" * (access.member is not None)
             return re.sub(r"@(\d+)@", spelled, cells[int(match[1])]) + member
 
         return re.sub(r"@(\d+)@", spelled,

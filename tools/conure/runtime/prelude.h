@@ -38,6 +38,20 @@ STRUCTURES(uint32_t);
 STRUCTURES(int64_t);
 STRUCTURES(uint64_t);
 
+static inline struct float_2 mix_2(struct float_2 sum, struct float_2 a,
+                                   struct float_2 b) {
+  struct float_2 result = {sum.m0 + a.m0 * b.m0 - a.m1 * b.m1,
+                           sum.m1 + a.m0 * b.m1 + a.m1 * b.m0};
+  return result;
+}
+
+static inline struct float_3 mix_3(struct float_3 sum, struct float_3 a,
+                                   struct float_3 b) {
+  struct float_3 result = {sum.m0 + a.m1 * b.m2, sum.m1 - a.m2 * b.m0,
+                           sum.m2 + a.m0 * b.m1};
+  return result;
+}
+
 static inline int clamp(int index, int last) {
   return MIN(MAX(index, 0), last);
 }
