@@ -201,8 +201,14 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
       a.number ? polly_term(m, LLVMGetOperand(compare, 1), block) : a;
   if (!b.number)
     return sign_test(m, compare, block);
-  if (a.path.levels && b.path.levels && !polly_same_object(a, b))
-    return emptiness(m, compare);
+  if (a.path.levels && b.path.levels && !polly_same_object(a, b)) {
+    if (!polly_poly_is_fixed(a.number))
+      b = polly_row_end(m, LLVMGetOperand(compare, 1), b, a);
+    else
+      a = polly_row_end(m, left, a, b);
+    if (!a.number || !b.number)
+      return emptiness(m, compare);
+  }
   b = rebased(m, b, a);
   a = rebased(m, a, b);
   unsigned bits = polly_is_pointer(left) ? 8 * LLVMPointerSize(m->layout)

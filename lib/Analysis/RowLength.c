@@ -41,13 +41,9 @@ static int64_t bytes_apart(struct path end, struct path begin) {
   return polly_same_path(end, begin) ? apart : 0;
 }
 
-struct term polly_row_length(struct model *m, LLVMValueRef end,
-                             LLVMValueRef begin, LLVMValueRef user) {
+static struct term length_between(struct model *m, struct term a, struct term b,
+                                  LLVMValueRef user) {
   const struct block *block = polly_block_of(m->graph, user);
-  if (!polly_is_inside(m, user) || !LLVMIsALoadInst(end) ||
-      !LLVMIsALoadInst(begin) || !polly_is_pointer(end))
-    return polly_no_term(user);
-  struct term a = polly_term(m, end, block), b = polly_term(m, begin, block);
   int64_t apart = bytes_apart(a.path, b.path);
   if (!a.base || a.base != b.base || apart <= 0 || polly_is_guarded(m, block))
     return polly_no_term(user);
@@ -63,6 +59,33 @@ struct term polly_row_length(struct model *m, LLVMValueRef end,
                        .is_unsigned = true,
                        .needs = polly_need_both(
                            m, polly_need_both(m, a.needs, b.needs), length)};
+}
+
+struct term polly_row_length(struct model *m, LLVMValueRef end,
+                             LLVMValueRef begin, LLVMValueRef user) {
+  const struct block *block = polly_block_of(m->graph, user);
+  if (!polly_is_inside(m, user) || !LLVMIsALoadInst(end) ||
+      !LLVMIsALoadInst(begin) || !polly_is_pointer(end))
+    return polly_no_term(user);
+  struct term a = polly_term(m, end, block);
+  return length_between(m, a, polly_term(m, begin, block), user);
+}
+
+struct term polly_row_end(struct model *m, LLVMValueRef load, struct term end,
+                          struct term iterator) {
+  int64_t step =
+      polly_poly_content(polly_poly_varying_part(iterator.number), 0);
+  if (!step || !LLVMIsALoadInst(load) || !polly_is_inside(m, load))
+    return polly_no_term(load);
+  struct term begin = {.base = iterator.base, .path = iterator.path};
+  struct term length = length_between(m, end, begin, load);
+  if (!length.number)
+    return length;
+  polly_poly steps = polly_exact_quotient(m, length.number,
+                                          polly_poly_constant(m->arena, step));
+  begin.number = polly_poly_scale(steps, step);
+  begin.needs = length.needs;
+  return begin;
 }
 
 bool polly_meet_length(struct model *m, const struct need *need) {

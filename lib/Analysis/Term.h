@@ -114,6 +114,10 @@ struct term polly_gain(struct model *m, LLVMValueRef phi);
  * bytes, which is taken to be the same for all rows, and not 0. */
 struct term polly_row_length(struct model *m, LLVMValueRef end,
                              LLVMValueRef begin, LLVMValueRef user);
+/* `end`, the term of `load`, as a pointer into the row that `iterator` walks.
+ */
+struct term polly_row_end(struct model *m, LLVMValueRef load, struct term end,
+                          struct term iterator);
 bool polly_meet_length(struct model *m, const struct need *need);
 
 /* Rotation.c. A header phi or a load that goes round a few pointers. */
