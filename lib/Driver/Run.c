@@ -196,11 +196,11 @@ bool polly_work_in_rounds(struct run *run) {
 }
 
 static bool work_on_scalars(struct run *run) {
-  struct pairs pairs = {0};
+  struct splitting done = {0};
   if (has_free_hand(run->pipeline) && polly_host_has_loops(run->host))
-    pairs = polly_split_pairs(run);
+    done = polly_split_structures(run);
   bool changed = polly_work_in_rounds(run);
-  polly_settle_pairs(run, &pairs, changed);
+  polly_settle_structures(run, &done, changed);
   return changed;
 }
 

@@ -20,8 +20,8 @@ struct hidden {
   LLVMValueRef anchor, stand_in; /* in its place, and for its value */
 };
 
-/* What it takes to undo the splitting of pairs of floats. */
-struct pairs {
+/* What it takes to undo the splitting of structures. */
+struct splitting {
   POLLY_LIST(struct hidden) hidden;
   POLLY_LIST(LLVMValueRef) made;
 };
@@ -49,10 +49,10 @@ bool polly_reorders_calls(const struct run *run, const struct polly_job *job);
 void polly_pass_arguments(struct run *run, struct opened opened,
                           struct trial *trial);
 
-/* Pairs.c. */
-struct pairs polly_split_pairs(const struct run *run);
-void polly_settle_pairs(const struct run *run, const struct pairs *pairs,
-                        bool stay_split);
+/* Structures.c. */
+struct splitting polly_split_structures(const struct run *run);
+void polly_settle_structures(const struct run *run,
+                             const struct splitting *done, bool stay_split);
 
 /* Generate.c: commits each job that has a plan. Did the IR change? */
 bool polly_generate_code(struct run *run);

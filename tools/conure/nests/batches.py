@@ -6,7 +6,7 @@ from .builder import Builder
 from .dense import combine
 from .kernel import Array, SizeKind
 from .polynomial import Index, Poly
-from .values import FLOAT, Place, average, total
+from .values import FLOAT, UINT8, UINT16, Place, average, total
 
 
 def structures(b: Builder) -> None:
@@ -120,24 +120,26 @@ def records(b: Builder) -> None:
 
 
 def by_value(b: Builder) -> None:
-    """Structures of floats that pass through functions, as C++'s do."""
-    members = b.rng.choice([2, 2, 3])
+    """Structures that pass through functions, as C++'s do."""
+    element, members = b.rng.choice(
+        [(FLOAT, 2), (FLOAT, 2), (FLOAT, 3), (UINT8, 3), (UINT16, 3)])
+    name = f"{element.name}_{members}"
     n, m, depth = b.sizes(3)
-    out, left, right = (b.new_array(2, FLOAT) for _ in range(3))
+    out, left, right = (b.new_array(2, element) for _ in range(3))
     out.members = left.members = right.members = members
 
     def whole(array: Array, *subscripts: Poly) -> Place:
         return b.cell(array, list(subscripts), whole=True)
 
     with b.nest([n, m]) as (i, j):
-        start = b.rng.choice([whole(left, i, j).lvalue, "{0.5f, -1}"])
-        b.line(f"struct float_{members} sum = {start};")
+        start = b.rng.choice([whole(left, i, j).lvalue, "{3, 1}"])
+        b.line(f"struct {name} sum = {start};")
         with b.loop(depth) as k:
             first = whole(left, *b.rng.choice([(i, k), (i, j + k)])).lvalue
             second = whole(b.rng.choice([right] * 5 + [out]),
                            *b.rng.choice([(k, j), (j, k)])).lvalue
             with b.when(f"{first}.m1 > 0" if b.chance(0.3) else None):
-                b.line(f"sum = mix_{members}(sum, {first}, {second});")
+                b.line(f"sum = mix_{name}(sum, {first}, {second});")
         b.assign(whole(out, i, j), "sum")
     if b.chance(0.4):
         with b.nest([n, m], permute=0.5) as (i, j):

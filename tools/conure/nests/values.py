@@ -26,11 +26,12 @@ class Type:
 FLOAT = Type("float", 32, True)
 DOUBLE = Type("double", 64, True)
 UINT8 = Type("uint8_t", 8)
+UINT16 = Type("uint16_t", 16)
 INT32 = Type("int32_t", 32)
 UINT32 = Type("uint32_t", 32)
 UINT64 = Type("uint64_t", 64)
 INTEGERS = [Type("int8_t", 8), UINT8, Type("int16_t", 16),
-            Type("uint16_t", 16), INT32, UINT32, Type("int64_t", 64), UINT64]
+            UINT16, INT32, UINT32, Type("int64_t", 64), UINT64]
 
 
 def convert(text: str, source: Type, target: Type) -> str:

@@ -38,19 +38,24 @@ STRUCTURES(uint32_t);
 STRUCTURES(int64_t);
 STRUCTURES(uint64_t);
 
-static inline struct float_2 mix_2(struct float_2 sum, struct float_2 a,
-                                   struct float_2 b) {
+static inline struct float_2 mix_float_2(struct float_2 sum, struct float_2 a,
+                                         struct float_2 b) {
   struct float_2 result = {sum.m0 + a.m0 * b.m0 - a.m1 * b.m1,
                            sum.m1 + a.m0 * b.m1 + a.m1 * b.m0};
   return result;
 }
 
-static inline struct float_3 mix_3(struct float_3 sum, struct float_3 a,
-                                   struct float_3 b) {
-  struct float_3 result = {sum.m0 + a.m1 * b.m2, sum.m1 - a.m2 * b.m0,
-                           sum.m2 + a.m0 * b.m1};
-  return result;
-}
+#define MIX_3(type, wide)                                                      \
+  static inline struct type##_3 mix_##type##_3(                                \
+      struct type##_3 sum, struct type##_3 a, struct type##_3 b) {             \
+    struct type##_3 result = {(type)(sum.m0 + (wide)a.m1 * b.m2),              \
+                              (type)(sum.m1 - (wide)a.m2 * b.m0),              \
+                              (type)(sum.m2 + (wide)a.m0 * b.m1)};             \
+    return result;                                                             \
+  }
+MIX_3(float, float)
+MIX_3(uint8_t, unsigned)
+MIX_3(uint16_t, unsigned)
 
 static inline int clamp(int index, int last) {
   return MIN(MAX(index, 0), last);

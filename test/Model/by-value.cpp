@@ -1,4 +1,4 @@
-// Structures of floats that are passed by value, which clang moves in pairs.
+// Small structures that are passed by value, whose fields clang moves together.
 // RUN: %compare %s -I%S/Inputs -g -march=native | FileCheck %s
 // RUN: %compare %s -I%S/Inputs
 
@@ -13,7 +13,7 @@
 using Complex = std::complex<float>;
 
 #ifdef NO_GAIN
-// KEPT: pairs.cpp:[[#@LINE+2]]:{{.*}} no other order
+// KEPT: by-value.cpp:[[#@LINE+2]]:{{.*}} no other order
 Complex chain(int n, int m, Complex *a, Complex z) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
@@ -23,7 +23,7 @@ Complex chain(int n, int m, Complex *a, Complex z) {
 #else
 #include "data.h"
 
-// CHECK: pairs.cpp:[[#@LINE+2]]:{{.*}} j in {{.*}} lanes
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} j in {{.*}} lanes
 KERNEL void product(int n, const Complex *a, const Complex *b, Complex *c) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
@@ -35,7 +35,7 @@ KERNEL void product(int n, const Complex *a, const Complex *b, Complex *c) {
 }
 
 // An assignment copies both parts as one integer.
-// CHECK: pairs.cpp:[[#@LINE+2]]:{{.*}} i in {{.*}} lanes
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} i in {{.*}} lanes
 KERNEL void diffuse(int steps, int n, Complex *a, Complex *b) {
   for (int t = 0; t < steps; t++) {
     for (int i = 1; i < n - 1; i++)
@@ -55,7 +55,7 @@ static Point operator-(Point a, Point b) {
 
 static Point operator*(Point a, float b) { return {a.x * b, a.y * b, a.z * b}; }
 
-// CHECK: pairs.cpp:[[#@LINE+2]]:{{.*}} i in {{.*}} lanes
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} i in {{.*}} lanes
 KERNEL void pull(int n, const Point *at, Point *force) {
   for (int i = 0; i < n; i++) {
     Point sum = {};
@@ -67,7 +67,7 @@ KERNEL void pull(int n, const Point *at, Point *force) {
   }
 }
 
-// CHECK: pairs.cpp:[[#@LINE+2]]:{{.*}} nest optimized
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} nest optimized
 KERNEL Point drift(int n, Point *at, Point last) {
   for (int i = 0; i < n; i++)
     for (int k = 0; k < n; k++)
@@ -75,10 +75,29 @@ KERNEL Point drift(int n, Point *at, Point last) {
   return last;
 }
 
+struct Pixel {
+  unsigned char r, g, b;
+};
+
+static Pixel pixel_at(const Pixel *image, int i) { return image[i]; }
+
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} i in {{.*}} lanes
+KERNEL void blur(int n, int width, const Pixel *in, Pixel *out) {
+  for (int i = 0; i < n; i++) {
+    float r = 0, g = 0, b = 0;
+    for (int k = 0; k < width; k++) {
+      Pixel p = pixel_at(in, i + k);
+      r += p.r * 0.125f, g += p.g * 0.125f, b += p.b * 0.125f;
+    }
+    out[i] = {(unsigned char)b, (unsigned char)r, (unsigned char)g};
+  }
+}
+
 int main() {
   for (int n = 0; n < 80; n += 1 + n / 2) {
     TRY(product(n, (Complex *)F[0], (Complex *)F[1], (Complex *)F[2]));
     TRY(diffuse(n % 7, 9 * n, (Complex *)F[0], (Complex *)F[1]));
+    TRY(blur(5 * n, n % 8, (Pixel *)F[0], (Pixel *)N[0]));
     TRY(pull(n, (Point *)F[0], (Point *)F[1]));
     TRY(*(Point *)F[1] = drift(n, (Point *)F[0], Point{1, 2, 3}));
   }

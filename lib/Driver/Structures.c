@@ -1,23 +1,33 @@
-/* On x86-64, clang passes two adjacent floats of a structure as one vector, and
- * after inlining std::complex<float> or a 3-D point still moves that way. The
- * model gets the two floats. If nothing comes of it, the pairs are put back. */
+/* clang passes a small structure in registers, and after inlining it still
+ * moves that way: std::complex<float> as a vector of two, a pixel as an integer
+ * of 24 bits. The model gets the fields. If nothing comes of it, the old
+ * instructions are put back. */
 #include "../Analysis/Instruction.h"
 #include "Run.h"
 
-enum { HALVES = 2, HALF_BYTES = 4 };
+enum { PAIR = 2, TRIPLE = 3, FLOAT_BYTES = 4 };
 
 struct splitter {
   struct polly_arena *arena;
   LLVMBuilderRef builder;
-  LLVMTypeRef real, index;
-  struct pairs *pairs;
+  LLVMTypeRef index;
+  struct splitting *done;
+  /* Of the instruction in hand. */
+  int count;
+  LLVMTypeRef field;
+  unsigned field_bytes;
 };
 
 static bool is_pair(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
-         LLVMGetVectorSize(type) == HALVES &&
+         LLVMGetVectorSize(type) == PAIR &&
          LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMFloatTypeKind;
+}
+
+static bool is_triple(LLVMValueRef value) {
+  return polly_is_integer(value) && (polly_width(value) == TRIPLE * 8 ||
+                                     polly_width(value) == TRIPLE * 16);
 }
 
 static LLVMValueRef moved_value(LLVMValueRef instruction) {
@@ -29,8 +39,8 @@ static LLVMValueRef moved_value(LLVMValueRef instruction) {
 static bool moves_word(LLVMValueRef access) {
   return polly_is_plain_access(access) &&
          polly_is_integer(moved_value(access)) &&
-         polly_width(moved_value(access)) == 8 * HALVES * HALF_BYTES &&
-         LLVMGetAlignment(access) == HALF_BYTES;
+         polly_width(moved_value(access)) == 8 * PAIR * FLOAT_BYTES &&
+         LLVMGetAlignment(access) == FLOAT_BYTES;
 }
 
 static bool is_copied_word(LLVMValueRef load) {
@@ -48,6 +58,8 @@ static bool is_to_split(LLVMValueRef at) {
     return polly_is_plain_access(at) || LLVMIsAPHINode(at) ||
            (LLVMIsASelectInst(at) && polly_is_integer(LLVMGetOperand(at, 0)) &&
             !LLVMIsAConstant(LLVMGetOperand(at, 0)));
+  if (is_triple(value))
+    return polly_is_plain_access(at);
   return moves_word(at) && (LLVMIsAConstantInt(value) || is_copied_word(value));
 }
 
@@ -60,7 +72,7 @@ static bool forbids_splitting(LLVMValueRef at) {
            LLVMIsATerminatorInst(at)));
 }
 
-static value_list find_pairs(const struct run *run) {
+static value_list find_structures(const struct run *run) {
   value_list found = {0};
   bool is_in_loop = false;
   for (LLVMBasicBlockRef block =
@@ -72,15 +84,14 @@ static value_list find_pairs(const struct run *run) {
       if (!is_to_split(at))
         continue;
       POLLY_PUSH(run->arena, found, at);
-      is_in_loop |=
-          is_pair(moved_value(at)) && polly_ir_loop_of(run->host, block);
+      is_in_loop |= !moves_word(at) && polly_ir_loop_of(run->host, block);
     }
   return is_in_loop ? found : (value_list){0};
 }
 
 static LLVMValueRef made(struct splitter *s, LLVMValueRef value) {
   if (LLVMIsAInstruction(value))
-    POLLY_PUSH(s->arena, s->pairs->made, value);
+    POLLY_PUSH(s->arena, s->done->made, value);
   return value;
 }
 
@@ -91,50 +102,79 @@ static LLVMValueRef cast(struct splitter *s, LLVMValueRef value,
              : made(s, LLVMBuildBitCast(s->builder, value, type, ""));
 }
 
-static LLVMValueRef half_of(struct splitter *s, LLVMValueRef whole, int half) {
-  LLVMValueRef pair = LLVMIsABitCastInst(whole) && !is_pair(whole)
-                          ? LLVMGetOperand(whole, 0)
-                          : cast(s, whole, LLVMVectorType(s->real, HALVES));
-  return made(s, LLVMBuildExtractElement(s->builder, pair,
-                                         LLVMConstInt(s->index, half, 0), ""));
+static LLVMValueRef shifted(struct splitter *s, LLVMOpcode opcode,
+                            LLVMValueRef whole, int field) {
+  LLVMValueRef bits =
+      LLVMConstInt(LLVMTypeOf(whole), 8ULL * s->field_bytes * field, false);
+  return field ? made(s, LLVMBuildBinOp(s->builder, opcode, whole, bits, ""))
+               : whole;
 }
 
-static LLVMValueRef access_half(struct splitter *s, LLVMValueRef access,
-                                int half) {
+static LLVMValueRef field_of(struct splitter *s, LLVMValueRef whole,
+                             int field) {
+  if (s->count == TRIPLE)
+    return made(s,
+                LLVMBuildTrunc(s->builder, shifted(s, LLVMLShr, whole, field),
+                               s->field, ""));
+  LLVMValueRef pair = LLVMIsABitCastInst(whole) && !is_pair(whole)
+                          ? LLVMGetOperand(whole, 0)
+                          : cast(s, whole, LLVMVectorType(s->field, PAIR));
+  return made(s, LLVMBuildExtractElement(s->builder, pair,
+                                         LLVMConstInt(s->index, field, 0), ""));
+}
+
+static LLVMValueRef with_field(struct splitter *s, LLVMValueRef whole,
+                               LLVMValueRef value, int field) {
+  if (s->count == PAIR)
+    return made(s,
+                LLVMBuildInsertElement(s->builder, whole, value,
+                                       LLVMConstInt(s->index, field, 0), ""));
+  value = made(s, LLVMBuildZExt(s->builder, value, LLVMTypeOf(whole), ""));
+  return field ? made(s, LLVMBuildOr(s->builder, whole,
+                                     shifted(s, LLVMShl, value, field), ""))
+               : value;
+}
+
+static LLVMValueRef access_field(struct splitter *s, LLVMValueRef access,
+                                 int field) {
   bool is_store = LLVMIsAStoreInst(access);
   LLVMValueRef address = LLVMGetOperand(access, is_store),
-               one = LLVMConstInt(s->index, 1, 0);
-  address = cast(s, address,
-                 LLVMPointerType(
-                     s->real, LLVMGetPointerAddressSpace(LLVMTypeOf(address))));
-  if (half)
-    address = made(s, LLVMBuildGEP2(s->builder, s->real, address, &one, 1, ""));
+               place = LLVMConstInt(s->index, field, 0);
+  address =
+      cast(s, address,
+           LLVMPointerType(s->field,
+                           LLVMGetPointerAddressSpace(LLVMTypeOf(address))));
+  if (field)
+    address =
+        made(s, LLVMBuildGEP2(s->builder, s->field, address, &place, 1, ""));
   LLVMValueRef own =
-      is_store ? LLVMBuildStore(s->builder,
-                                half_of(s, moved_value(access), half), address)
-               : LLVMBuildLoad2(s->builder, s->real, address, "");
+      is_store
+          ? LLVMBuildStore(s->builder, field_of(s, moved_value(access), field),
+                           address)
+          : LLVMBuildLoad2(s->builder, s->field, address, "");
   unsigned alignment = LLVMGetAlignment(access);
-  LLVMSetAlignment(own, alignment < HALF_BYTES ? alignment : HALF_BYTES);
+  LLVMSetAlignment(own,
+                   alignment < s->field_bytes ? alignment : s->field_bytes);
   return own;
 }
 
-static LLVMValueRef select_half(struct splitter *s, LLVMValueRef select,
-                                int half) {
-  LLVMValueRef if_true = half_of(s, LLVMGetOperand(select, 1), half);
+static LLVMValueRef select_field(struct splitter *s, LLVMValueRef select,
+                                 int field) {
+  LLVMValueRef if_true = field_of(s, LLVMGetOperand(select, 1), field);
   return LLVMBuildSelect(s->builder, LLVMGetOperand(select, 0), if_true,
-                         half_of(s, LLVMGetOperand(select, 2), half), "");
+                         field_of(s, LLVMGetOperand(select, 2), field), "");
 }
 
-static LLVMValueRef phi_half(struct splitter *s, LLVMValueRef phi, int half) {
+static LLVMValueRef phi_field(struct splitter *s, LLVMValueRef phi, int field) {
   LLVMPositionBuilderBefore(s->builder, phi);
-  LLVMValueRef own = LLVMBuildPhi(s->builder, s->real, "");
+  LLVMValueRef own = LLVMBuildPhi(s->builder, s->field, "");
   struct polly_table by_block = {0};
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
     LLVMPositionBuilderBefore(s->builder, LLVMGetBasicBlockTerminator(from));
     LLVMValueRef value = polly_table_get(&by_block, from);
     if (!value)
-      value = half_of(s, LLVMGetIncomingValue(phi, i), half);
+      value = field_of(s, LLVMGetIncomingValue(phi, i), field);
     polly_table_put(s->arena, &by_block, from, value);
     LLVMAddIncoming(own, &value, &from, 1);
   }
@@ -142,16 +182,16 @@ static LLVMValueRef phi_half(struct splitter *s, LLVMValueRef phi, int half) {
 }
 
 static LLVMValueRef join(struct splitter *s, LLVMValueRef old,
-                         LLVMValueRef *halves) {
+                         LLVMValueRef *fields) {
   LLVMValueRef place = old;
   while (LLVMIsAPHINode(place) || LLVMIsALandingPadInst(place))
     place = LLVMGetNextInstruction(place);
   LLVMPositionBuilderBefore(s->builder, place);
-  LLVMValueRef pair = LLVMGetPoison(LLVMVectorType(s->real, HALVES));
-  for (int half = 0; half < HALVES; half++)
-    pair = made(s, LLVMBuildInsertElement(s->builder, pair, halves[half],
-                                          LLVMConstInt(s->index, half, 0), ""));
-  return cast(s, pair, LLVMTypeOf(old));
+  LLVMValueRef whole = LLVMGetPoison(
+      s->count == PAIR ? LLVMVectorType(s->field, PAIR) : LLVMTypeOf(old));
+  for (int field = 0; field < s->count; field++)
+    whole = with_field(s, whole, fields[field], field);
+  return cast(s, whole, LLVMTypeOf(old));
 }
 
 /* Nothing may lead to it, not even the list of its operands' uses. */
@@ -168,38 +208,45 @@ static void hide(struct polly_arena *arena, struct hidden *hidden) {
 }
 
 static void split(struct splitter *s, LLVMValueRef old) {
-  LLVMValueRef halves[HALVES];
+  LLVMValueRef fields[TRIPLE], value = moved_value(old);
+  LLVMContextRef llvm = LLVMGetTypeContext(s->index);
+  s->count = is_triple(value) ? TRIPLE : PAIR;
+  s->field_bytes =
+      is_triple(value) ? polly_width(value) / TRIPLE / 8 : FLOAT_BYTES;
+  s->field = is_triple(value) ? LLVMIntTypeInContext(llvm, 8 * s->field_bytes)
+                              : LLVMFloatTypeInContext(llvm);
   LLVMPositionBuilderBefore(s->builder, old);
-  for (int half = 0; half < HALVES; half++)
-    halves[half] =
-        made(s, LLVMIsAPHINode(old)      ? phi_half(s, old, half)
-                : LLVMIsASelectInst(old) ? select_half(s, old, half)
-                                         : access_half(s, old, half));
-  struct hidden hidden = {old, .anchor = halves[1]};
+  for (int field = 0; field < s->count; field++)
+    fields[field] =
+        made(s, LLVMIsAPHINode(old)      ? phi_field(s, old, field)
+                : LLVMIsASelectInst(old) ? select_field(s, old, field)
+                                         : access_field(s, old, field));
+  struct hidden hidden = {old, .anchor = fields[s->count - 1]};
   if (!LLVMIsAStoreInst(old))
-    hidden.stand_in = join(s, old, halves);
+    hidden.stand_in = join(s, old, fields);
   hide(s->arena, &hidden);
-  POLLY_PUSH(s->arena, s->pairs->hidden, hidden);
+  POLLY_PUSH(s->arena, s->done->hidden, hidden);
 }
 
 static LLVMContextRef context_of(const struct run *run) {
   return LLVMGetTypeContext(LLVMTypeOf(polly_host_function(run->host)));
 }
 
-struct pairs polly_split_pairs(const struct run *run) {
-  struct pairs pairs = {0};
-  value_list found = find_pairs(run);
-  if (!found.count)
-    return pairs;
+struct splitting polly_split_structures(const struct run *run) {
+  struct splitting done = {0};
+  LLVMModuleRef module = LLVMGetGlobalParent(polly_host_function(run->host));
+  value_list found = find_structures(run);
+  if (!found.count ||
+      LLVMByteOrder(LLVMGetModuleDataLayout(module)) != LLVMLittleEndian)
+    return done;
   LLVMContextRef llvm = context_of(run);
   struct splitter s = {run->arena, LLVMCreateBuilderInContext(llvm),
-                       LLVMFloatTypeInContext(llvm),
-                       LLVMInt64TypeInContext(llvm), &pairs};
+                       LLVMInt64TypeInContext(llvm), .done = &done};
   for (int i = 0; i < found.count; i++)
     split(&s, found.at[i]);
   LLVMDisposeBuilder(s.builder);
   polly_host_invalidate(run->host);
-  return pairs;
+  return done;
 }
 
 static void put_back(LLVMBuilderRef builder, const struct hidden *hidden) {
@@ -214,19 +261,19 @@ static void put_back(LLVMBuilderRef builder, const struct hidden *hidden) {
     LLVMReplaceAllUsesWith(hidden->stand_in, old);
 }
 
-void polly_settle_pairs(const struct run *run, const struct pairs *pairs,
-                        bool stay_split) {
-  if (!pairs->hidden.count)
+void polly_settle_structures(const struct run *run,
+                             const struct splitting *done, bool stay_split) {
+  if (!done->hidden.count)
     return;
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(run));
-  for (int i = pairs->hidden.count - 1; i >= 0; i--)
+  for (int i = done->hidden.count - 1; i >= 0; i--)
     if (stay_split)
-      polly_ir_delete(pairs->hidden.at[i].instruction);
+      polly_ir_delete(done->hidden.at[i].instruction);
     else
-      put_back(builder, &pairs->hidden.at[i]);
+      put_back(builder, &done->hidden.at[i]);
   LLVMDisposeBuilder(builder);
-  for (int i = pairs->made.count - 1; !stay_split && i >= 0; i--) {
-    LLVMValueRef value = pairs->made.at[i];
+  for (int i = done->made.count - 1; !stay_split && i >= 0; i--) {
+    LLVMValueRef value = done->made.at[i];
     if (LLVMGetFirstUse(value))
       LLVMReplaceAllUsesWith(value, LLVMGetPoison(LLVMTypeOf(value)));
     LLVMInstructionEraseFromParent(value);
