@@ -18,6 +18,7 @@ bool polly_is_plain_access(LLVMValueRef value) {
 LLVMValueRef polly_inserted_element(LLVMValueRef extraction) {
   int64_t wanted, lane;
   if (!LLVMIsAExtractElementInst(extraction) ||
+      LLVMGetTypeKind(LLVMTypeOf(extraction)) != LLVMFloatTypeKind ||
       !polly_is_number(LLVMGetOperand(extraction, 1), &wanted))
     return NULL;
   for (LLVMValueRef vector = LLVMGetOperand(extraction, 0);

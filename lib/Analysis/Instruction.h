@@ -19,7 +19,8 @@ bool polly_is_integer(LLVMValueRef value);
 bool polly_is_pointer(LLVMValueRef value);
 /* A load or store that is neither volatile nor atomic. */
 bool polly_is_plain_access(LLVMValueRef value);
-/* What was put into the lane that an extractelement takes, or NULL. */
+/* The float that was put into the lane that an extractelement takes, or NULL.
+ */
 LLVMValueRef polly_inserted_element(LLVMValueRef extraction);
 unsigned polly_width(LLVMValueRef integer);
 bool polly_is_number(LLVMValueRef value, int64_t *number);

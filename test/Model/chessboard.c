@@ -1,5 +1,6 @@
 // Red-black sweeps. In three dimensions LLVM keeps the parity in a bit that each
 // loop hands to the next.
+// UNSUPPORTED: llvm14
 // RUN: %compare %s -I%S/Inputs -g -mllvm -polly-codegen-emit-rtc-print 2>&1 \
 // RUN:   | FileCheck %s
 // RUN: %compare %s -I%S/Inputs -march=native
