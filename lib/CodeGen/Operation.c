@@ -2,6 +2,7 @@
 #include "Emitter.h"
 #include "polly/Analyses.h"
 #include "polly/Build.h"
+#include <llvm/Config/llvm-config.h>
 
 struct operation {
   struct polly_emitter *e;
@@ -15,20 +16,29 @@ static LLVMValueRef origin_of(const struct polly_emitter *e,
   return e->site->originals[op->origin];
 }
 
+/* LLVM's SLP vectorizer goes wrong where it sees certain extensions. In 22,
+ * given copies of an unsigned conversion, it drops a sign extension before
+ * them. In 19 it narrows a signed comparison to a zero-extended operand. */
+static bool misleads_slp(const struct polly_emitter *e,
+                         const struct polly_op *op, LLVMValueRef operand) {
+  LLVMValueRef origin = origin_of(e, op);
+  if (LLVMIsAICmpInst(origin))
+    return LLVM_VERSION_MAJOR == 19 && LLVMIsAZExtInst(operand) &&
+           LLVMGetICmpPredicate(origin) >= LLVMIntSGT;
+  return LLVMIsAUIToFPInst(origin) && op->type.kind == POLLY_TYPE_FLOAT &&
+         e->block->shape.copies * e->block->shape.lanes > 1;
+}
+
 static LLVMValueRef clone(struct polly_emitter *e, const struct polly_op *op,
                           const LLVMValueRef *operands) {
   LLVMValueRef copy = polly_ir_copy_bare(origin_of(e, op));
-  for (int i = 0; i < op->operand_count; i++)
-    LLVMSetOperand(copy, i, operands[i]);
-  /* LLVM 22's SLP vectorizer, given copies of an unsigned conversion, drops a
-   * sign extension before them. So it must not see one. */
-  if (LLVMGetInstructionOpcode(copy) == LLVMUIToFP &&
-      op->type.kind == POLLY_TYPE_FLOAT &&
-      e->block->shape.copies * e->block->shape.lanes > 1)
-    LLVMSetOperand(copy, 0,
-                   LLVMBuildAnd(e->builder, operands[0],
-                                polly_hidden_ones(e, LLVMTypeOf(operands[0])),
-                                ""));
+  for (int i = 0; i < op->operand_count; i++) {
+    LLVMValueRef operand = operands[i];
+    if (misleads_slp(e, op, operand))
+      operand = LLVMBuildAnd(e->builder, operand,
+                             polly_hidden_ones(e, LLVMTypeOf(operand)), "");
+    LLVMSetOperand(copy, i, operand);
+  }
   LLVMInsertIntoBuilder(e->builder, copy);
   return copy;
 }
