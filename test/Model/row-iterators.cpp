@@ -7,7 +7,7 @@
 
 using Matrix = std::vector<std::vector<float>>;
 
-extern "C" KERNEL void gram(const Matrix &a, const Matrix &b, float *c) {
+KERNEL void gram(const Matrix &a, const Matrix &b, float *c) {
   size_t n = a.size();
   for (size_t i = 0; i < n; i++)
     for (size_t j = 0; j < n; j++)
@@ -15,7 +15,7 @@ extern "C" KERNEL void gram(const Matrix &a, const Matrix &b, float *c) {
           std::inner_product(a[i].begin(), a[i].end(), b[j].begin(), 0.f);
 }
 
-extern "C" KERNEL void centre(Matrix &a) {
+KERNEL void centre(Matrix &a) {
   for (auto &row : a) {
     float sum = 0;
     for (float x : row)
