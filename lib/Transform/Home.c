@@ -53,6 +53,17 @@ static bool avoids(const struct polly_scop *scop,
   return apart;
 }
 
+/* The farthest statement in direction `step` that shares an inner loop with
+ * statement `i`. Those run between two of its instances. */
+static int end_of_inner_loop(const struct polly_scop *scop, int i, int step,
+                             int outer_depth) {
+  while (i + step >= 0 && i + step < scop->statements.count &&
+         polly_shared_depth(&scop->statements.at[i],
+                            &scop->statements.at[i + step]) > outer_depth)
+    i += step;
+  return i;
+}
+
 /* Readers after the store still find the value there if it only copies. */
 static bool is_home(const struct polly_scop *scop, struct life life,
                     int index) {
@@ -68,7 +79,9 @@ static bool is_home(const struct polly_scop *scop, struct life life,
       first->write.array != life.array ||
       !polly_same_type(first->write.type, store->write.type))
     return false;
-  for (int i = life.first; i <= life.last; i++) {
+  int end = end_of_inner_loop(scop, life.last, 1, store->depth);
+  for (int i = end_of_inner_loop(scop, life.first, -1, store->depth); i <= end;
+       i++) {
     const struct polly_statement *s = &scop->statements.at[i];
     bool writes = s->write.array == life.array;
     if ((writes && i > index) ||
