@@ -6,12 +6,13 @@
    that cell, even ahead of the scalar's first use or behind its last. */
 #include "harness.h"
 
-KERNEL void read_before(long n, long m, int64_t b[][n + m]) {
-  for (long i = 0; i < n; i++)
-    for (long j = 0; j < i; j++) {
-      b[i][j] = (uint32_t)b[i][j] * 3;
-      for (long k = 0; k < m; k++)
-        b[i][j] = (uint32_t)b[i][j] + (uint32_t)b[j][k] * (uint32_t)b[j][k];
+KERNEL void read_before(size_t n, size_t m, uint32_t scale,
+                        int64_t b[][n + m]) {
+  for (size_t i = 0; i < n; i++)
+    for (size_t j = 0; j < i; j++) {
+      b[i][j] = (uint32_t)((uint32_t)b[i][j] * scale);
+      for (size_t k = 0; k < m; k++)
+        b[i][j] = (uint32_t)b[i][j] + ((uint32_t)b[j][k] ^ scale);
       b[j][i] = (uint32_t)b[i][j];
     }
 }
@@ -19,13 +20,13 @@ KERNEL void read_before(long n, long m, int64_t b[][n + m]) {
 KERNEL void written_after(long n, long m, float *restrict a, float *restrict b,
                           const float *restrict x) {
   for (long i = 0; i < n; i++) {
-    float sum = 0;
+    float sum = x[i];
     for (long k = 0; k < m; k++)
       sum += x[i * m + k];
     a[i] = sum;
     for (long k = 0; k < m; k++) {
       b[i * m + k] = sum * x[k];
-      a[k] = x[k];
+      a[k] = x[k] + 1;
     }
   }
 }
@@ -35,7 +36,7 @@ int main(void) {
   int64_t (*b)[N + M] = allocate(N + M, sizeof *b);
   for (int i = 0; i < (N + M) * (N + M); i++)
     b[i / (N + M)][i % (N + M)] = random_u32();
-  read_before(N, M, b);
+  read_before(N, M, 3, b);
   report_hash(b, (N + M) * sizeof *b);
   free(b);
 

@@ -1,7 +1,7 @@
 """The family of nests that resemble nothing."""
 
 from .builder import Builder, beside
-from .values import Place, Value, random_binary
+from .values import Place, Value, average, random_binary
 
 
 class FreeNest:
@@ -62,3 +62,26 @@ class FreeNest:
 
 def free_form(b: Builder) -> None:
     FreeNest(b).body([])
+
+
+def lifetimes(b: Builder) -> None:
+    """Scalars that end up in cells which the loops around them touch too."""
+    n, m = b.sizes(2)
+    home, data = b.array(1), b.array(2)
+    with b.loop(n) as i:
+        scalar = b.scalar(b.rng.choice([b.zero, data[i, 0], home[i]]))
+        for stage in range(b.rng.randint(2, 3)):
+            with b.loop(b.rng.choice([m, m, n, i + 1])) as k:
+                steps = [(scalar, average([scalar, data[i, k]]))
+                         if stage == 0 or b.chance(0.1)
+                         else (data[i, k], data[i, k] + scalar)]
+                steps += b.rng.sample(
+                    [(home[k], data[i, k] * b.alpha),
+                     (data[i, k], average([data[i, k], home[k]])),
+                     (data[i, k], average([data[i, k], home[i]]))],
+                    b.rng.choice([0, 0, 1, 2]))
+                b.rng.shuffle(steps)
+                for place, value in steps:
+                    b.store(place, value)
+            if b.chance(0.3 if stage else 0.8):
+                b.store(home[i], scalar)

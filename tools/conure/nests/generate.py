@@ -76,6 +76,7 @@ FAMILIES: dict[Family, int] = {
     integers.widths: 4,
     subscripts.tangles: 12,
     free.free_form: 16,
+    free.lifetimes: 10,
 }
 STYLES = {
     Style.FLAT: 30, Style.LEADING_DIMENSION: 12, Style.VARIABLE_LENGTH: 22,
