@@ -5,7 +5,9 @@
 #include "polly/Emit.h"
 #include <llvm-c/Analysis.h>
 
-enum { MAX_NEW_NESTS = 24 };
+/* Nests of two loops cost as much to compile as deep ones, and gain far less.
+ */
+enum { MAX_NEW_NESTS = 24, MAX_WITH_SHALLOW_NESTS = 12, SHALLOW = 2 };
 
 /* The emitter leaves register tiles in allocas and shares no address
  * arithmetic, and the host has no such passes left when it comes to us. */
@@ -98,7 +100,8 @@ static void keep_within_budget(struct run *run) {
       if (job->failed || job->region->origin->depth != depth ||
           job->imported.order)
         continue;
-      job->failed = nests >= MAX_NEW_NESTS;
+      job->failed =
+          nests >= (depth > SHALLOW ? MAX_NEW_NESTS : MAX_WITH_SHALLOW_NESTS);
       if (!job->failed && polly_job_plan(job))
         nests += job->region->parts.count;
       if (job->failed && !run->pipeline->tentative)
