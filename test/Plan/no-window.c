@@ -1,8 +1,10 @@
 // Neither nest can be picked from a window as a whole: one needs a wider
 // vector than the function prefers, and the other's cells have no steps.
 // RUN: %pollycc -mllvm -polly-process-unprofitable -march=skylake-avx512 \
-// RUN:   -mprefer-vector-width=256 -c %s -o %t.o
-// RUN: %pollycc -mllvm -polly-process-unprofitable -march=haswell -c %s -o %t.o
+// RUN:   -mprefer-vector-width=256 -S %s -o - | FileCheck %s
+// RUN: %pollycc %force -march=haswell -S %s -o - | FileCheck %s
+// CHECK: {{^}}wide.polly:
+// CHECK: {{^}}across.polly:
 
 void wide(int n, int m, unsigned short *restrict a, unsigned char *restrict b,
           unsigned short *restrict c) {
