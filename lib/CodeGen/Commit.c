@@ -170,9 +170,7 @@ static void connect(struct commit *commit, const struct outlined *outlined) {
     LLVMBuildBr(builder, start);
   }
   LLVMPositionBuilderAtEnd(builder, start);
-  LLVMValueRef ran = LLVMBuildCall2(
-      builder, LLVMGlobalGetValueType(outlined->function), outlined->function,
-      outlined->arguments.at, (unsigned)outlined->arguments.count, "polly.ran");
+  LLVMValueRef ran = polly_call_outlined(commit->arena, builder, outlined);
   LLVMBuildCondBr(builder, ran, exiting, original);
   leave(commit, exiting);
   if (commit->outcome)

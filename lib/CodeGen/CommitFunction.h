@@ -17,6 +17,9 @@ LLVMValueRef polly_draft_function(struct polly_arena *arena,
 /* Deletes `draft`. */
 struct outlined polly_outline(struct polly_arena *arena, LLVMValueRef draft,
                               LLVMValueRef caller);
+LLVMValueRef polly_call_outlined(struct polly_arena *arena,
+                                 LLVMBuilderRef builder,
+                                 const struct outlined *outlined);
 
 bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function);
 

@@ -1,4 +1,5 @@
 /* Emits the control flow of a plan. */
+#include "../Driver/Attributes.h"
 #include "Team.h"
 #include <string.h>
 
@@ -159,9 +160,12 @@ static void emit(struct polly_emitter *e, const struct polly_ast *ast) {
     }
 }
 
-/* Otherwise x86 splits vectors wider than it prefers. */
+/* Otherwise x86 splits vectors wider than it prefers. The source's own calls
+ * need the width that they had, which is any if none is named. */
 static void allow_wide_vectors(const struct polly_emitter *e) {
   const char *name = "min-legal-vector-width";
+  if (polly_legal_vector_bits(e->function) >= e->target->vector_bits)
+    return;
   const char *bits = polly_arena_printf(e->arena, "%d", e->target->vector_bits);
   LLVMAddAttributeAtIndex(e->function, LLVMAttributeFunctionIndex,
                           LLVMCreateStringAttribute(e->context, name,

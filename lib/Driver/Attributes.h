@@ -1,8 +1,10 @@
 /* Reading a function's attributes, and its module, by name. */
 #ifndef POLLY_DRIVER_ATTRIBUTES_H
 #define POLLY_DRIVER_ATTRIBUTES_H
+#include <limits.h>
 #include <llvm-c/Core.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* For the attributes that LLVM defines, such as optnone. */
@@ -23,6 +25,12 @@ static inline const char *polly_attribute_text(LLVMValueRef function,
   unsigned length = 0;
   const char *text = LLVMGetStringAttributeValue(attribute, &length);
   return length ? text : "";
+}
+
+/* On x86, this decides in which registers the widest vectors are passed. */
+static inline long polly_legal_vector_bits(LLVMValueRef function) {
+  const char *bits = polly_attribute_text(function, "min-legal-vector-width");
+  return bits ? strtol(bits, NULL, 0) : LONG_MAX;
 }
 
 /* Is `function` compiled along with a body for the function called `name`? */

@@ -10,6 +10,8 @@
 enum { MAX_TRIALS = 4, MAX_INSTRUCTIONS = 3000, MAX_NESTING = 3 };
 /* A deeper callee has loops enough of its own to reorder. */
 enum { MAX_CALLEE_DEPTH = 4 };
+/* Only wider vectors depend on a function's asking for them. */
+enum { ALWAYS_LEGAL_BITS = 256 };
 
 /* What some calls lead to. */
 struct contents {
@@ -72,6 +74,9 @@ static bool is_built_alike(LLVMValueRef caller, LLVMValueRef callee) {
     if (polly_has_attribute(callee, demands[i]) &&
         !polly_has_attribute(caller, demands[i]))
       return false;
+  long bits = polly_legal_vector_bits(callee);
+  if (bits > ALWAYS_LEGAL_BITS && bits > polly_legal_vector_bits(caller))
+    return false;
   return !polly_has_attribute(callee, "strictfp") &&
          !polly_has_attribute(callee, "optsize");
 }
