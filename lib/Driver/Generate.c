@@ -1,4 +1,5 @@
 /* Turning a function's plans into code, and saying how that went. */
+#include "../CodeGen/CommitFunction.h"
 #include "Compat.h"
 #include "Run.h"
 #include "polly/Commit.h"
@@ -138,6 +139,8 @@ bool polly_generate_code(struct run *run) {
   polly_host_invalidate(run->host);
   verify(run, polly_host_function(run->host));
   for (int i = 0; i < made.count; i++) {
+    if (run->trial)
+      polly_hide_constants(run->arena, made.at[i]);
     verify(run, made.at[i]);
     polly_host_run_passes(run->host, made.at[i], clean_up);
   }
