@@ -9,7 +9,8 @@ static unsigned kind_named(const char *name) {
 
 /* Those that say how to compile code, rather than what one function does. */
 static bool is_inherited(LLVMAttributeRef attribute) {
-  static const char *const kinds[] = {"fn_ret_thunk_extern",
+  static const char *const kinds[] = {"disable_sanitizer_instrumentation",
+                                      "fn_ret_thunk_extern",
                                       "nocf_check",
                                       "noimplicitfloat",
                                       "noredzone",
@@ -22,6 +23,7 @@ static bool is_inherited(LLVMAttributeRef attribute) {
                                       "sanitize_memtag",
                                       "sanitize_thread",
                                       "shadowcallstack",
+                                      "skipprofile",
                                       "ssp",
                                       "speculative_load_hardening",
                                       "sspreq",
@@ -33,10 +35,14 @@ static bool is_inherited(LLVMAttributeRef attribute) {
   static const char *const own[] = {"polly",
                                     "instrument-function",
                                     "function-instrument",
-                                    "alloc-family",
+                                    "alloc-",
+                                    "dontcall-",
+                                    "modular-format",
+                                    "thunk",
                                     "wasm-",
                                     "coroutine",
                                     "interrupt",
+                                    "signal",
                                     "hot-patch",
                                     "cmse_",
                                     "aarch64_",

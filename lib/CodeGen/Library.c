@@ -13,7 +13,9 @@ LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
                                     LLVMTypeRef type) {
   LLVMValueRef known = global_named(module, name);
   if (known && LLVMGetLinkage(known) != LLVMInternalLinkage)
-    return LLVMConstBitCast(known, LLVMPointerType(type, 0));
+    return LLVMConstBitCast(
+        known,
+        LLVMPointerType(type, LLVMGetPointerAddressSpace(LLVMTypeOf(known))));
   if (known)
     LLVMSetValueName2(known, "", 0);
   LLVMValueRef function = LLVMAddFunction(module, name, type);

@@ -97,10 +97,13 @@ static LLVMValueRef aligned_in_memory(struct polly_emitter *e,
       e,
       LLVMBuildICmp(e->builder, LLVMIntSGE, length,
                     polly_i64(e, (long)LEAST_VECTORS * ast->loop->lanes), ""));
-  LLVMValueRef address = polly_first_address(e, cell);
+  LLVMValueRef address =
+      LLVMBuildPtrToInt(e->builder, polly_first_address(e, cell), e->i64, "");
+  /* The address of a store that never runs may be poison. */
+  if (cell->predicate != POLLY_NONE)
+    address = LLVMBuildFreeze(e->builder, address, "");
   LLVMValueRef element = LLVMBuildUDiv(
-      e->builder, LLVMBuildPtrToInt(e->builder, address, e->i64, ""),
-      polly_i64(e, cell->reference->type.bytes), "");
+      e->builder, address, polly_i64(e, cell->reference->type.bytes), "");
   LLVMValueRef excess =
       LLVMBuildURem(e->builder, element, polly_i64(e, ast->loop->lanes), "");
   return polly_detour_end(e, is_long,

@@ -99,7 +99,8 @@ static bool may_allocate(LLVMValueRef function,
   const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
   return machine->has_allocator && strstr(triple, "-linux") &&
          !strstr(triple, "android") &&
-         !polly_module_defines(function, "malloc");
+         !polly_module_defines(function, "malloc") &&
+         !polly_has_attribute(function, "sanitize_realtime");
 }
 
 struct polly_target polly_target_describe(struct polly_host *host) {
