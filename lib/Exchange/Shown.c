@@ -17,6 +17,9 @@ static isl_multi_aff *shift(const struct polly_scop *scop, int statement,
       isl_space_identity_multi_aff_on_domain(isl_set_get_space(own->domain));
   for (int level = 0; level < own->depth; level++) {
     isl_aff *first = isl_aff_copy(scop->loops.at[own->loops[level]].first);
+    /* One piece of a start may be a fraction outside its own cases, and isl
+     * drops the instances that a shift takes off the integers. */
+    first = isl_aff_floor(first);
     first = isl_aff_add_dims(first, isl_dim_in,
                              own->depth - isl_aff_dim(first, isl_dim_in));
     /* `first` speaks of the scop's counters, which we may be producing. */
