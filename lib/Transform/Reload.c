@@ -29,6 +29,12 @@ static bool is_memory(const struct polly_scop *scop, int array) {
   return scop->arrays.at[array].kind != POLLY_ARRAY_TEMPORARY;
 }
 
+/* A local array holds nothing beyond its iteration, but the temporary may. */
+static bool outlives(const struct reload *r, int array) {
+  return r->scop->arrays.at[r->array].rank <
+         r->scop->arrays.at[array].lifetime.depth;
+}
+
 /* The access through which statement `other` sees the value that `writer` puts
  * in the temporary: the load that it copies, or a store of the same value. */
 static const struct polly_access *witness(const struct reload *r, int writer,
@@ -110,7 +116,7 @@ static bool read_from(const struct reload *r, int array) {
 /* The first rule: read the array cell that always equals the temporary. */
 static bool mirror(const struct reload *r) {
   for (int array = 0; array < r->scop->arrays.count; array++) {
-    bool all = is_memory(r->scop, array);
+    bool all = is_memory(r->scop, array) && !outlives(r, array);
     for (int w = 0; all && w < r->scop->statements.count; w++)
       all = !is_writer(r, w) || has_witness(r, w, array);
     if (all && read_from(r, array))
@@ -156,8 +162,8 @@ static bool is_unchanged(const struct reload *r, int writer,
   const struct polly_array *array = &r->scop->arrays.at[read->array];
   const struct polly_statement *s = statement(r, r->reader);
   isl_map *flow = flow_from(r, writer);
-  if (!read->subscripts)
-    return true;
+  if (!read->subscripts || outlives(r, read->array))
+    return !read->subscripts;
   isl_map *cells = isl_map_apply_range(
       isl_map_copy(flow),
       isl_map_from_multi_aff(isl_multi_aff_copy(read->subscripts)));
