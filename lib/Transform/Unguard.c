@@ -16,23 +16,23 @@ static const struct polly_access *loaded_by(const struct polly_statement *s,
 }
 
 static int widest_guarded(const struct polly_scop *scop, int array) {
-  int bytes = 0;
+  int bits = 0;
   for (int i = 0; i < scop->statements.count; i++) {
     const struct polly_statement *s = &scop->statements.at[i];
     for (int j = 0; j < s->ops.count; j++) {
       const struct polly_access *read = loaded_by(s, &s->ops.at[j]);
       if (read && read->array == array && s->ops.at[j].guard != POLLY_NONE &&
-          read->type.bytes > bytes)
-        bytes = read->type.bytes;
+          read->type.bits > bits)
+        bits = read->type.bits;
     }
   }
-  return bytes;
+  return bits;
 }
 
 /* A narrow access does not vouch for a wider one at the same place. */
 static __isl_give isl_set *surely_accessed(const struct polly_scop *scop,
                                            int array) {
-  int bytes = widest_guarded(scop, array);
+  int bits = widest_guarded(scop, array);
   isl_set *all = isl_set_empty(isl_space_add_unnamed_tuple_ui(
       isl_set_get_space(scop->context), (unsigned)scop->arrays.at[array].rank));
   for (int i = 0; i < scop->statements.count; i++) {
@@ -41,7 +41,7 @@ static __isl_give isl_set *surely_accessed(const struct polly_scop *scop,
       bool is_write = j == s->ops.count;
       const struct polly_access *access =
           is_write ? &s->write : loaded_by(s, &s->ops.at[j]);
-      if (access && access->array == array && access->type.bytes >= bytes &&
+      if (access && access->array == array && access->type.bits >= bits &&
           (is_write ? s->guard : s->ops.at[j].guard) == POLLY_NONE)
         all = isl_set_union(
             all, isl_map_range(polly_access_relation(scop, s, access)));
