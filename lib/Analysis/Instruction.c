@@ -34,6 +34,31 @@ bool polly_is_pointer(LLVMValueRef value) {
   return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }
 
+bool polly_has_fixed_size(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMStructTypeKind:
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+      if (!polly_has_fixed_size(LLVMStructGetTypeAtIndex(type, i)))
+        return false;
+    return LLVMTypeIsSized(type);
+  case LLVMArrayTypeKind:
+    return polly_has_fixed_size(LLVMGetElementType(type));
+  case LLVMIntegerTypeKind:
+  case LLVMPointerTypeKind:
+  case LLVMHalfTypeKind:
+  case LLVMBFloatTypeKind:
+  case LLVMFloatTypeKind:
+  case LLVMDoubleTypeKind:
+  case LLVMX86_FP80TypeKind:
+  case LLVMFP128TypeKind:
+  case LLVMPPC_FP128TypeKind:
+  case LLVMVectorTypeKind:
+    return true;
+  default:
+    return false;
+  }
+}
+
 unsigned polly_width(LLVMValueRef integer) {
   return LLVMGetIntTypeWidth(LLVMTypeOf(integer));
 }

@@ -17,6 +17,8 @@ typedef POLLY_LIST(LLVMValueRef) value_list;
 /* A scalar integer of at most 64 bits. */
 bool polly_is_integer(LLVMValueRef value);
 bool polly_is_pointer(LLVMValueRef value);
+/* LLVM aborts if it is asked for the size of any other type. */
+bool polly_has_fixed_size(LLVMTypeRef type);
 /* A load or store that is neither volatile nor atomic. */
 bool polly_is_plain_access(LLVMValueRef value);
 /* The float that was put into the lane that an extractelement takes, or NULL.

@@ -43,6 +43,7 @@ struct polly_lifetime polly_find_lifetime(struct model *m,
   struct polly_lifetime none = {0};
   int64_t count;
   if (!LLVMIsAAllocaInst(group->base) || group->rows.levels ||
+      !polly_has_fixed_size(LLVMGetAllocatedType(group->base)) ||
       !polly_is_number(LLVMGetOperand(group->base, 0), &count) || count != 1)
     return none;
   uint64_t bytes =

@@ -4,7 +4,7 @@
 static bool add_index(LLVMTargetDataRef layout, LLVMTypeRef type,
                       LLVMValueRef index, struct displacement *result) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
-  if (kind == LLVMScalableVectorTypeKind || !polly_is_integer(index))
+  if (!polly_has_fixed_size(type) || !polly_is_integer(index))
     return false;
   int64_t scale = (int64_t)LLVMABISizeOfType(layout, type), number;
   if (polly_is_number(index, &number))

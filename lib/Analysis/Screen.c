@@ -49,11 +49,16 @@ const char *polly_explain(struct model *m, LLVMValueRef culprit) {
   return "is not affine in the loop counters";
 }
 
-static bool has_fixed_size(LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  return LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
-         (LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind &&
-          LLVMTypeIsSized(type));
+/* A call with no result is refused, dropped, or a memset or memcpy. */
+static bool has_fixed_sizes(LLVMValueRef instruction) {
+  LLVMTypeRef type = LLVMTypeOf(instruction);
+  if (LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+    return !LLVMIsAStoreInst(instruction) ||
+           polly_has_fixed_size(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+  for (int i = 0; i < polly_operand_count(instruction); i++)
+    if (!polly_has_fixed_size(LLVMTypeOf(LLVMGetOperand(instruction, i))))
+      return false;
+  return polly_has_fixed_size(type);
 }
 
 static bool refuse_allocation(struct model *m, LLVMValueRef at) {
@@ -101,7 +106,7 @@ static bool screen_call(struct model *m, LLVMValueRef call) {
 
 static bool screen_instruction(struct model *m, LLVMValueRef instruction) {
   enum polly_opcode opcode;
-  if (!has_fixed_size(instruction) && !LLVMIsATerminatorInst(instruction))
+  if (!has_fixed_sizes(instruction) && !LLVMIsATerminatorInst(instruction))
     return polly_refuse(m, instruction, "UnknownInst",
                         "the loop has values of no fixed size");
   switch (LLVMGetInstructionOpcode(instruction)) {

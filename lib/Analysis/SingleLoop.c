@@ -99,11 +99,12 @@ static void add_access(struct survey *s, LLVMValueRef pointer,
   int visits = MAX_VISITS;
   int64_t step = step_of(s, pointer, &visits);
   s->is_unfit |= (is_store && !step) ||
+                 !polly_has_fixed_size(LLVMTypeOf(value)) ||
                  LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
   s->stores += is_store;
-  s->wide_accesses +=
-      step < FAR && step > FEW_FIELDS * (int64_t)LLVMABISizeOfType(
-                                            s->layout, LLVMTypeOf(value));
+  s->wide_accesses += !s->is_unfit && step < FAR &&
+                      step > FEW_FIELDS * (int64_t)LLVMABISizeOfType(
+                                              s->layout, LLVMTypeOf(value));
 }
 
 static void add_instruction(struct survey *s, LLVMValueRef instruction) {
