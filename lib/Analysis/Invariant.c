@@ -221,8 +221,17 @@ static LLVMValueRef neighbour_of(struct model *m, LLVMValueRef load) {
   return NULL;
 }
 
+/* A load in the region promises that its result can be followed only where it
+ * runs. */
+static bool may_run_ahead(struct model *m, LLVMValueRef instruction) {
+  return polly_is_harmless(instruction) &&
+         !(LLVMIsALoadInst(instruction) &&
+           polly_is_inside(
+               m, polly_root(m->layout, pointer_of(instruction)).pointer));
+}
+
 static bool is_safe(struct model *m, LLVMValueRef instruction) {
-  return polly_is_harmless(instruction) ||
+  return may_run_ahead(m, instruction) ||
          polly_allocates(m->graph->host, instruction) ||
          !polly_is_guarded(m, polly_block_of(m->graph, instruction)) ||
          neighbour_of(m, instruction);
@@ -305,6 +314,6 @@ bool polly_hoist(struct model *m, LLVMValueRef value) {
     return polly_hoist(m, same);
   if (LLVMIsALoadInst(value) && invariant)
     POLLY_PUSH(m->arena, m->cells, value);
-  return polly_is_harmless(value) || polly_allocates(m->graph->host, value) ||
+  return may_run_ahead(m, value) || polly_allocates(m->graph->host, value) ||
          require_run(m, value);
 }
