@@ -65,9 +65,14 @@ bool polly_is_regular(struct model *m, const struct term *address) {
 }
 
 bool polly_is_written(struct model *m, LLVMValueRef base) {
-  for (int i = 0; i < m->accesses.count; i++)
-    if (m->accesses.at[i]->is_write && m->accesses.at[i]->address.base == base)
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct term *address = &m->accesses.at[i]->address;
+    bool has_base = address->base == base;
+    for (int j = 0; j < address->choices.count; j++)
+      has_base |= address->choices.at[j].base == base;
+    if (has_base && m->accesses.at[i]->is_write)
       return true;
+  }
   return false;
 }
 

@@ -19,7 +19,9 @@ const char *polly_callee_name(LLVMValueRef call) {
 
 /* What follows "llvm." in the name of an intrinsic, or "". */
 static const char *intrinsic_name(LLVMValueRef value) {
-  return LLVMIsAIntrinsicInst(value) ? polly_callee_name(value) + 5 : "";
+  const char *name =
+      LLVMIsAIntrinsicInst(value) ? polly_callee_name(value) : "";
+  return *name ? name + 5 : name;
 }
 
 bool polly_is_intrinsic(LLVMValueRef value, const char *name) {
@@ -107,6 +109,15 @@ static bool is_hint(LLVMValueRef call) {
          polly_is_intrinsic(call, "experimental.noalias.scope.decl");
 }
 
+/* It touches no memory, but new code would ask about its own frame. */
+static bool asks_about_frame(LLVMValueRef call) {
+  const char *name = intrinsic_name(call);
+  return is_among(
+      name, strcspn(name, "."),
+      " returnaddress addressofreturnaddress frameaddress sponentry "
+      "localaddress eh swift ");
+}
+
 struct call_kind polly_classify_call(struct polly_host *host,
                                      LLVMValueRef call) {
   struct call_kind result = {CALL_UNKNOWN, POLLY_OP_SCALAR, ERRNO_UNTOUCHED};
@@ -119,6 +130,7 @@ struct call_kind polly_classify_call(struct polly_host *host,
     if (LLVMIsAMemIntrinsic(call) && LLVMIsNull(LLVMGetOperand(call, 3)))
       result.kind = CALL_MEMORY;
   } else if (!*name || polly_operand_count(call) > POLLY_MAX_OPERANDS ||
+             asks_about_frame(call) ||
              LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind) {
     return result;
   } else if (polly_ir_is_pure_call(call) ||

@@ -121,14 +121,16 @@ static struct condition below(struct model *m, struct term a, struct term b,
   if (!(a_may_wrap ? b : a).is_signed && bits < 64)
     c.needs = polly_need_both(
         m, c.needs,
-        polly_need_range(m, other, INT64_MIN, INT64_C(1) << (bits - 1)));
+        polly_need_range(m, other, INT64_MIN,
+                         (INT64_C(1) << (bits - 1)) - b_may_wrap));
   struct condition sign = non_negative(m, a_may_wrap ? a.number : b.number, 0);
   return a_may_wrap ? both(m, c, sign) : either(m, c, negate(sign));
 }
 
 static struct condition ordered(struct model *m, struct term a, struct term b,
                                 unsigned bits, bool is_signed) {
-  if (a.base || b.base) {
+  /* The offset of a pointer may be negative, whichever buffer it is in. */
+  if (a.base || a.choices.count) {
     a.needs = polly_need_both(
         m, a.needs,
         polly_need_range(m, difference(a, b), INT64_MIN, INT64_MAX));

@@ -148,12 +148,18 @@ struct term polly_remainder_term(struct operation *op, bool is_signed) {
       is_signed, op->left.is_unsigned);
 }
 
+/* The right operand may be a constant only if the check finds it so. */
+static void keep_right_needs(struct operation *op) {
+  op->left.needs = polly_need_both(op->m, op->left.needs, op->right.needs);
+}
+
 /* A shift that only undoes a multiplication extends the bits that are left. */
 struct term polly_shift_right_term(struct operation *op, bool is_signed) {
   if (!op->by_constant || op->constant < 0 || op->constant >= op->bits ||
       op->constant > 62)
     return polly_no_term(op->instruction);
   int64_t divisor = INT64_C(1) << op->constant;
+  keep_right_needs(op);
   struct term t = op->left;
   t.number = divide_stride(op->m, t.number, divisor);
   unsigned bits = op->bits - (unsigned)op->constant;
@@ -196,6 +202,7 @@ struct term polly_mask_term(struct operation *op) {
   unsigned high = 64 - (unsigned)__builtin_clzll(ones);
   if ((unsigned)__builtin_popcountll(ones) != high - low || low > 62)
     return polly_no_term(op->instruction);
+  keep_right_needs(op);
   struct term t = low_bits(op, high);
   t.number = polly_poly_subtract(t.number,
                                  polly_floor_remainder(op, INT64_C(1) << low));

@@ -230,6 +230,8 @@ bool polly_guess(struct model *m, const struct model *general, int version);
 
 /* Types.c. Holds for any two iterations. */
 bool polly_types_differ(struct model *m, LLVMValueRef load, LLVMValueRef store);
+/* Is it to a lone int that is no size, at an address given from elsewhere? */
+bool polly_may_be_errno(struct model *m, const struct access *access);
 
 /* Hazard.c. */
 bool polly_find_hazards(struct model *m);

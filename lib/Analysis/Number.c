@@ -109,11 +109,11 @@ static polly_poly as_steps(const struct offset *o, LLVMValueRef value) {
       polly_poly_degree(polly_poly_fixed_part(t.number)) ||
       !polly_fits_isl(t.number))
     return NULL;
-  if (t.is_signed || bits == 64)
-    return t.number;
-  t = polly_as_signed(m, t, bits);
-  return bits >= 32 && t.number &&
-                 polly_meet(m, t.needs, o->b->statement.domain, value)
+  if (!t.is_signed && bits < 32)
+    return NULL;
+  t = bits < 64 ? polly_as_signed(m, t, bits) : t;
+  /* Its needs may have been met for fewer iterations than these. */
+  return t.number && polly_meet(m, t.needs, o->b->statement.domain, value)
              ? t.number
              : NULL;
 }

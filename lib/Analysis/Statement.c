@@ -184,11 +184,18 @@ static bool add_assignment(struct model *m, struct variable *variable,
 /* errno is at whatever a function with no arguments returns. */
 static bool touches_errno(struct model *m) {
   for (int i = 0; i < m->accesses.count; i++) {
-    LLVMValueRef root =
-        polly_root(m->layout, m->accesses.at[i]->pointer).pointer;
+    const struct access *access = m->accesses.at[i];
+    LLVMValueRef root = polly_root(m->layout, access->pointer).pointer;
     if (LLVMIsACallInst(root) && LLVMGetNumArgOperands(root) == 0)
-      return !polly_refuse(m, m->accesses.at[i]->instruction, "FuncCall",
+      return !polly_refuse(m, access->instruction, "FuncCall",
                            "the loop uses errno, which its calls may set");
+    if (polly_may_be_errno(m, access))
+      return !(
+          polly_refuse(m, access->instruction, "FuncCall",
+                       "%s may point to errno, which the loop's calls may set",
+                       polly_array_name(m, access->pointer)) ||
+          polly_hint(m,
+                     "declare it restrict, or compile with -fno-math-errno"));
   }
   return false;
 }
