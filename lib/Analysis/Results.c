@@ -58,6 +58,9 @@ static bool add_result(struct model *m, LLVMValueRef value, bool is_exit_phi) {
     return polly_meet(m, end.needs, m->universe, source);
   if (result.invariant != POLLY_NONE)
     return polly_hoist(m, source);
+  if (!polly_has_fixed_size(LLVMTypeOf(value)))
+    return polly_refuse(m, value, "UnknownInst",
+                        "the loop has values of no fixed size");
   struct polly_array slot = {.base = result.slot};
   struct task task = {.point = {INT32_MAX, NULL, m->start->parent},
                       .domain = m->universe,

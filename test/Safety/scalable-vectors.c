@@ -27,3 +27,15 @@ void by_lanes(int n, int lanes, float *restrict a, const float *restrict b) {
       a[i * lanes + j] = cells[lanes - 1 - j];
   }
 }
+
+vector by_exit(long n, long m, float *a, vector early, vector late) {
+  for (long i = 0; i < n; i++) {
+    if (i == m) {
+      a[0] = 1;
+      return early;
+    }
+    for (long j = 0; j < n; j++)
+      a[j * n + i] += 1;
+  }
+  return late;
+}
