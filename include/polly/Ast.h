@@ -114,6 +114,13 @@ struct polly_threshold {
   long minimum;
 };
 
+/* Rows that are about a multiple of 4 KB apart evict each other from L1. A plan
+ * with such rows in its lanes then gains only if there are enough, or never. */
+struct polly_crowding {
+  const struct polly_stride *stride; /* NULL if the plan does not mind */
+  struct polly_threshold rows;
+};
+
 /* A scop whose loops have other counters than those of the model. */
 struct polly_rebased {
   const struct polly_scop *scop;
@@ -142,6 +149,7 @@ struct polly_plan {
   const struct polly_ast *ast;
   POLLY_LIST(struct polly_storage *) storage;
   POLLY_LIST(struct polly_threshold) thresholds;
+  struct polly_crowding crowding;
   const struct polly_rebased *rebased; /* if `scop` is not the model */
   isl_schedule *given; /* the order that it was asked to follow, if any */
 

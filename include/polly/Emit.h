@@ -26,6 +26,10 @@ LLVMValueRef polly_emit_value(const struct polly_site *site,
 LLVMValueRef polly_emit_profit_test(const struct polly_site *site,
                                     const struct polly_plan *plan);
 
+/* An i1: does `plan` still gain with these strides? Needs the whole site. */
+LLVMValueRef polly_emit_crowding_test(const struct polly_site *site,
+                                      const struct polly_plan *plan);
+
 /* Runs `plan`, leaving the builder at its end. If scratch memory cannot be
  * had, branches to `give_up` before anything is written. The function must be
  * a new one, with no phi in `give_up`; if this fails, delete it. */

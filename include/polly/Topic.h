@@ -14,6 +14,7 @@ struct polly_topic {
     POLLY_TOPIC_LOADS,    /* what the check loaded stays as it is */
     POLLY_TOPIC_SHAPE,    /* the cells of `first` are distinct */
     POLLY_TOPIC_APART,    /* `first` and `second` share no byte */
+    POLLY_TOPIC_CROWDING, /* the rows fit into L1 together */
     POLLY_TOPIC_MEANS,    /* scratch memory and threads can be had */
   } kind;
   isl_set *set;

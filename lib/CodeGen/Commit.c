@@ -4,9 +4,11 @@
  *           +------------- the exit block -----------+              */
 #include "polly/Commit.h"
 #include "CommitFunction.h"
+#include "Emitter.h"
 #include "RuntimeCheck.h"
 #include "Trace.h"
 #include "polly/Analyses.h"
+#include "polly/Ast.h"
 
 enum { CHECK_QUOTA = 1000000 };
 
@@ -70,6 +72,11 @@ static bool fill_draft(struct commit *commit, LLVMValueRef draft,
   if (polly_quota_end(ctx) != POLLY_DONE || !checked)
     return false;
   struct polly_site site = polly_check_site(&c, false);
+  if (commit->plan->crowding.stride) {
+    polly_check_topic(&c, (struct polly_topic){.kind = POLLY_TOPIC_CROWDING});
+    polly_require(&c, polly_emit_crowding_test(&site, commit->plan));
+    polly_check_branch(&c);
+  }
   for (int i = 0; i < commit->origin->results.count; i++)
     if (commit->origin->results.at[i].invariant != POLLY_NONE)
       LLVMBuildStore(
@@ -165,7 +172,9 @@ static void connect(struct commit *commit, const struct outlined *outlined) {
     struct polly_site site = polly_check_site(&c, true);
     commit->gains = polly_emit_profit_test(&site, commit->plan);
     commit->topics.at[0].is_tested = commit->gains != truth(commit, true);
-    LLVMBuildCondBr(builder, commit->gains, start, original);
+    /* Only a small input feels a jump, or what is saved for the call. */
+    polly_expect(LLVMBuildCondBr(builder, commit->gains, start, original),
+                 false);
   } else {
     LLVMBuildBr(builder, start);
   }

@@ -114,8 +114,7 @@ LLVMValueRef polly_stack_slot(const struct polly_emitter *e, LLVMTypeRef type);
 LLVMValueRef polly_hidden_ones(struct polly_emitter *e, LLVMTypeRef type);
 LLVMBasicBlockRef polly_new_block(const struct polly_emitter *e,
                                   const char *name);
-void polly_expect(const struct polly_emitter *e, LLVMValueRef branch,
-                  bool taken);
+void polly_expect(LLVMValueRef branch, bool taken);
 LLVMMetadataRef polly_metadata_node(const struct polly_emitter *e,
                                     const char *name, LLVMValueRef operand);
 

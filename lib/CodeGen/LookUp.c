@@ -156,7 +156,7 @@ static LLVMValueRef near_each_other(const struct look_up *l) {
                                polly_spread(e, span, l->width), ""));
   struct polly_detour detour = polly_detour_begin(
       e, polly_intrinsic(e, "llvm.vector.reduce.and", fits, NULL));
-  polly_expect(e, detour.branch, true);
+  polly_expect(detour.branch, true);
   LLVMValueRef near =
       from_window(l, polly_advance(e, l->start, scaled(e, least, 64, scale)),
                   scaled(e, span, 32, scale / cell_bytes),

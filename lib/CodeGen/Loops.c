@@ -50,7 +50,7 @@ static void emit_choice(struct polly_emitter *e, const struct polly_ast *ast,
     polly_detour_end(e, detour, NULL, NULL);
     return;
   }
-  polly_expect(e, detour.branch, true);
+  polly_expect(detour.branch, true);
   polly_detour_otherwise(e, &detour);
   if (last)
     emit_edge(
@@ -218,18 +218,4 @@ bool polly_emit_plan(const struct polly_site *site,
   allow_wide_vectors(&e);
   (plan->threads ? polly_emit_with_threads : polly_emit_serial)(&e, give_up);
   return true;
-}
-
-LLVMValueRef polly_emit_profit_test(const struct polly_site *site,
-                                    const struct polly_plan *plan) {
-  struct polly_emitter e = polly_emitter_at(site);
-  LLVMValueRef gains = LLVMConstAllOnes(LLVMInt1TypeInContext(e.context));
-  for (int i = 0; i < plan->thresholds.count; i++) {
-    const struct polly_threshold *threshold = &plan->thresholds.at[i];
-    LLVMValueRef is_enough = LLVMBuildICmp(
-        e.builder, LLVMIntSGE, polly_emit_amount(&e, threshold->amount),
-        polly_i64(&e, threshold->minimum), "");
-    gains = i ? LLVMBuildAnd(e.builder, gains, is_enough, "") : is_enough;
-  }
-  return gains;
 }

@@ -241,7 +241,7 @@ static LLVMValueRef lane_by_lane(const struct operation *operation, int index,
                             : polly_scalar_type(e, type);
   struct polly_detour any = polly_detour_begin(e, polly_any(e, mask));
   if (any.branch && (rest || operation->op->guard != POLLY_NONE))
-    polly_expect(e, any.branch, false);
+    polly_expect(any.branch, false);
   LLVMValueRef results = NULL;
   if (has_result) {
     /* One slot serves the whole block, which keeps the frame small. */

@@ -37,7 +37,7 @@ static LLVMValueRef call_keeping_errno(const struct polly_emitter *e,
 void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
                           LLVMBasicBlockRef give_up) {
   LLVMBasicBlockRef next = polly_new_block(e, "polly.scratch");
-  polly_expect(e, LLVMBuildCondBr(e->builder, condition, next, give_up), true);
+  polly_expect(LLVMBuildCondBr(e->builder, condition, next, give_up), true);
   LLVMPositionBuilderAtEnd(e->builder, next);
 }
 

@@ -216,18 +216,18 @@ LLVMMetadataRef polly_metadata_node(const struct polly_emitter *e,
   return LLVMMDNodeInContext2(e->context, operands, operand ? 2 : 1);
 }
 
-void polly_expect(const struct polly_emitter *e, LLVMValueRef branch,
-                  bool taken) {
+void polly_expect(LLVMValueRef branch, bool taken) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(branch));
+  LLVMTypeRef i32 = LLVMInt32TypeInContext(context);
   enum { OFTEN = 200 };
   const char *name = "branch_weights";
   LLVMMetadataRef operands[] = {
-      LLVMMDStringInContext2(e->context, name, strlen(name)),
-      LLVMValueAsMetadata(LLVMConstInt(e->i32, taken ? OFTEN : 1, false)),
-      LLVMValueAsMetadata(LLVMConstInt(e->i32, taken ? 1 : OFTEN, false))};
+      LLVMMDStringInContext2(context, name, strlen(name)),
+      LLVMValueAsMetadata(LLVMConstInt(i32, taken ? OFTEN : 1, false)),
+      LLVMValueAsMetadata(LLVMConstInt(i32, taken ? 1 : OFTEN, false))};
   LLVMSetMetadata(
-      branch, LLVMGetMDKindIDInContext(e->context, "prof", strlen("prof")),
-      LLVMMetadataAsValue(e->context,
-                          LLVMMDNodeInContext2(e->context, operands, 3)));
+      branch, LLVMGetMDKindIDInContext(context, "prof", strlen("prof")),
+      LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, operands, 3)));
 }
 
 struct polly_detour polly_detour_begin(const struct polly_emitter *e,

@@ -5,6 +5,7 @@
 
 struct usage {
   double multiplies, arithmetic, shuffles, divider, loads, stores;
+  double waits; /* of stores for their lines */
   double alone; /* cycles that overlap nothing else */
 };
 
@@ -39,6 +40,10 @@ static inline int lanes_of(const struct block *block, const struct roles *roles,
                            polly_counters varies) {
   return varies & POLLY_BIT(roles->vector) && !roles->is_serial ? block->lanes
                                                                 : 1;
+}
+
+static inline bool polly_is_wavefront(const struct polly_path *path) {
+  return path->depth && path->bindings[path->depth - 1]->row;
 }
 
 /* Usage.c */

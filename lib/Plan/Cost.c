@@ -73,6 +73,7 @@ static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
     if (c != POLLY_NONE)
       spans[c] = polly_scaled_extent(piece, c, scale);
   }
+  trips->is_crowded = scale.is_crowded;
   trips->starts[0] = trips->iterations = trips->runs = 1;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];

@@ -19,6 +19,7 @@ static double cycles_of(const struct polly_target *target,
                          (target->fma_ports + 1),
                      usage->shuffles / 1.5,
                      usage->divider,
+                     usage->waits,
                      usage->loads / 1.8,
                      usage->stores,
                      chain};
@@ -39,7 +40,7 @@ static double masking(const struct polly_trips *leaf) {
     int counter = path->bindings[l]->counter;
     if (loop->kind != POLLY_JAM && loop->kind != POLLY_VECTOR)
       continue;
-    bool is_skewed = path->bindings[path->depth - 1]->row;
+    bool is_skewed = polly_is_wavefront(path);
     polly_counters others =
         is_skewed ? POLLY_BIT(path->bindings[path->depth - 1]->counter)
                   : path->leaf->piece->coupled[counter];
@@ -51,8 +52,10 @@ static double masking(const struct polly_trips *leaf) {
     double waste = is_skewed                                     ? 6
                    : loop->kind == POLLY_VECTOR && other < width ? 0.2
                                                                  : 2;
+    /* Every row of a wavefront begins and ends in such tiles. */
+    double length = is_skewed ? other : fmax(other, leaf->spans[0][counter]);
     if (other > 1)
-      factor += waste * fmin(1, width / fmax(other, leaf->spans[0][counter]));
+      factor += waste * fmin(1, width / length);
   }
   return factor;
 }
@@ -149,6 +152,9 @@ double polly_run_cycles(const struct polly_planner *planner,
   double cycles = cycles_of(block.target, &block.each, chain) / side_by_side +
                   spills + overhead(&block, trips);
   cycles += waste * instructions(&block.each) / 3;
+  /* At the ends of a wavefront, the cells of its lanes move one by one. */
+  if (block.lanes > 1 && polly_is_wavefront(path))
+    cycles += waste * 1.2 * block.copies * block.vectors * block.lanes;
   cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */
   double versions = waste ? 2 : 1;

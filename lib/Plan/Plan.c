@@ -176,10 +176,12 @@ static const struct polly_plan *for_threads(const struct polly_plan *serial,
   }
   if (polly_quota_end(ctx) != POLLY_DONE || !is_valid || would_run_on(plan))
     return NULL;
-  if (gains)
+  if (gains) {
     plan->thresholds = serial->thresholds;
-  else if (!threads->force)
+    plan->crowding = serial->crowding;
+  } else if (!threads->force) {
     require_work(plan);
+  }
   return plan;
 }
 

@@ -187,6 +187,7 @@ struct polly_scale {
   const struct polly_piece *piece;
   polly_counters counters;
   double limit, other_limit;
+  bool is_crowded; /* the rows in the lanes share a set of L1 */
 };
 double polly_scaled_extent(const struct polly_piece *piece, int counter,
                            struct polly_scale scale);
@@ -207,6 +208,7 @@ struct polly_trips {
   /* Of the leaf: all of them, and with a narrow one as part of a wide one. */
   double iterations, runs;
   double masked; /* the part of them that has lanes off */
+  bool is_crowded;
 };
 /* Cycles.c: the time that `count` adjacent leaves spend in the core. */
 double polly_run_cycles(const struct polly_planner *planner,

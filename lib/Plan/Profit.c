@@ -14,6 +14,7 @@ static const double CALL_CYCLES = 80, PAIR_CYCLES = 4;
 struct comparison {
   const struct polly_planner *planner;
   const struct polly_node *tree, *source;
+  bool is_crowded;
 };
 
 static double gain(const struct comparison *c, struct polly_scale scale) {
@@ -21,9 +22,12 @@ static double gain(const struct comparison *c, struct polly_scale scale) {
   double arrays = 0;
   for (int i = 0; i < scop->arrays.count; i++)
     arrays += scop->arrays.at[i].kind != POLLY_ARRAY_TEMPORARY;
-  return polly_tree_cost(c->planner, c->source, scale) /
-         (polly_tree_cost(c->planner, c->tree, scale) + CALL_CYCLES +
-          PAIR_CYCLES * arrays * arrays);
+  double source = polly_tree_cost(c->planner, c->source, scale);
+  scale.is_crowded = c->is_crowded;
+  /* That is priced at its worst, and needs no margin. */
+  double cycles = polly_tree_cost(c->planner, c->tree, scale) /
+                  (c->is_crowded ? LEAST_GAIN : 1);
+  return source / (cycles + CALL_CYCLES + PAIR_CYCLES * arrays * arrays);
 }
 
 static const struct polly_scale TYPICAL = {0};
@@ -52,8 +56,10 @@ const struct polly_path *polly_busiest_path(const struct polly_path *paths,
   return best;
 }
 
-static void require(struct polly_plan *plan, const struct polly_piece *piece,
-                    polly_counters counters, double minimum) {
+static struct polly_threshold at_least(const struct polly_plan *plan,
+                                       const struct polly_piece *piece,
+                                       polly_counters counters,
+                                       double minimum) {
   struct polly_arena *arena = plan->scop->arena;
   struct polly_amount *product = polly_constant(arena, 1);
   for (int c = 0; c < piece->statement->depth; c++)
@@ -61,11 +67,15 @@ static void require(struct polly_plan *plan, const struct polly_piece *piece,
       product =
           polly_combine(arena, POLLY_AMOUNT_PRODUCT, product,
                         polly_measure(arena, POLLY_AMOUNT_EXTENT, piece, c));
-  if (!(counters & ~piece->known) || minimum < 2)
-    return;
   polly_amount_resolve(plan->scop, product);
-  struct polly_threshold threshold = {product, (long)minimum};
-  POLLY_PUSH(arena, plan->thresholds, threshold);
+  return (struct polly_threshold){product, (long)minimum};
+}
+
+static void require(struct polly_plan *plan, const struct polly_piece *piece,
+                    polly_counters counters, double minimum) {
+  if ((counters & ~piece->known) && minimum >= 2)
+    POLLY_PUSH(plan->scop->arena, plan->thresholds,
+               at_least(plan, piece, counters, minimum));
 }
 
 static polly_counters largest_array(const struct polly_piece *piece) {
@@ -91,24 +101,32 @@ static struct polly_scale smallest(const struct comparison *comparison) {
   return scale;
 }
 
-/* The same for some of them, with the others typical or in the cache. */
-static void require_enough(const struct comparison *comparison,
-                           struct polly_plan *plan,
-                           const struct polly_piece *piece,
-                           polly_counters counters) {
+/* The same for some of them, with the others typical or at `other_limit`. */
+static double enough(const struct comparison *comparison,
+                     const struct polly_piece *piece, polly_counters counters,
+                     double other_limit) {
   if (!(counters & ~piece->known))
-    return;
-  struct polly_scale scale = {piece, counters, IN_CACHE, 0};
+    return 1;
+  struct polly_scale scale = {piece, counters,
+                              .limit = other_limit ? IN_CACHE : 4 * IN_CACHE};
   while (scale.limit > 1) {
-    struct polly_scale next = {piece, counters, round(scale.limit / M_SQRT2),
-                               0};
-    struct polly_scale cached = {piece, counters, next.limit, MEDIUM};
-    if (fmin(gain(comparison, next), gain(comparison, cached)) <
-        (next.limit < IN_CACHE / 8 ? SHORT_GAIN : LEAST_GAIN))
+    struct polly_scale next = {piece, counters,
+                               .limit = round(scale.limit / M_SQRT2)};
+    struct polly_scale other = {piece, counters, next.limit,
+                                .other_limit = other_limit};
+    double least = next.limit < IN_CACHE / 8 ? SHORT_GAIN : LEAST_GAIN;
+    if (gain(comparison, next) < least ||
+        (other_limit && gain(comparison, other) < least))
       break;
     scale = next;
   }
-  require(plan, piece, counters, instances(piece, counters, scale));
+  return instances(piece, counters, scale);
+}
+
+static const struct polly_piece *whole_of(const struct polly_piece *piece) {
+  while (piece->parent)
+    piece = piece->parent;
+  return piece;
 }
 
 /* Copies of a long array would come from fresh pages on every call. */
@@ -141,9 +159,7 @@ static void require_inner_tiles(struct polly_plan *plan) {
         a->statement->depth != depth ||
         isl_set_plain_is_equal(a->statement->domain, b->statement->domain))
       continue;
-    while (b->parent)
-      b = b->parent;
-    require(plan, b, POLLY_BIT(path->bindings[level]->counter),
+    require(plan, whole_of(b), POLLY_BIT(path->bindings[level]->counter),
             3 * polly_node_width(path->loops[level]));
     return;
   }
@@ -153,9 +169,7 @@ static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path =
       polly_busiest_path(plan->paths, plan->tree->leaf_count);
-  const struct polly_piece *whole = path->leaf->piece;
-  while (whole->parent)
-    whole = whole->parent;
+  const struct polly_piece *whole = whole_of(path->leaf->piece);
   limit_copies(plan, path->leaf->piece->expansions);
   require_inner_tiles(plan);
   struct polly_scale scale = smallest(comparison);
@@ -169,14 +183,15 @@ static void add_thresholds(const struct comparison *comparison,
 
   /* However much work there is, one short loop or a small output can leave
    * lanes empty or a pack unused. */
-  if (scale.other_limit <= IN_CACHE) {
-    for (int c = 0; c < whole->statement->depth; c++)
-      require_enough(comparison, plan, whole, POLLY_BIT(c));
-    polly_counters output = whole->work->write->varies;
-    if (__builtin_popcount(output) > 1 &&
-        __builtin_popcount(output) < whole->statement->depth)
-      require_enough(comparison, plan, whole, output);
-  }
+  bool gains_in_cache = scale.other_limit <= IN_CACHE;
+  for (int c = 0; c < whole->statement->depth; c++)
+    require(
+        plan, whole, POLLY_BIT(c),
+        enough(comparison, whole, POLLY_BIT(c), gains_in_cache ? MEDIUM : 0));
+  polly_counters output = whole->work->write->varies;
+  if (gains_in_cache && __builtin_popcount(output) > 1 &&
+      __builtin_popcount(output) < whole->statement->depth)
+    require(plan, whole, output, enough(comparison, whole, output, MEDIUM));
   /* Until there are whole blocks, there is only the slow work near their own.
    */
   for (int l = 0; l < path->depth; l++)
@@ -189,12 +204,48 @@ static void add_thresholds(const struct comparison *comparison,
             polly_node_width(path->loops[vector]));
 }
 
+/* The distance between the rows that the lanes write, if they each write one.
+ */
+static const struct polly_stride *row_stride(const struct polly_scop *scop,
+                                             const struct polly_path *path) {
+  const struct polly_reference *write = path->leaf->piece->work->write;
+  int level = polly_path_find(path, POLLY_VECTOR);
+  if (level == POLLY_NONE || polly_reference_storage(write) ||
+      scop->arrays.at[write->array].kind != POLLY_ARRAY_MEMORY)
+    return NULL;
+  for (int d = 0; d + 1 < write->rank; d++)
+    if (write->subscripts[d].coefficients[path->bindings[level]->counter])
+      return &scop->arrays.at[write->array].strides[d];
+  return NULL;
+}
+
+static void weigh_crowding(struct comparison comparison,
+                           struct polly_plan *plan) {
+  const struct polly_path *path = plan->paths,
+                          *end = path + plan->tree->leaf_count;
+  while (path < end && !row_stride(plan->scop, path))
+    path++;
+  if (path == end)
+    return;
+  comparison.is_crowded = true;
+  const struct polly_piece *whole = whole_of(path->leaf->piece);
+  polly_counters rows =
+      POLLY_BIT(path->bindings[polly_path_find(path, POLLY_VECTOR)]->counter);
+  double least = gain(&comparison, TYPICAL) < LEAST_GAIN
+                     ? (double)POLLY_AMOUNT_LIMIT
+                     : enough(&comparison, whole, rows, 0);
+  if (least >= 2)
+    plan->crowding = (struct polly_crowding){
+        row_stride(plan->scop, path), at_least(plan, whole, rows, least)};
+}
+
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
-  struct comparison comparison = {planner, tree, source};
+  struct comparison comparison = {planner, tree, source, false};
   if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;
   add_thresholds(&comparison, plan);
+  weigh_crowding(comparison, plan);
   return true;
 }

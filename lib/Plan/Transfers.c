@@ -95,6 +95,18 @@ static void add_strided(const struct block *block, const struct roles *roles,
   }
 }
 
+/* Each store to a row waits for its line, and for two on a wavefront. It waits
+ * far longer once the rows outnumber the ways of their set in L1. */
+static double row_store_cycles(const struct block *block) {
+  static const double LINE_CYCLES = 6, EDGE_CYCLES = 25, ROWS_IN_A_SET = 6.5;
+  const struct polly_trips *leaf = block->leaves;
+  double lines = polly_is_wavefront(leaf->path) ? 1.5 : 1;
+  double crowd = block->lanes * block->vectors / ROWS_IN_A_SET;
+  double waits = leaf->is_crowded ? lines * fmax(1, pow(crowd, 1.5))
+                                  : fmax(lines, 0.4 * crowd);
+  return LINE_CYCLES * waits + EDGE_CYCLES * leaf->masked;
+}
+
 static bool has_window(const struct block *block,
                        const struct polly_reference *read) {
   return !is_left_to_llvm(block) &&
@@ -128,6 +140,12 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
     *transfers += count * (square < lanes ? (double)lanes / square : each) *
                   (1 + block->leaves->masked);
     usage->shuffles += count * (log2(square) + (square < lanes));
+    double rows = count * lanes / square;
+    /* At an edge, each row has a test of its own. */
+    usage->arithmetic += 8 * rows * block->leaves->masked;
+    if (transfers == &usage->stores && !reference->temporary &&
+        apart * reference->type.bytes > block->target->line_bytes)
+      usage->waits += rows * row_store_cycles(block);
   } else if (transfers == &usage->loads &&
              polly_is_stretched(reference, roles->vector) &&
              has_window(block, reference)) {

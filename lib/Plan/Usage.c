@@ -124,8 +124,12 @@ static void add_arithmetic(const struct block *block,
   }
 }
 
-static double latency(const struct polly_target *target,
-                      const struct polly_op *op) {
+static double latency(const struct block *block, const struct polly_op *op) {
+  const struct polly_target *target = block->target;
+  /* A comparison and a move, or a branch that is often mispredicted. */
+  if (op->opcode == POLLY_OP_MINMAX && op->type.kind == POLLY_TYPE_INTEGER &&
+      block->lanes == 1)
+    return 3;
   if (op->opcode == POLLY_OP_SCALAR)
     return op->guard == POLLY_NONE ? CALL_CYCLES : 0;
   if (op->opcode == POLLY_OP_DIVIDE || op->opcode == POLLY_OP_SQRT)
@@ -135,17 +139,29 @@ static double latency(const struct polly_target *target,
   return op->type.kind == POLLY_TYPE_FLOAT ? target->fma_latency - 1 : 1;
 }
 
+/* LLVM takes the other terms of an integer sum first, so only one addition or
+ * subtraction waits. */
+static bool continues_sum(const struct polly_op *op,
+                          const struct polly_op *operand) {
+  return operand->opcode == POLLY_OP_ADD &&
+         op->type.kind == POLLY_TYPE_INTEGER &&
+         (op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE);
+}
+
 /* The longest way from a read of what the piece writes to its result. */
-static double recurrence(const struct polly_target *target,
+static double recurrence(const struct block *block,
                          const struct polly_work *work) {
   double *longest = calloc(work->op_count, sizeof *longest);
   for (int i = 0; longest && i < work->op_count; i++) {
     const struct polly_reference *read = polly_work_read(work, i);
     const struct polly_op *op = &work->ops[i];
     longest[i] = read && polly_same_array(read, work->write) ? 0 : -INFINITY;
-    for (int j = 0; work->live[i] && j < op->operand_count; j++)
-      longest[i] =
-          fmax(longest[i], longest[op->operands[j]] + latency(target, op));
+    for (int j = 0; work->live[i] && j < op->operand_count; j++) {
+      int from = op->operands[j];
+      double wait =
+          continues_sum(op, &work->ops[from]) ? 0 : latency(block, op);
+      longest[i] = fmax(longest[i], longest[from] + wait);
+    }
   }
   double cycles = longest ? fmax(0, longest[work->value]) : 0;
   free(longest);
@@ -222,7 +238,7 @@ static void add_write(struct block *block, const struct polly_path *path,
       !(write->varies & POLLY_BIT(path->bindings[path->depth - 2]->counter)))
     block->outer_chain =
         fmax(block->outer_chain,
-             block->copies * recurrence(block->target, roles->piece->work) +
+             block->copies * recurrence(block, roles->piece->work) +
                  2 * STALL_CYCLES);
   if (!loop || !(roles->piece->recurrent & POLLY_BIT(roles->innermost)) ||
       (loop->kind == POLLY_LOOP && loop->lanes > 1))
@@ -235,7 +251,7 @@ static void add_write(struct block *block, const struct polly_path *path,
     block->each.arithmetic += count * log2(block->lanes);
     links = block->copies * block->vectors / count + 2 * log2(block->lanes);
   }
-  double cycles = recurrence(block->target, roles->piece->work);
+  double cycles = recurrence(block, roles->piece->work);
   /* No register survives a call. */
   cycles += block->each.alone >= CALL_CYCLES ? STALL_CYCLES : 0;
   block->chain =

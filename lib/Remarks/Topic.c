@@ -1,5 +1,6 @@
 #include "polly/Topic.h"
 #include "../Analysis/Instruction.h"
+#include "polly/Ast.h"
 #include "polly/Options.h"
 #include "polly/Outline.h"
 #include "polly/Print.h"
@@ -149,6 +150,12 @@ const char *polly_topic_text(const struct polly_speaker *s,
   switch (topic->kind) {
   case POLLY_TOPIC_WORK:
     return polly_plan_least_work(s->plan, true);
+  case POLLY_TOPIC_CROWDING:
+    return s->plan->crowding.rows.minimum == POLLY_AMOUNT_LIMIT
+               ? "rows are not about a multiple of 4 KB apart"
+               : TEXT("rows are not about a multiple of 4 KB apart, or number "
+                      "at least %ld",
+                      s->plan->crowding.rows.minimum);
   case POLLY_TOPIC_SIZES:
     return set_text(s, topic->set);
   case POLLY_TOPIC_PREMISE:
