@@ -360,6 +360,8 @@ struct polly_stretch polly_interval(struct model *m, isl_set *domain,
 static void measure(struct polly_span *span) {
   isl_pw_aff *values = isl_pw_aff_intersect_domain(
       isl_pw_aff_copy(span->function), isl_set_copy(span->domain));
+  /* Where i = 2k, isl has turned k into i/2, and it bounds no fraction. */
+  values = isl_pw_aff_floor(values);
   span->measured = true;
   span->has_low = polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(values)),
                                     &span->low);

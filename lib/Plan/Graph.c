@@ -333,7 +333,9 @@ static isl_aff *bound_of(const struct polly_scop *scop,
     isl_pw_aff_free(bound);
     return NULL;
   }
-  return POLLY_KEEP(scop->arena, isl_aff_from_range(isl_pw_aff_as_aff(bound)));
+  /* A bound of n/2 must be an integer even where the piece has no instance. */
+  isl_aff *whole = isl_aff_floor(isl_pw_aff_as_aff(bound));
+  return POLLY_KEEP(scop->arena, isl_aff_from_range(whole));
 }
 
 isl_aff *polly_group_bound(struct polly_group group, int counter,

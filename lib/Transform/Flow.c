@@ -63,6 +63,8 @@ static isl_stat try_piece(__isl_take isl_set *where,
                           __isl_take isl_multi_aff *function, void *user) {
   struct search *search = user;
   isl_set_free(where);
+  /* The graph of a fraction would leave out the instances that disprove it. */
+  function = isl_multi_aff_floor(function);
   isl_map *graph = isl_map_intersect_domain(
       isl_map_from_multi_aff(isl_multi_aff_copy(function)),
       isl_set_copy(search->domain));
