@@ -25,4 +25,8 @@ LLVMValueRef polly_commit(const struct polly_region *region,
  * the function: hands the values that new code leaves behind to their users. */
 void polly_commit_finish(const struct polly_detection *detection);
 
+/* Keeps LLVM from rounding new code in other ways for what it knows of its
+ * operands. `function` must have its variables in registers. */
+void polly_hide_constants(struct polly_arena *arena, LLVMValueRef function);
+
 #endif

@@ -23,13 +23,14 @@ struct polly_opening {
 };
 
 struct polly_detect_settings {
-  bool force;                   /* also model what is too simple to gain */
-  bool use_llvm_names;          /* name statements and arrays after IR values */
-  bool ignore_aliasing;         /* take distinct base pointers to be disjoint */
-  bool makes_versions;          /* for the likely values of strides */
-  polly_sequel_list sequels;    /* if there are any, nothing else is modelled */
-  struct polly_opening opening; /* likewise, if it has a loop */
-  unsigned long quota;          /* isl operations per attempt; 0: no limit */
+  bool force;                /* also model what is too simple to gain */
+  bool use_llvm_names;       /* name statements and arrays after IR values */
+  bool ignore_aliasing;      /* take distinct base pointers to be disjoint */
+  bool fuses;                /* the target rounds a product and a sum as one */
+  bool makes_versions;       /* for the likely values of strides */
+  polly_sequel_list sequels; /* if there are any, nothing else is modelled */
+  struct polly_opening opening;  /* likewise, if it has a loop */
+  unsigned long quota;           /* isl operations per attempt; 0: no limit */
   struct polly_sources *sources; /* for the names in refusals; may be NULL */
 };
 

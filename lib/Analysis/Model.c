@@ -196,8 +196,8 @@ bool polly_model_build(struct model *m) {
   m->dimensions = count_dimensions(m);
   polly_affine_begin(m);
   if (!polly_find_domains(m) || !polly_find_accesses(m) ||
-      !polly_find_statements(m) || !polly_find_rivals(m) ||
-      !polly_find_hazards(m))
+      !polly_find_statements(m) || !polly_rounds_predictably(m) ||
+      !polly_find_rivals(m) || !polly_find_hazards(m))
     return false;
   m->scop->fears_overlap = polly_fears_overlap(m);
   polly_drop_collapsed_loops(m);

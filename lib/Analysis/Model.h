@@ -242,6 +242,9 @@ const struct store *polly_find_turns(struct model *m);
 /* Statement.c. */
 bool polly_find_statements(struct model *m);
 
+/* Folding.c. Refuses statements whose bits depend on what -O3 unrolls. */
+bool polly_rounds_predictably(struct model *m);
+
 /* Unroll.c. */
 void polly_unroll_periods(struct model *m);
 void polly_drop_collapsed_loops(struct model *m);

@@ -44,9 +44,6 @@ void polly_add_attribute(LLVMValueRef value, const char *name);
 /* Says that `caller` has new code, and takes back what that makes untrue. */
 void polly_mark_optimized(LLVMValueRef caller);
 
-/* Constants.c: for new code that holds copies of routines' bodies. */
-void polly_hide_constants(struct polly_arena *arena, LLVMValueRef function);
-
 /* Library.c */
 LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
                                     LLVMTypeRef type);

@@ -1,7 +1,9 @@
-/* A routine that is not inlined learns its arguments at run time. In a copy of
- * its body they may be constants, with which LLVM would round in another way:
- * it takes a known product out of llvm.fmuladd, and squares for pow(x, 2). */
+/* New code has constants where the source has none: a counter at the edge of a
+ * tile, or an argument in the copy of a routine. LLVM would round with those in
+ * another way: it takes a known product out of llvm.fmuladd, and squares for
+ * pow(x, 2). */
 #include "Emitter.h"
+#include "polly/Commit.h"
 #include "polly/Table.h"
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -29,10 +31,12 @@ static bool may_be_folded(struct hiding *h, LLVMValueRef value) {
     return LLVMIsGlobalConstant(value);
   if (!LLVMIsAInstruction(value) && !LLVMIsAConstantExpr(value))
     return LLVMIsAConstant(value);
-  if (LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value))
+  if (LLVMIsAAllocaInst(value))
     return false;
   void *answer = polly_table_get(&h->answers, value);
   if (!answer) {
+    /* A loop with a known start may be unrolled. */
+    polly_table_put(h->e.arena, &h->answers, value, value);
     answer = has_known_operands(h, value) ? (void *)value : h;
     polly_table_put(h->e.arena, &h->answers, value, answer);
   }
@@ -88,7 +92,7 @@ static void protect(struct hiding *h, LLVMValueRef call) {
   if (is_named(call, "llvm.fmuladd") &&
       is_known_real(h, LLVMGetOperand(call, 0)) &&
       is_known_real(h, LLVMGetOperand(call, 1)))
-    hide(h, call, 0);
+    hide(h, call, LLVMIsAConstant(LLVMGetOperand(call, 1)) != NULL);
   for (int i = 0; may_call_libm(call) && i < (int)LLVMGetNumArgOperands(call);
        i++)
     if (is_known_real(h, LLVMGetOperand(call, i)))

@@ -1,5 +1,4 @@
 /* Turning a function's plans into code, and saying how that went. */
-#include "../CodeGen/CommitFunction.h"
 #include "Compat.h"
 #include "Run.h"
 #include "polly/Commit.h"
@@ -13,7 +12,7 @@ enum { MAX_NEW_NESTS = 24, MAX_WITH_SHALLOW_NESTS = 12, SHALLOW = 2 };
 /* The emitter leaves register tiles in allocas and shares no address
  * arithmetic, and the host has no such passes left when it comes to us. */
 static const char clean_up[] =
-    "sroa,early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,loop-mssa(licm)";
+    "early-cse<memssa>," POLLY_INSTCOMBINE ",simplifycfg,loop-mssa(licm)";
 
 /* Might parts of a region that got no new code do better? */
 static bool shrinks(const struct polly_job *job) {
@@ -139,9 +138,9 @@ bool polly_generate_code(struct run *run) {
   polly_host_invalidate(run->host);
   verify(run, polly_host_function(run->host));
   for (int i = 0; i < made.count; i++) {
-    if (run->trial)
-      polly_hide_constants(run->arena, made.at[i]);
     verify(run, made.at[i]);
+    polly_host_run_passes(run->host, made.at[i], "sroa");
+    polly_hide_constants(run->arena, made.at[i]);
     polly_host_run_passes(run->host, made.at[i], clean_up);
   }
   return true;

@@ -104,6 +104,7 @@ static void detect(struct run *run) {
       .force = flags->force,
       .use_llvm_names = flags->use_llvm_names,
       .ignore_aliasing = flags->ignore_aliasing,
+      .fuses = polly_host_machine(run->host).has_fma,
       .makes_versions = has_free_hand(run->pipeline),
       .sequels = run->sequels,
       .opening = run->trial ? run->trial->opening : (struct polly_opening){0},

@@ -31,15 +31,20 @@ static isl_stat add_part(isl_set *where, isl_multi_aff *time, void *user) {
   return isl_stat_ok;
 }
 
-static void add_statement(struct follower *follower, isl_union_map *times) {
+/* False unless every instance has a time. */
+static bool add_statement(struct follower *follower, isl_union_map *times,
+                          isl_set *context) {
   const struct polly_statement *statement = follower->whole->statement;
   isl_set *named = isl_set_set_tuple_name(
       isl_set_universe(isl_set_get_space(statement->domain)), statement->name);
   isl_union_map *own = isl_union_map_intersect_domain(
       isl_union_map_copy(times), isl_union_set_from_set(named));
+  isl_set *needed = POLLY_KEEP(
+      follower->arena, isl_set_intersect_params(isl_set_copy(statement->domain),
+                                                isl_set_copy(context)));
   if (isl_union_map_is_empty(own) != isl_bool_false) {
     isl_union_map_free(own);
-    return;
+    return isl_set_is_empty(needed) == isl_bool_true;
   }
   isl_map *map =
       isl_map_reset_tuple_id(isl_map_from_union_map(own), isl_dim_in);
@@ -48,7 +53,8 @@ static void add_statement(struct follower *follower, isl_union_map *times) {
   map = isl_map_gist_domain(map, isl_set_copy(statement->domain));
   isl_pw_multi_aff *time = isl_pw_multi_aff_from_map(map);
   isl_pw_multi_aff_foreach_piece(time, add_part, follower);
-  isl_pw_multi_aff_free(time);
+  isl_set *timed = POLLY_KEEP(follower->arena, isl_pw_multi_aff_domain(time));
+  return isl_set_is_subset(needed, timed) == isl_bool_true;
 }
 
 /* The position of a part in dimension `d`, if it is a constant. */
@@ -154,11 +160,11 @@ const struct polly_node *polly_tree_from(const struct polly_scop *scop,
                                          __isl_keep isl_schedule *order) {
   struct follower follower = {.arena = scop->arena};
   const struct polly_piece *pieces = polly_pieces_of(scop);
-  isl_union_map *times = isl_schedule_get_map(order);
+  isl_union_map *times = POLLY_KEEP(scop->arena, isl_schedule_get_map(order));
   for (int s = 0; s < scop->statements.count; s++) {
     follower.whole = &pieces[s];
-    add_statement(&follower, times);
+    if (!add_statement(&follower, times, scop->context))
+      return NULL;
   }
-  isl_union_map_free(times);
   return arrange(scop->arena, follower.parts.at, follower.parts.count, 0);
 }

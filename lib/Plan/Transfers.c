@@ -103,7 +103,7 @@ static double row_store_cycles(const struct block *block) {
   double lines = polly_is_wavefront(leaf->path) ? 1.5 : 1;
   double crowd = block->lanes * block->vectors / ROWS_IN_A_SET;
   double waits = leaf->is_crowded ? lines * fmax(1, pow(crowd, 1.5))
-                                  : fmax(lines, 0.4 * crowd);
+                                  : fmax(lines, 0.3 * crowd);
   return LINE_CYCLES * waits + EDGE_CYCLES * leaf->masked;
 }
 
