@@ -224,7 +224,7 @@ static void add_write(struct block *block, const struct polly_path *path,
       write->temporary->contiguous == POLLY_NONE)
     usage->alone += count * STALL_CYCLES;
   /* The next load from nearby waits until a masked store has reached L1. */
-  if (stays && block->lanes > 1 && !write->temporary)
+  if ((stays || is_masked) && block->lanes > 1 && !write->temporary)
     usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
   if (stays)
     block->registers += count;
