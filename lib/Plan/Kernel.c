@@ -65,6 +65,23 @@ static int requested_factor(const struct polly_kernel *kernel, int counter) {
   return size ? size : settings->default_register_tile_size;
 }
 
+/* LLVM's vectors may take less than a line from each row at a time. More rows
+ * than L1 has ways would then fetch it again, if they are a power of two apart.
+ */
+static bool has_too_many_rows(const struct polly_kernel *kernel) {
+  enum { WAYS = 8 };
+  const struct polly_work *work = main_of(kernel)->work;
+  /* Those of a window stay in the cache. */
+  if (main_of(kernel)->known & POLLY_BIT(kernel->jam))
+    return false;
+  for (int i = 0;
+       kernel->lanes == 1 && kernel->copies > WAYS && i < work->reads.count;
+       i++)
+    if (work->reads.at[i]->steps[kernel->jam] == POLLY_FAR)
+      return true;
+  return false;
+}
+
 /* Tries more and more copies, for as long as that helps. */
 static struct polly_choice best_copies(struct polly_kernel kernel) {
   static const int choices[] = {2, 4, 6, 8, 12, 16};
@@ -78,6 +95,8 @@ static struct polly_choice best_copies(struct polly_kernel kernel) {
     kernel.copies = choices[i];
     if (kernel.unrolls && (kernel.copies & (kernel.copies - 1)))
       continue;
+    if (has_too_many_rows(&kernel))
+      break;
     struct polly_choice choice = price(&kernel);
     if (!choice.tree || (choice.cost > 2 * best.cost && kernel.copies > 8))
       break;

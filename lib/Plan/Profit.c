@@ -199,7 +199,7 @@ static void add_thresholds(const struct comparison *comparison,
       require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
               2 * path->loops[l]->size->typical);
   int vector = polly_path_find(path, POLLY_VECTOR);
-  if (vector != POLLY_NONE && scale.other_limit > IN_CACHE)
+  if (vector != POLLY_NONE && (!gains_in_cache || polly_path_leans(path)))
     require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
             polly_node_width(path->loops[vector]));
 }

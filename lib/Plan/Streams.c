@@ -5,15 +5,6 @@
 
 enum { NEXT_ROW_BYTES = 256 };
 
-/* Time tiles and strips use most lines again while they are in L2. */
-static bool leans(const struct polly_path *path) {
-  for (int l = 0; l < path->depth; l++)
-    if (path->loops[l]->kind == POLLY_TILE && path->bindings[l]->row &&
-        path->bindings[l]->counter != POLLY_NONE)
-      return true;
-  return false;
-}
-
 /* Lanes with gaps between them use up lines faster than L2 sends them unasked.
  */
 static bool has_gaps(const struct polly_path *path,
@@ -51,6 +42,8 @@ bool polly_is_streamed(const struct polly_path *path,
   /* The outermost loop may be far longer than planning assumes. */
   bool is_large = bytes > CACHED_BYTES ||
                   (reference->varies & ~piece->known & POLLY_BIT(0));
-  return is_large && (has_gaps(path, reference) ||
-                      (crosses_rows(path, reference) && !leans(path)));
+  /* Tiles that lean use most lines again while they are in L2. */
+  return is_large &&
+         (has_gaps(path, reference) ||
+          (crosses_rows(path, reference) && !polly_path_leans(path)));
 }

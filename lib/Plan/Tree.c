@@ -152,6 +152,14 @@ int polly_shared_levels(const struct polly_path *a,
   return level;
 }
 
+bool polly_path_leans(const struct polly_path *path) {
+  for (int l = 0; l < path->depth; l++)
+    if (path->loops[l]->kind == POLLY_TILE && path->bindings[l]->row &&
+        path->bindings[l]->counter != POLLY_NONE)
+      return true;
+  return false;
+}
+
 int polly_path_find(const struct polly_path *path, enum polly_node_kind kind) {
   int level = path->depth - 1;
   while (level >= 0 && path->loops[level]->kind != kind)

@@ -124,12 +124,8 @@ static void add_arithmetic(const struct block *block,
   }
 }
 
-static double latency(const struct block *block, const struct polly_op *op) {
-  const struct polly_target *target = block->target;
-  /* A comparison and a move, or a branch that is often mispredicted. */
-  if (op->opcode == POLLY_OP_MINMAX && op->type.kind == POLLY_TYPE_INTEGER &&
-      block->lanes == 1)
-    return 3;
+static double latency(const struct polly_target *target,
+                      const struct polly_op *op) {
   if (op->opcode == POLLY_OP_SCALAR)
     return op->guard == POLLY_NONE ? CALL_CYCLES : 0;
   if (op->opcode == POLLY_OP_DIVIDE || op->opcode == POLLY_OP_SQRT)
@@ -139,13 +135,22 @@ static double latency(const struct block *block, const struct polly_op *op) {
   return op->type.kind == POLLY_TYPE_FLOAT ? target->fma_latency - 1 : 1;
 }
 
-/* LLVM takes the other terms of an integer sum first, so only one addition or
- * subtraction waits. */
-static bool continues_sum(const struct polly_op *op,
-                          const struct polly_op *operand) {
-  return operand->opcode == POLLY_OP_ADD &&
-         op->type.kind == POLLY_TYPE_INTEGER &&
-         (op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE);
+/* What operation `index` adds to a chain that reaches it through `from`. */
+static double link_cycles(const struct block *block,
+                          const struct polly_work *work, int index, int from) {
+  const struct polly_op *op = &work->ops[index];
+  if (op->type.kind != POLLY_TYPE_INTEGER)
+    return latency(block->target, op);
+  /* LLVM takes the other terms of a sum first. */
+  if (work->ops[from].opcode == POLLY_OP_ADD &&
+      (op->opcode == POLLY_OP_ADD || op->opcode == POLLY_OP_SIMPLE))
+    return 0;
+  /* A scalar choice is a branch, and only a running extreme is predicted well.
+   */
+  bool is_running = index == work->value && polly_work_read(work, from);
+  if (op->opcode == POLLY_OP_MINMAX && block->lanes == 1 && !is_running)
+    return 3;
+  return latency(block->target, op);
 }
 
 /* The longest way from a read of what the piece writes to its result. */
@@ -156,12 +161,10 @@ static double recurrence(const struct block *block,
     const struct polly_reference *read = polly_work_read(work, i);
     const struct polly_op *op = &work->ops[i];
     longest[i] = read && polly_same_array(read, work->write) ? 0 : -INFINITY;
-    for (int j = 0; work->live[i] && j < op->operand_count; j++) {
-      int from = op->operands[j];
-      double wait =
-          continues_sum(op, &work->ops[from]) ? 0 : latency(block, op);
-      longest[i] = fmax(longest[i], longest[from] + wait);
-    }
+    for (int j = 0; work->live[i] && j < op->operand_count; j++)
+      longest[i] =
+          fmax(longest[i], longest[op->operands[j]] +
+                               link_cycles(block, work, i, op->operands[j]));
   }
   double cycles = longest ? fmax(0, longest[work->value]) : 0;
   free(longest);
