@@ -92,8 +92,11 @@ bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
   struct fact *fact = polly_fact(m, call);
   struct access *write = fact->write;
   LLVMValueRef size = LLVMGetOperand(call, 2);
-  struct term length =
-      polly_as_signed(m, polly_term(m, size, write->block), polly_width(size));
+  struct term length = polly_term(m, size, write->block);
+  /* Only with 64 bits is no length large enough to look negative. */
+  length = polly_width(size) < 64
+               ? polly_as_unsigned(m, length, polly_width(size))
+               : polly_as_signed(m, length, 64);
   if (!length.number)
     return polly_refuse(m, call, "NonAffineAccess",
                         "the length of a memset or memcpy %s",
