@@ -3,6 +3,7 @@
 #include "Instruction.h"
 #include "polly/Host.h"
 #include "polly/Profile.h"
+#include <stdio.h>
 
 static struct polly_refusal objection(const struct loop *nest, const char *name,
                                       const char *reason, const char *hint) {
@@ -34,6 +35,17 @@ static bool computes_reals(const struct graph *graph) {
           !LLVMIsALoadInst(instruction))
         return true;
     }
+  return false;
+}
+
+/* The layout's entry is p:SIZE:ALIGNMENT:PREFERRED:INDEX. */
+static bool has_narrow_index(LLVMValueRef function) {
+  const char *layout = LLVMGetDataLayoutStr(LLVMGetGlobalParent(function));
+  for (const char *at = layout; (at = strchr(at, 'p')); at++) {
+    unsigned size, index;
+    if (sscanf(at + 1 + (at[1] == '0'), ":%u:%*u:%*u:%u", &size, &index) == 2)
+      return index != size;
+  }
   return false;
 }
 
@@ -85,6 +97,9 @@ struct polly_refusal polly_objection(const struct graph *graph,
     return objection(nest, "UnknownInst",
                      "x87 arithmetic would round differently in new code",
                      "compile with -msse2");
+  if (has_narrow_index(function))
+    return objection(nest, "NonSimpleMemoryAccess",
+                     "the target's pointers are more than addresses", NULL);
   if (!force && is_watched(function))
     return objection(nest, "Unprofitable",
                      "the function is built for a sanitizer or a fuzzer", NULL);
