@@ -2,6 +2,7 @@
  * through the sign of zero and through NaN. Magnitudes have no sign, and the
  * forms accepted here pass over a NaN. */
 #include "Variable.h"
+#include <string.h>
 
 enum { MAX_LEVELS = 4 };
 
@@ -30,6 +31,22 @@ static bool is_magnitude(LLVMValueRef value, int levels) {
   }
 }
 
+static bool is_quiet(LLVMValueRef value) {
+  if (polly_is_intrinsic(value, "fabs"))
+    return is_quiet(LLVMGetOperand(value, 0));
+  return LLVMIsABinaryOperator(value) || LLVMIsAFPExtInst(value) ||
+         LLVMIsAFPTruncInst(value) || polly_is_intrinsic(value, "fmuladd");
+}
+
+/* Elsewhere maxnum may turn a signalling NaN into a quiet one, and so forget
+ * the terms before it. */
+static bool passes_over_any_nan(LLVMValueRef maximum) {
+  const char *triple = LLVMGetTarget(LLVMGetGlobalParent(
+      LLVMGetBasicBlockParent(LLVMGetInstructionParent(maximum))));
+  return LLVMIsASelectInst(maximum) ||
+         strncmp(triple, "x86_64", strlen("x86_64")) == 0;
+}
+
 /* x > old ? x : old */
 static bool selects_if_larger(LLVMValueRef select) {
   LLVMValueRef test = LLVMGetOperand(select, 0);
@@ -50,7 +67,8 @@ unsigned polly_maximized_magnitudes(LLVMValueRef value) {
     candidates = 1U << 0 | 1U << 1;
   for (int i = 0; i < 2; i++)
     if ((candidates >> i & 1) &&
-        is_magnitude(LLVMGetOperand(value, i), MAX_LEVELS))
+        is_magnitude(LLVMGetOperand(value, i), MAX_LEVELS) &&
+        (passes_over_any_nan(value) || is_quiet(LLVMGetOperand(value, i))))
       found |= 1U << i;
   return found;
 }
