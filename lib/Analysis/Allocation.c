@@ -6,7 +6,11 @@
 enum { MAX_POINTERS = 512 };
 
 bool polly_is_work_array(struct model *m, LLVMValueRef pointer) {
-  pointer = polly_invariant(m, polly_root(m->layout, pointer).pointer);
+  /* A phi may stand for an address further into the array. */
+  for (LLVMValueRef last = NULL; pointer && pointer != last;) {
+    last = polly_root(m->layout, pointer).pointer;
+    pointer = polly_invariant(m, last);
+  }
   return pointer && polly_is_inside(m, pointer) &&
          polly_allocates(m->graph->host, pointer);
 }

@@ -65,12 +65,37 @@ static bool types_protect(struct model *m, const struct polly_table *sources) {
   return true;
 }
 
-/* The model follows the stores that swap pointers. */
-static bool is_swap(const struct store *store) {
-  const struct access *write = store->access;
-  return LLVMGetTypeKind(write->type) == LLVMPointerTypeKind &&
-         write->address.base && !write->address.path.levels &&
-         polly_poly_is_fixed(write->address.number);
+/* Rotation.c follows the stores that name the object of a swapped pointer. */
+static bool is_followed(struct model *m, const struct access *write,
+                        const struct access *load) {
+  return polly_root(m->layout, write->pointer).pointer ==
+         polly_root(m->layout, load->pointer).pointer;
+}
+
+static bool is_swapped(struct model *m, const struct access *load) {
+  return !polly_fact(m, load->instruction)->invariant &&
+         cell_of(m, load->instruction);
+}
+
+/* It misses one through a walking pointer, and so does the check, for which
+ * that is a store to the same array. */
+static bool swaps_are_followed(struct model *m) {
+  for (int i = 0; i < m->accesses.count; i++) {
+    const struct access *load = m->accesses.at[i];
+    for (int j = 0; j < m->written.count && is_swapped(m, load); j++) {
+      const struct store *store = &m->written.at[j];
+      const struct polly_footprint *f = &store->stored->footprint;
+      if (m->origin->values.at[f->base] == load->address.base &&
+          store->access->address.path.levels == load->address.path.levels &&
+          !is_followed(m, store->access, load) &&
+          types_allow(m, load->instruction, store))
+        return polly_refuse(
+            m, store->access->instruction, "Alias",
+            "a store to %s may change a pointer that is swapped",
+            polly_array_name(m, store->access->pointer));
+    }
+  }
+  return true;
 }
 
 /* Can the store come before the original makes `load`? */
@@ -87,7 +112,9 @@ static void add_hazards(struct model *m, int index) {
     LLVMValueRef load = m->accesses.at[i]->instruction;
     const struct fact *fact = polly_fact(m, load);
     LLVMValueRef cell = cell_of(m, load);
-    if (!cell || (fact->invariant ? !fact->hoisted : is_swap(store)) ||
+    if (!cell ||
+        (fact->invariant ? !fact->hoisted
+                         : is_followed(m, store->access, m->accesses.at[i])) ||
         polly_table_get(&seen, cell) ||
         !may_precede(m, store, m->accesses.at[i]) ||
         !types_allow(m, load, store))
@@ -184,6 +211,8 @@ static bool guard_tables(struct model *m, const struct polly_table *steering) {
 }
 
 bool polly_find_hazards(struct model *m) {
+  if (!swaps_are_followed(m))
+    return false;
   for (int i = 0; i < m->written.count; i++)
     add_hazards(m, i);
   if (m->origin->hazards.count > MAX_HAZARDS)

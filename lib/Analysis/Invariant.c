@@ -1,6 +1,6 @@
 /* Values that are fixed during a region, even if it computes or loads them.
  * The check computes them again, and makes sure that no store changes them. */
-#include "Model.h"
+#include "Shape.h"
 
 enum { MAX_EARLIER_INSTRUCTIONS = 300, MAX_WEB = 32, NEARBY_BYTES = 512 };
 
@@ -74,6 +74,28 @@ void polly_find_earlier_loads(struct model *m) {
       }
     }
   }
+}
+
+bool polly_cell_remains(struct model *m, LLVMValueRef load) {
+  const struct block *home = polly_block_of(m->graph, load);
+  if (!home || m->graph->irreducible)
+    return false;
+  /* A loop around the region may come back to it without passing `load`. */
+  int end = m->start->begin;
+  for (const struct loop *around = m->start->parent;
+       !polly_loop_has(around, home); around = around->parent)
+    end = around->end;
+  for (int i = home->index; i < end; i++) {
+    const struct block *block = m->graph->blocks[i];
+    for (LLVMValueRef at = block == home ? load
+                                         : LLVMGetFirstInstruction(block->ref);
+         at && (!block->doomed || m->start->header->doomed);
+         at = LLVMGetNextInstruction(at))
+      if (may_free_or_publish(m, at) && !polly_is_intrinsic(at, "lifetime") &&
+          !polly_allocates(m->graph->host, at))
+        return false;
+  }
+  return true;
 }
 
 /* Is there a store that the check would be bound to find in the way? */

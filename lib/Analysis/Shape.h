@@ -155,4 +155,7 @@ bool polly_lower_memory_call(struct model *m, LLVMValueRef call,
 LLVMValueRef polly_fill_value(struct model *m, LLVMValueRef call,
                               LLVMTypeRef type);
 
+/* Invariant.c. Can the cell of a load ahead of the region be read again? */
+bool polly_cell_remains(struct model *m, LLVMValueRef load);
+
 #endif

@@ -35,7 +35,8 @@ struct term polly_as_row(struct model *m, struct term pointer,
   if (polly_is_inside(m, load))
     cell = polly_as_row(m, cell, base);
   if (cell.base != base || !polly_poly_is_fixed(cell.number) ||
-      cell.path.levels + pointer.path.levels >= POLLY_MAX_HOPS)
+      cell.path.levels + pointer.path.levels >= POLLY_MAX_HOPS ||
+      (!polly_is_inside(m, load) && !polly_cell_remains(m, load)))
     return pointer;
   cell.path.at[cell.path.levels++] = cell.number;
   for (int k = 0; k < pointer.path.levels; k++)
