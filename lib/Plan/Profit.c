@@ -14,6 +14,7 @@ static const double CALL_CYCLES = 80, PAIR_CYCLES = 4;
 struct comparison {
   const struct polly_planner *planner;
   const struct polly_node *tree, *source;
+  const struct polly_path *rows; /* one whose lanes each write a row, or NULL */
   bool is_crowded;
 };
 
@@ -120,6 +121,9 @@ static double enough(const struct comparison *comparison,
       break;
     scale = next;
   }
+  /* One row or column past a whole tile then costs several tiles' time. */
+  if (comparison->rows && scale.limit >= IN_CACHE / 4)
+    scale.limit = round(scale.limit * M_SQRT2);
   return instances(piece, counters, scale);
 }
 
@@ -221,12 +225,7 @@ static const struct polly_stride *row_stride(const struct polly_scop *scop,
 
 static void weigh_crowding(struct comparison comparison,
                            struct polly_plan *plan) {
-  const struct polly_path *path = plan->paths,
-                          *end = path + plan->tree->leaf_count;
-  while (path < end && !row_stride(plan->scop, path))
-    path++;
-  if (path == end)
-    return;
+  const struct polly_path *path = comparison.rows;
   comparison.is_crowded = true;
   const struct polly_piece *whole = whole_of(path->leaf->piece);
   polly_counters rows =
@@ -242,10 +241,14 @@ static void weigh_crowding(struct comparison comparison,
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
-  struct comparison comparison = {planner, tree, source, false};
+  struct comparison comparison = {planner, tree, .source = source};
+  for (int i = 0; !comparison.rows && i < plan->tree->leaf_count; i++)
+    if (row_stride(plan->scop, &plan->paths[i]))
+      comparison.rows = &plan->paths[i];
   if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;
   add_thresholds(&comparison, plan);
-  weigh_crowding(comparison, plan);
+  if (comparison.rows)
+    weigh_crowding(comparison, plan);
   return true;
 }

@@ -98,7 +98,7 @@ static void add_strided(const struct block *block, const struct roles *roles,
 /* Each store to a row waits for its line, and for two on a wavefront. It waits
  * far longer once the rows outnumber the ways of their set in L1. */
 static double row_store_cycles(const struct block *block) {
-  static const double LINE_CYCLES = 6, EDGE_CYCLES = 25, ROWS_IN_A_SET = 6.5;
+  static const double LINE_CYCLES = 6, EDGE_CYCLES = 15, ROWS_IN_A_SET = 6.5;
   const struct polly_trips *leaf = block->leaves;
   double lines = polly_is_wavefront(leaf->path) ? 1.5 : 1;
   double crowd = block->lanes * block->vectors / ROWS_IN_A_SET;
