@@ -89,10 +89,12 @@ struct term polly_row_end(struct model *m, LLVMValueRef load, struct term end,
 }
 
 bool polly_meet_length(struct model *m, const struct need *need) {
-  struct fact *fact = polly_fact(m, need->value);
-  if (fact->hoisted)
-    return true;
-  fact->hoisted = true;
+  for (int i = 0; i < m->origin->premises.count; i++) {
+    const struct polly_premise *old = &m->origin->premises.at[i];
+    if (old->kind == POLLY_PREMISE_LENGTH && old->value == need->value &&
+        old->length == need->low)
+      return true;
+  }
   isl_set *domain =
       polly_place(m, polly_block_of(m->graph, need->value))->domain;
   struct polly_footprint *table =

@@ -73,6 +73,24 @@ KERNEL void last_cell(size_t n, int *end_if_empty, int out[restrict][N],
   }
 }
 
+struct row {
+  float *begin, *end;
+};
+
+/* Each row's end has a cell of its own, which a byte might be part of. */
+KERNEL void add_rows(struct row *row, struct row *last, char flags[][N],
+                     float *restrict sums) {
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < N; j++)
+      flags[j][i] += i;
+  do {
+    float *p = row->begin, *end = row->end, *sum = sums;
+    do
+      *sum++ += *p;
+    while (++p != end);
+  } while (++row != last);
+}
+
 struct {
   float a[N * N], b[N * N], out[N][N];
   char now[N][N], next[N][N];
@@ -96,5 +114,7 @@ int main(void) {
   rows[0] = all.a;
   drop_table(n, zero, rows, all.out);
   last_cell(n, all.x[1], all.sums, all.x);
+  struct row two[] = {{all.a, all.a + n}, {all.b, all.b + n}};
+  add_rows(two, two + 2 + zero, all.now, all.out[0]);
   report_hash(&all, sizeof all);
 }
