@@ -99,6 +99,10 @@ static inline int polly_next_member(uint64_t members, int start) {
        piece = polly_next_member(members, piece + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Reference.c: can the value of one stand for that of the other as it is? */
+bool polly_have_one_type(const struct polly_reference *a,
+                         const struct polly_reference *b);
+
 /* Graph.c */
 struct polly_graph *polly_graph_of(const struct polly_planner *planner,
                                    const struct polly_dependences *dependences);

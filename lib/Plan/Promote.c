@@ -146,6 +146,16 @@ static bool is_covered(const struct promotion *promotion,
          isl_set_is_subset(path->leaf->piece->domain, summed) == isl_bool_true;
 }
 
+/* The domain of a part that was cut at the ends of a block has no meaning
+ * outside the block, which is where the copies would run. */
+static bool is_cut_inside(const struct promotion *promotion,
+                          const struct polly_path *path) {
+  for (int l = promotion->level; l < path->depth; l++)
+    if (path->loops[l]->origin && !path->loops[l]->has_copies)
+      return true;
+  return false;
+}
+
 static bool is_possible(const struct promotion *promotion) {
   for (int p = 0; p < promotion->count; p++) {
     const struct polly_path *path = &promotion->paths[p];
@@ -155,7 +165,7 @@ static bool is_possible(const struct promotion *promotion) {
       return false;
     for (int i = next_use(promotion, path, 0); i != POLLY_NONE;
          i = next_use(promotion, path, i + 1))
-      if (is_disturbed(promotion, path, i))
+      if (is_cut_inside(promotion, path) || is_disturbed(promotion, path, i))
         return false;
   }
   return true;
