@@ -132,6 +132,8 @@ int polly_shared_levels(const struct polly_path *a, const struct polly_path *b);
 int polly_next_child(const struct polly_path *paths, int count, int level);
 /* The level of the innermost loop of that kind, or POLLY_NONE. */
 int polly_path_find(const struct polly_path *path, enum polly_node_kind kind);
+/* Is its innermost loop skewed? */
+bool polly_path_is_wavefront(const struct polly_path *path);
 /* Is it in a time tile or a strip, whose sides move with an outer loop? */
 bool polly_path_leans(const struct polly_path *path);
 /* The level of the tile with that origin, or POLLY_NONE. */

@@ -21,7 +21,7 @@ static bool computes_on_x87(LLVMValueRef function) {
   const char *features = polly_attribute_text(function, "target-features");
   if (!features || strstr(features, "+soft-float"))
     return false;
-  if (strncmp(triple, "x86_64", strlen("x86_64")) == 0)
+  if (polly_is_for_x86_64(function))
     return strstr(features, "-sse2");
   return triple[0] == 'i' && strstr(triple, "86-") == triple + 2 &&
          !strstr(features, "+sse2");

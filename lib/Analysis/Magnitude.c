@@ -1,8 +1,8 @@
 /* A running maximum of floating-point numbers depends on their order only
  * through the sign of zero and through NaN. Magnitudes have no sign, and the
  * forms accepted here pass over a NaN. */
+#include "../Driver/Attributes.h"
 #include "Variable.h"
-#include <string.h>
 
 enum { MAX_LEVELS = 4 };
 
@@ -41,10 +41,9 @@ static bool is_quiet(LLVMValueRef value) {
 /* Elsewhere maxnum may turn a signalling NaN into a quiet one, and so forget
  * the terms before it. */
 static bool passes_over_any_nan(LLVMValueRef maximum) {
-  const char *triple = LLVMGetTarget(LLVMGetGlobalParent(
-      LLVMGetBasicBlockParent(LLVMGetInstructionParent(maximum))));
   return LLVMIsASelectInst(maximum) ||
-         strncmp(triple, "x86_64", strlen("x86_64")) == 0;
+         polly_is_for_x86_64(
+             LLVMGetBasicBlockParent(LLVMGetInstructionParent(maximum)));
 }
 
 /* x > old ? x : old */

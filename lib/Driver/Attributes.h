@@ -27,6 +27,11 @@ static inline const char *polly_attribute_text(LLVMValueRef function,
   return length ? text : "";
 }
 
+static inline bool polly_is_for_x86_64(LLVMValueRef function) {
+  const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
+  return strncmp(triple, "x86_64", strlen("x86_64")) == 0;
+}
+
 /* On x86, this decides in which registers the widest vectors are passed. */
 static inline long polly_legal_vector_bits(LLVMValueRef function) {
   const char *bits = polly_attribute_text(function, "min-legal-vector-width");

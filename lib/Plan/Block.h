@@ -42,10 +42,6 @@ static inline int lanes_of(const struct block *block, const struct roles *roles,
                                                                 : 1;
 }
 
-static inline bool polly_is_wavefront(const struct polly_path *path) {
-  return path->depth && path->bindings[path->depth - 1]->row;
-}
-
 /* Usage.c */
 void polly_add_leaf(struct block *block, int leaf);
 

@@ -40,7 +40,7 @@ static double masking(const struct polly_trips *leaf) {
     int counter = path->bindings[l]->counter;
     if (loop->kind != POLLY_JAM && loop->kind != POLLY_VECTOR)
       continue;
-    bool is_skewed = polly_is_wavefront(path);
+    bool is_skewed = polly_path_is_wavefront(path);
     polly_counters others =
         is_skewed ? POLLY_BIT(path->bindings[path->depth - 1]->counter)
                   : path->leaf->piece->coupled[counter];
@@ -153,7 +153,7 @@ double polly_run_cycles(const struct polly_planner *planner,
                   spills + overhead(&block, trips);
   cycles += waste * instructions(&block.each) / 3;
   /* At the ends of a wavefront, the cells of its lanes move one by one. */
-  if (block.lanes > 1 && polly_is_wavefront(path))
+  if (block.lanes > 1 && polly_path_is_wavefront(path))
     cycles += waste * 1.2 * block.copies * block.vectors * block.lanes;
   cycles = fmax(cycles, block.outer_chain * stretch / ceil(trips));
   /* Borders and masks come with versions of their own. */

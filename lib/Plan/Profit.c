@@ -203,6 +203,10 @@ static void add_thresholds(const struct comparison *comparison,
       require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
               2 * path->loops[l]->size->typical);
   int vector = polly_path_find(path, POLLY_VECTOR);
+  /* A wavefront's last, partial tile takes as long as several whole ones. */
+  if (vector != POLLY_NONE && polly_path_is_wavefront(path))
+    require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
+            3 * path->loops[vector]->lanes);
   if (vector != POLLY_NONE && (!gains_in_cache || polly_path_leans(path)))
     require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
             polly_node_width(path->loops[vector]));

@@ -100,7 +100,7 @@ static void add_strided(const struct block *block, const struct roles *roles,
 static double row_store_cycles(const struct block *block) {
   static const double LINE_CYCLES = 6, EDGE_CYCLES = 15, ROWS_IN_A_SET = 6.5;
   const struct polly_trips *leaf = block->leaves;
-  double lines = polly_is_wavefront(leaf->path) ? 1.5 : 1;
+  double lines = polly_path_is_wavefront(leaf->path) ? 1.5 : 1;
   double crowd = block->lanes * block->vectors / ROWS_IN_A_SET;
   double waits = leaf->is_crowded ? lines * fmax(1, pow(crowd, 1.5))
                                   : fmax(lines, 0.3 * crowd);

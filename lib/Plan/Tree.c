@@ -152,6 +152,10 @@ int polly_shared_levels(const struct polly_path *a,
   return level;
 }
 
+bool polly_path_is_wavefront(const struct polly_path *path) {
+  return path->depth && path->bindings[path->depth - 1]->row;
+}
+
 bool polly_path_leans(const struct polly_path *path) {
   for (int l = 0; l < path->depth; l++)
     if (path->loops[l]->kind == POLLY_TILE && path->bindings[l]->row &&
