@@ -8,9 +8,10 @@
 static bool is_fed(struct polly_group group, int reader,
                    const struct polly_reference *read) {
   struct polly_graph *graph = group.graph;
-  /* A fold feeds itself, but has no edge to say so. */
+  /* Updates whose order is free feed each other, but have no edge to say so. */
   const struct polly_work *work = polly_member(group, reader)->work;
-  if (work->fold.exists && polly_same_array(read, work->write))
+  if ((work->fold.exists || work->ops[work->value].extremum) &&
+      polly_references_coincide(read, work->write))
     return true;
   for (int i = 0; i < graph->fed.count; i++) {
     const struct polly_fed *fed = &graph->fed.at[i];
