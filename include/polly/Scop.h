@@ -34,6 +34,7 @@ struct polly_type {
   int bytes;  /* from one array element to the next */
   int origin; /* some value of this type; POLLY_NONE will do for integers */
 };
+bool polly_same_type(struct polly_type a, struct polly_type b);
 
 /* Parameter i of `polly_scop.context` is `polly_scop.parameters.at[i]`. */
 struct polly_parameter {

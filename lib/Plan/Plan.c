@@ -245,18 +245,6 @@ static bool cuts_an_exit(const struct polly_plan *plan) {
   return false;
 }
 
-/* Leaving a loop early would also end what else was put in it. */
-static bool shares_an_exit(const struct polly_plan *plan) {
-  for (int i = 1; i < plan->tree->leaf_count; i++) {
-    const struct polly_path *a = &plan->paths[i - 1], *b = &plan->paths[i];
-    for (int l = 0; l < polly_shared_levels(a, b); l++)
-      if (polly_exit_of(plan->scop, a->bindings[l]) !=
-          polly_exit_of(plan->scop, b->bindings[l]))
-        return true;
-  }
-  return false;
-}
-
 const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
                                            __isl_take isl_schedule *order,
                                            unsigned long quota,
@@ -272,7 +260,8 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
     lower(plan);
   if (polly_quota_end(ctx) != POLLY_DONE || !is_complete)
     *why = TOO_LONG_TO_GENERATE;
-  else if (would_run_on(plan) || cuts_an_exit(plan) || shares_an_exit(plan))
+  else if (would_run_on(plan) || cuts_an_exit(plan) ||
+           polly_shares_an_exit(scop, plan->paths, plan->tree->leaf_count))
     *why = ENDS_EARLY;
   else
     return plan;

@@ -99,10 +99,6 @@ static inline int polly_next_member(uint64_t members, int start) {
        piece = polly_next_member(members, piece + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Reference.c: can the value of one stand for that of the other as it is? */
-bool polly_have_one_type(const struct polly_reference *a,
-                         const struct polly_reference *b);
-
 /* Graph.c */
 struct polly_graph *polly_graph_of(const struct polly_planner *planner,
                                    const struct polly_dependences *dependences);
@@ -359,6 +355,9 @@ const struct polly_node *polly_promote(struct polly_arena *arena,
 /* Verify.c */
 bool polly_group_allows(struct polly_group group,
                         const struct polly_node *tree);
+/* Would leaving a loop early also end what else was put in it? */
+bool polly_shares_an_exit(const struct polly_scop *scop,
+                          const struct polly_path *paths, int count);
 /* Also checks that no instance is missing. */
 bool polly_verify(struct polly_group all, const struct polly_node *tree);
 /* The pairs whose distance from row `source` to row `sink` has that sign,

@@ -1,6 +1,6 @@
 /* Accesses as the planner sees them: with their steps in bytes. */
-#include "Planner.h"
 #include "polly/Formula.h"
+#include "polly/Piece.h"
 #include <stdlib.h>
 
 struct polly_reference *
@@ -94,12 +94,6 @@ bool polly_same_array(const struct polly_reference *a,
          a->expansion == b->expansion;
 }
 
-bool polly_have_one_type(const struct polly_reference *a,
-                         const struct polly_reference *b) {
-  return a->type.kind == b->type.kind && a->type.bits == b->type.bits &&
-         (a->type.kind != POLLY_TYPE_OTHER || a->type.origin == b->type.origin);
-}
-
 bool polly_references_coincide(const struct polly_reference *a,
                                const struct polly_reference *b) {
   if (!polly_same_array(a, b) || a->varies != b->varies)
@@ -107,7 +101,7 @@ bool polly_references_coincide(const struct polly_reference *a,
   if (a->temporary || a == b)
     return true;
   if (!a->access->subscripts || !b->access->subscripts ||
-      !polly_have_one_type(a, b))
+      !polly_same_type(a->type, b->type))
     return false;
   /* Statements of different depths can agree on the counters they share. */
   isl_multi_aff *first = isl_multi_aff_copy(a->access->subscripts);

@@ -1,6 +1,5 @@
 /* Finds what the cells of a block have in common: their addresses, and the
  * conditions under which they are accessed. */
-#include "Planner.h"
 #include "polly/Ast.h"
 
 enum { MAX_COMPARISONS = 64 };
@@ -22,7 +21,7 @@ static bool are_related(const struct polly_cell *a,
                         const struct polly_cell *b) {
   if (!polly_same_array(a->reference, b->reference) || a->rank != b->rank ||
       a->is_irregular || b->is_irregular ||
-      !polly_have_one_type(a->reference, b->reference))
+      !polly_same_type(a->reference->type, b->reference->type))
     return false;
   for (int d = 0; d < a->rank; d++)
     if (a->terms[d].per_lane != b->terms[d].per_lane ||

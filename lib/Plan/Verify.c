@@ -182,15 +182,14 @@ static bool can_end_early(const struct polly_scop *scop,
   return true;
 }
 
-/* Leaving such a loop would also end whatever else was put in it. */
-static bool end_together(const struct polly_scop *scop,
-                         const struct polly_path *a,
-                         const struct polly_path *b) {
-  for (int l = 0; l < polly_shared_levels(a, b); l++)
-    if (polly_exit_of(scop, a->bindings[l]) !=
-        polly_exit_of(scop, b->bindings[l]))
-      return false;
-  return true;
+bool polly_shares_an_exit(const struct polly_scop *scop,
+                          const struct polly_path *paths, int count) {
+  for (const struct polly_path *b = paths + 1; b < paths + count; b++)
+    for (int l = 0; l < polly_shared_levels(b - 1, b); l++)
+      if (polly_exit_of(scop, b[-1].bindings[l]) !=
+          polly_exit_of(scop, b->bindings[l]))
+        return true;
+  return false;
 }
 
 bool polly_group_allows(struct polly_group group,
@@ -198,9 +197,10 @@ bool polly_group_allows(struct polly_group group,
   const struct polly_path *paths =
       polly_paths(group.graph->planner->arena, tree);
   const struct polly_scop *scop = group.graph->planner->scop;
+  if (paths && polly_shares_an_exit(scop, paths, tree->leaf_count))
+    return false;
   for (int i = 0; paths && i < tree->leaf_count; i++)
-    if (!can_end_early(scop, &paths[i]) ||
-        (i && !end_together(scop, &paths[i - 1], &paths[i])))
+    if (!can_end_early(scop, &paths[i]))
       return false;
   for (int i = 0; paths && i < group.graph->edges.count; i++) {
     struct polly_edge *edge = group.graph->edges.at[i];

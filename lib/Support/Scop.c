@@ -120,3 +120,8 @@ int polly_scop_drop_unused_arrays(struct polly_scop *scop) {
       scop->loops.at[i].alive = index[scop->loops.at[i].alive];
   return before - scop->arrays.count;
 }
+
+bool polly_same_type(struct polly_type a, struct polly_type b) {
+  return a.kind == b.kind && a.bits == b.bits &&
+         (a.kind != POLLY_TYPE_OTHER || a.origin == b.origin);
+}

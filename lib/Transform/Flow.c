@@ -94,8 +94,3 @@ bool polly_reads_array(const struct polly_statement *statement, int array) {
       return true;
   return false;
 }
-
-bool polly_same_type(struct polly_type a, struct polly_type b) {
-  return a.kind == b.kind && a.bits == b.bits &&
-         (a.kind != POLLY_TYPE_OTHER || a.origin == b.origin);
-}

@@ -28,7 +28,6 @@ isl_multi_aff *polly_uniform_function(const struct polly_scop *scop,
 
 bool polly_is_read(const struct polly_op *op);
 bool polly_reads_array(const struct polly_statement *statement, int array);
-bool polly_same_type(struct polly_type a, struct polly_type b);
 
 /* Adds `op`, whose operands and guard become those that `renamed` gives. */
 int polly_append_operation(struct polly_arena *arena,
