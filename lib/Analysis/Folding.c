@@ -2,7 +2,8 @@
  * constants is then rounded apart from its sum, and calls of libm are replaced.
  * Nobody can tell beforehand which iterations that happens to, so the only way
  * to the same bits is to leave such loops alone. */
-#include "Model.h"
+#include "Outcome.h"
+#include "Variable.h"
 #include "polly/Analyses.h"
 #include "polly/Isl.h"
 #include <float.h>
@@ -13,12 +14,16 @@
 /* How many values LLVM may make copies for. The last few iterations of a vector
  * loop are unrolled however many there are in all. */
 enum { UNROLLED_VALUES = 128, VECTORIZED_VALUES = 1 << 24 };
+/* It also unrolls a loop that can take at most 8 steps, of up to 64 lanes. */
+enum { SMALL_SIZE = 512 };
 
 enum knowledge { CONSTANT, UNROLLED, UNKNOWN }; /* from best to worst */
 
 struct folding {
   struct model *m;
   bool in_vectors;
+  bool at_start;  /* of a loop, whose first iteration may get a copy */
+  isl_set *sizes; /* what LLVM knows of the parameters; found when needed */
   /* By statement, then operation: its knowledge, plus one; or IN_PROGRESS. */
   signed char **answers;
 };
@@ -33,14 +38,79 @@ static enum knowledge weaker(enum knowledge a, enum knowledge b) {
   return a > b ? a : b;
 }
 
+static void limit_size(struct model *m, isl_set **sizes, polly_poly size,
+                       int64_t largest) {
+  if (largest < 2 || largest > SMALL_SIZE || !polly_poly_is_fixed(size) ||
+      !polly_fits_isl(size) ||
+      m->origin->parameters.count + size->count > MAX_PARAMETERS)
+    return;
+  polly_poly room = polly_poly_shift(polly_poly_scale(size, -1), largest);
+  *sizes =
+      isl_set_intersect(*sizes, isl_set_params(polly_non_negative(m, room)));
+}
+
+static void limit_by_test(struct model *m, isl_set **sizes,
+                          const struct test *test) {
+  int64_t bound;
+  if (!LLVMIsAICmpInst(test->condition) ||
+      !polly_is_number(LLVMGetOperand(test->condition, 1), &bound) || bound < 0)
+    return;
+  struct relation relation = polly_relation_of(test);
+  LLVMValueRef value = LLVMGetOperand(test->condition, 0);
+  int64_t offset = 0; /* as in one test of both ends of a range */
+  if (polly_opcode_of(value) == LLVMAdd &&
+      polly_is_number(LLVMGetOperand(value, 1), &offset))
+    value = LLVMGetOperand(value, 0);
+  /* What has no term by now is in no bound. */
+  polly_poly size = polly_poly_shift(polly_fact(m, value)->term.number, offset);
+  if (relation.at_most && size)
+    limit_size(m, sizes, size, bound - relation.strictly);
+}
+
+static int64_t largest_value(struct model *m, LLVMValueRef value) {
+  int64_t divisor;
+  LLVMOpcode opcode = polly_opcode_of(value);
+  return (opcode == LLVMSRem || opcode == LLVMURem) &&
+                 polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
+                 divisor > 0
+             ? divisor - 1
+             : polly_value_range(m, value).high;
+}
+
+/* By their types, the way they are computed, or tests ahead of the region. */
+static isl_set *small_sizes(struct model *m) {
+  isl_set *sizes = isl_set_params(isl_set_copy(m->universe));
+  for (int i = 0; i < m->origin->parameters.count; i++) {
+    polly_poly p =
+        m->origin->recipes.at[m->origin->parameters.at[i].origin].number;
+    LLVMValueRef size = m->origin->values.at[p->at[0].variables[0]];
+    if (polly_poly_degree(p) == 1 && size)
+      limit_size(m, &sizes, p, largest_value(m, size));
+  }
+  for (int i = 0; i < m->start->begin; i++) {
+    const struct block *block = m->graph->blocks[i];
+    if (block->in.count == 1 &&
+        polly_ir_dominates(m->graph->host, block->ref, m->start->header->ref))
+      for (const struct test *test = polly_after_edge(m, NULL, block->in.at[0]);
+           test; test = test->next)
+        limit_by_test(m, &sizes, test);
+  }
+  return POLLY_KEEP(m->arena, sizes);
+}
+
 struct values {
   double low, high;
 };
 
-static struct values values_of(const struct polly_statement *s,
+static struct values values_of(struct folding *f,
+                               const struct polly_statement *s,
                                __isl_take isl_aff *index) {
+  if (!f->sizes)
+    f->sizes = small_sizes(f->m);
   isl_pw_aff *all = isl_pw_aff_intersect_domain(
-      isl_pw_aff_from_aff(isl_aff_floor(index)), isl_set_copy(s->domain));
+      isl_pw_aff_from_aff(isl_aff_floor(index)),
+      isl_set_intersect_params(isl_set_copy(s->domain),
+                               isl_set_copy(f->sizes)));
   long low, high;
   bool is_bounded =
       polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(all)), &low);
@@ -57,13 +127,13 @@ static isl_aff *counter_of(const struct polly_statement *s, int level) {
 
 /* For a loop at `level`, or one around the region at level -1. An outer loop
  * that was worth unrolling is gone by now, unless those in it are yet to go. */
-static double most_copies(const struct folding *f, int loop, int level) {
+static double most_copies(struct folding *f, int loop, int level) {
   double most = f->in_vectors ? VECTORIZED_VALUES : UNROLLED_VALUES;
   for (int i = 0; i < f->m->statements.count; i++) {
     const struct polly_statement *s = statement_at(f, i);
     if (s->depth <= level + 1 || (level >= 0 && s->loops[level] != loop))
       continue;
-    struct values inner = values_of(s, counter_of(s, s->depth - 1));
+    struct values inner = values_of(f, s, counter_of(s, s->depth - 1));
     if (inner.high - inner.low >= VECTORIZED_VALUES)
       return 0;
     most = UNROLLED_VALUES;
@@ -71,7 +141,7 @@ static double most_copies(const struct folding *f, int loop, int level) {
   return most;
 }
 
-static enum knowledge of_index(const struct folding *f,
+static enum knowledge of_index(struct folding *f,
                                const struct polly_statement *s,
                                __isl_take isl_aff *index) {
   int level = 0;
@@ -83,7 +153,7 @@ static enum knowledge of_index(const struct folding *f,
     isl_aff_free(index);
     return is_constant ? CONSTANT : UNKNOWN;
   }
-  struct values values = values_of(s, index);
+  struct values values = values_of(f, s, index);
   double spread = values.high - values.low;
   return spread < VECTORIZED_VALUES &&
                  spread < most_copies(f, s->loops[level], level)
@@ -118,7 +188,7 @@ static bool is_constant_table(LLVMValueRef base) {
          LLVMGetInitializer(base);
 }
 
-static enum knowledge of_invariant(const struct folding *f, LLVMValueRef value,
+static enum knowledge of_invariant(struct folding *f, LLVMValueRef value,
                                    int depth) {
   if (LLVMIsAConstant(value))
     return LLVMIsAFunction(value) || !polly_is_pointer(value) ||
@@ -141,7 +211,7 @@ static enum knowledge of_invariant(const struct folding *f, LLVMValueRef value,
 }
 
 /* Of something that changes from one iteration to the next. */
-static enum knowledge of_progress(const struct folding *f,
+static enum knowledge of_progress(struct folding *f,
                                   const struct polly_statement *s) {
   return s->depth ? of_index(f, s, counter_of(s, s->depth - 1)) : UNKNOWN;
 }
@@ -156,13 +226,36 @@ static enum knowledge of_variable(struct folding *f, int array) {
   return all;
 }
 
+/* The statement that gives a variable a constant ahead of the loop of `s`.
+ * Filters start from zero, whose products are exact. */
+static const struct polly_statement *start_of(const struct folding *f,
+                                              const struct polly_statement *s,
+                                              const struct polly_op *op) {
+  if (!f->at_start || op->opcode != POLLY_OP_LOAD)
+    return NULL;
+  int array = s->reads.at[op->access].array;
+  if (f->m->scop->arrays.at[array].kind != POLLY_ARRAY_TEMPORARY)
+    return NULL;
+  for (int i = 0; i < f->m->statements.count; i++) {
+    const struct polly_statement *start = statement_at(f, i);
+    const struct polly_op *value = &start->ops.at[start->value];
+    LLVMValueRef first = value->opcode == POLLY_OP_INVARIANT
+                             ? f->m->origin->values.at[value->origin]
+                             : NULL;
+    if (start->write.array == array && start->depth < s->depth &&
+        LLVMIsAConstant(first) && !LLVMIsNull(first) && !LLVMIsUndef(first))
+      return start;
+  }
+  return NULL;
+}
+
 static enum knowledge of_read(struct folding *f,
                               const struct polly_statement *s,
                               const struct polly_op *op) {
   const struct polly_access *read = &s->reads.at[op->access];
   const struct polly_array *array = &f->m->scop->arrays.at[read->array];
   if (array->kind == POLLY_ARRAY_TEMPORARY)
-    return of_variable(f, read->array);
+    return start_of(f, s, op) ? UNROLLED : of_variable(f, read->array);
   if (!is_constant_table(f->m->origin->values.at[array->base]))
     return UNKNOWN;
   if (!read->subscripts)
@@ -213,16 +306,19 @@ static enum knowledge of_op(struct folding *f, int s, int index) {
 }
 
 /* How many bits of a mantissa the operation's value needs at most. */
-static int significant_bits(const struct model *m,
-                            const struct polly_statement *s, int index) {
+static int significant_bits(struct folding *f, const struct polly_statement *s,
+                            int index) {
   enum { ALL_BITS = 64 };
   const struct polly_op *op = &s->ops.at[index];
+  const struct polly_statement *start = start_of(f, s, op);
+  if (start)
+    return significant_bits(f, start, start->value);
   LLVMValueRef value =
-      op->origin == POLLY_NONE ? NULL : m->origin->values.at[op->origin];
+      op->origin == POLLY_NONE ? NULL : f->m->origin->values.at[op->origin];
   const struct polly_op *from =
       op->opcode == POLLY_OP_CONVERT ? &s->ops.at[op->operands[0]] : NULL;
   if (from && from->opcode == POLLY_OP_INDEX) {
-    struct values values = values_of(s, isl_aff_copy(from->index));
+    struct values values = values_of(f, s, isl_aff_copy(from->index));
     double most = values.low < 0 && !LLVMIsASIToFPInst(value)
                       ? INFINITY
                       : fmax(-values.low, values.high);
@@ -238,37 +334,48 @@ static int significant_bits(const struct model *m,
   return bits == 1 ? -ALL_BITS : bits; /* a power of two rounds nothing */
 }
 
+/* Where the target has no fused instruction, it is the other way round: LLVM
+ * fuses only if it can work out the whole sum. */
 static bool product_may_fold(struct folding *f, int s,
                              const struct polly_op *op) {
-  enum knowledge first = of_op(f, s, op->operands[0]);
-  if (first == UNKNOWN ||
-      weaker(first, of_op(f, s, op->operands[1])) != UNROLLED)
+  enum knowledge all = CONSTANT;
+  for (int i = 0; all != UNKNOWN && i < (f->m->settings->fuses ? 2 : 3); i++)
+    all = weaker(all, of_op(f, s, op->operands[i]));
+  if (all != UNROLLED)
     return false;
   const struct polly_statement *statement = statement_at(f, s);
-  int bits = significant_bits(f->m, statement, op->operands[0]) +
-             significant_bits(f->m, statement, op->operands[1]);
+  int bits = significant_bits(f, statement, op->operands[0]) +
+             significant_bits(f, statement, op->operands[1]);
   return op->type.kind != POLLY_TYPE_FLOAT ||
          bits > (op->type.bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
 }
 
-/* LLVM works out calls in double precision, with the same library. Of pow it
- * needs only the exponent. */
+static bool is_call_of(LLVMValueRef call, const char *name) {
+  return polly_is_intrinsic(call, name) ||
+         !strcmp(polly_callee_name(call), name);
+}
+
+/* LLVM works out calls in double precision, with the same library, but takes
+ * pow for exp2, exp10 and powi. Of pow it needs only the exponent. */
 static bool call_may_fold(struct folding *f, int s, int index,
                           LLVMValueRef call) {
   const struct polly_op *op = &statement_at(f, s)->ops.at[index];
-  const char *name = polly_callee_name(call);
-  if (polly_is_intrinsic(call, "pow") || !strcmp(name, "pow") ||
-      !strcmp(name, "powf"))
+  if (is_call_of(call, "pow") || is_call_of(call, "powf"))
     return of_op(f, s, op->operands[1]) == UNROLLED;
-  return op->type.kind == POLLY_TYPE_FLOAT && op->type.bits == 32 &&
+  return op->type.kind == POLLY_TYPE_FLOAT &&
+         (op->type.bits == 32 || is_call_of(call, "exp2") ||
+          is_call_of(call, "exp10") || is_call_of(call, "powi")) &&
          of_op(f, s, index) == UNROLLED;
 }
 
 bool polly_rounds_predictably(struct model *m) {
   int count = m->statements.count;
-  struct folding products = {m, true,
-                             POLLY_NEW(m->arena, signed char *, count)};
-  struct folding calls = {m, false, POLLY_NEW(m->arena, signed char *, count)};
+  struct folding products = {
+      m, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding starts = {
+      m, true, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding calls = {m,
+                          .answers = POLLY_NEW(m->arena, signed char *, count)};
   for (int s = 0; s < count; s++)
     for (int i = 0; i < statement_at(&calls, s)->ops.count; i++) {
       const struct polly_op *op = &statement_at(&calls, s)->ops.at[i];
@@ -278,8 +385,9 @@ bool polly_rounds_predictably(struct model *m) {
       LLVMValueRef call = m->origin->values.at[op->origin];
       if (!LLVMIsACallInst(call) || polly_ir_flags(call).reassociates)
         continue;
-      if (m->settings->fuses && polly_is_intrinsic(call, "fmuladd") &&
-          product_may_fold(&products, s, op))
+      if (polly_is_intrinsic(call, "fmuladd") &&
+          (product_may_fold(&products, s, op) ||
+           product_may_fold(&starts, s, op)))
         return polly_refuse(m, call, "Rounding",
                             "-O3 may round this product apart from its sum "
                             "where unrolling makes it a constant") ||

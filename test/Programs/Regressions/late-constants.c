@@ -1,0 +1,58 @@
+// RUN: %compare %s -march=x86-64-v3 -fno-math-errno \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,FUSED
+// RUN: %compare %s -march=x86-64 | FileCheck %s
+// REQUIRES: avx2
+
+/* -O3 also makes constants in loops whose length it does not know, and rounds
+   with them in its own way on targets that fuse nothing. */
+#include <math.h>
+#include <stdio.h>
+
+enum { N = 64 };
+float x[N][N];
+double out[N][N];
+
+#define KERNEL(name, first, end, start, value)                                 \
+  __attribute__((noinline)) void name(int n, int one) {                        \
+    for (int i = 0; i < n; i++) {                                              \
+      float s = start;                                                         \
+      for (long j = first; j < (end); j++)                                     \
+        out[i][j] = value;                                                     \
+    }                                                                          \
+  }
+
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(whole_sum, 0, N, 0, ((int)j * 0.1f + 0.3f) * x[0][i])
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this call differently
+KERNEL(semitones, 0, 48, 0, exp2(j / 12.) * x[0][i])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(masked_size, 0, (n - one) & 7, 0, j * 0.7f + x[i][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(first_step, one, n, 0.3f, s = s * 0.7f + x[i][j])
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+KERNEL(from_zero, one, n, 0, s = s * 0.7f + x[i][j])
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+KERNEL(any_size, 0, n, 0, j * 0.7f + x[i][j])
+
+__attribute__((noinline)) void tested_size(int n, int one) {
+  int size = n / 8 - one;
+  if (size > 8)
+    return;
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < size; j++)
+      // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+      out[i][j] = j * 0.7f + x[i][j];
+}
+
+__attribute__((optnone)) int main(void) {
+  void (*const kernels[])(int, int) = {whole_sum,  semitones, masked_size,
+                                       first_step, from_zero, any_size,
+                                       tested_size};
+  for (int i = 0; i < N * N; i++)
+    x[i / N][i % N] = i % 37 / 91.0f;
+  for (int k = 0; k < 7; k++) {
+    kernels[k](N, 1);
+    for (int i = 0; i < N * N; i++)
+      printf("%a\n", out[i / N][i % N]);
+  }
+}
