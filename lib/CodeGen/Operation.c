@@ -24,6 +24,7 @@ static bool misleads_slp(const struct polly_emitter *e,
   LLVMValueRef origin = origin_of(e, op);
   if (LLVMIsAICmpInst(origin))
     return LLVM_VERSION_MAJOR == 19 && LLVMIsAZExtInst(operand) &&
+           op->type.kind != POLLY_TYPE_OTHER &&
            LLVMGetICmpPredicate(origin) >= LLVMIntSGT;
   return LLVMIsAUIToFPInst(origin) && op->type.kind == POLLY_TYPE_FLOAT &&
          e->block->shape.copies * e->block->shape.lanes > 1;
@@ -196,30 +197,37 @@ static LLVMValueRef build(const struct operation *operation, int index,
   return value;
 }
 
-/* Values with no vector type are not kept: each use computes its own. */
+/* Values with no vector type are not kept: each use computes its own, once,
+ * in `computed`. */
 static LLVMValueRef in_lane(const struct operation *operation, int index,
-                            LLVMValueRef lane, bool is_root) {
+                            LLVMValueRef lane, LLVMValueRef *computed) {
   struct polly_emitter *e = operation->e;
   const struct polly_op *op = &operation->work->ops[index];
-  LLVMValueRef value = operation->values[index];
-  if (!is_root && value)
-    return op->type.kind == POLLY_TYPE_OTHER || polly_lane_count(value) == 1
-               ? value
-               : LLVMBuildExtractElement(e->builder, value, lane, "");
   LLVMValueRef operands[POLLY_MAX_OPERANDS] = {0};
-  for (int i = 0; i < op->operand_count; i++)
-    operands[i] = in_lane(operation, op->operands[i], lane, false);
+  for (int i = 0; i < op->operand_count; i++) {
+    int from = op->operands[i];
+    operands[i] = operation->values[from];
+    if (!operands[i]) {
+      if (!computed[from])
+        computed[from] = in_lane(operation, from, lane, computed);
+      operands[i] = computed[from];
+    } else if (operation->work->ops[from].type.kind != POLLY_TYPE_OTHER &&
+               polly_lane_count(operands[i]) > 1) {
+      operands[i] = LLVMBuildExtractElement(e->builder, operands[i], lane, "");
+    }
+  }
   return clone(e, op, operands);
 }
 
-/* The width of the widest vector that operation `index` depends on. */
+/* The width of the widest vector that operation `index` depends on. A value
+ * that was not kept differs from lane to lane. */
 static int input_width(const struct operation *operation, int index) {
   const struct polly_op *op = &operation->work->ops[index];
   int width = 1;
   for (int i = 0; i < op->operand_count; i++) {
     int operand = op->operands[i], own = 1;
     if (!operation->values[operand])
-      own = input_width(operation, operand);
+      own = operation->e->block->shape.lanes;
     else if (operation->work->ops[operand].type.kind != POLLY_TYPE_OTHER)
       own = polly_lane_count(operation->values[operand]);
     width = own > width ? own : width;
@@ -260,7 +268,8 @@ static LLVMValueRef lane_by_lane(const struct operation *operation, int index,
       e, polly_lane_count(mask) > 1
              ? LLVMBuildExtractElement(e->builder, mask, lane, "")
              : NULL);
-  LLVMValueRef value = in_lane(operation, index, lane, true);
+  LLVMValueRef value =
+      in_lane(operation, index, lane, POLLY_NEW(e->arena, LLVMValueRef, index));
   if (has_result) {
     LLVMValueRef first = LLVMBuildPointerCast(e->builder, results,
                                               LLVMPointerType(element, 0), "");
@@ -288,8 +297,10 @@ static LLVMValueRef emit_scalar_only(const struct operation *operation,
   const struct polly_op *op = operation->op;
   if (width == 1) {
     struct polly_detour detour = polly_detour_begin(e, polly_any(e, guard));
-    return polly_detour_end(e, detour, in_lane(operation, index, NULL, true),
-                            NULL);
+    LLVMValueRef operands[POLLY_MAX_OPERANDS] = {0};
+    for (int i = 0; i < op->operand_count; i++)
+      operands[i] = operation->values[op->operands[i]];
+    return polly_detour_end(e, detour, clone(e, op, operands), NULL);
   }
   if (op->type.kind == POLLY_TYPE_OTHER && !op->sets_errno)
     return NULL;
