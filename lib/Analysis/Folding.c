@@ -22,7 +22,7 @@ enum knowledge { CONSTANT, UNROLLED, UNKNOWN }; /* from best to worst */
 struct folding {
   struct model *m;
   bool in_vectors;
-  bool at_start;  /* of a loop, whose first iteration may get a copy */
+  bool in_part;   /* Does a constant count that only some iterations see? */
   isl_set *sizes; /* what LLVM knows of the parameters; found when needed */
   /* By statement, then operation: its knowledge, plus one; or IN_PROGRESS. */
   signed char **answers;
@@ -226,27 +226,42 @@ static enum knowledge of_variable(struct folding *f, int array) {
   return all;
 }
 
-/* The statement that gives a variable a constant ahead of the loop of `s`.
- * Filters start from zero, whose products are exact. */
+/* Filters start from zero and images are padded with it; its products are
+ * exact. */
+static bool is_rough_constant(const struct folding *f,
+                              const struct polly_op *op) {
+  LLVMValueRef value = op->opcode == POLLY_OP_INVARIANT
+                           ? f->m->origin->values.at[op->origin]
+                           : NULL;
+  return LLVMIsAConstant(value) && !LLVMIsNull(value) && !LLVMIsUndef(value);
+}
+
+/* The statement that gives a variable a constant for some iterations of `s`:
+ * ahead of its loop, or in one arm of a test of counters. */
 static const struct polly_statement *start_of(const struct folding *f,
                                               const struct polly_statement *s,
                                               const struct polly_op *op) {
-  if (!f->at_start || op->opcode != POLLY_OP_LOAD)
+  if (!f->in_part || op->opcode != POLLY_OP_LOAD)
     return NULL;
   int array = s->reads.at[op->access].array;
   if (f->m->scop->arrays.at[array].kind != POLLY_ARRAY_TEMPORARY)
     return NULL;
+  const struct polly_statement *start = NULL;
   for (int i = 0; i < f->m->statements.count; i++) {
-    const struct polly_statement *start = statement_at(f, i);
-    const struct polly_op *value = &start->ops.at[start->value];
-    LLVMValueRef first = value->opcode == POLLY_OP_INVARIANT
-                             ? f->m->origin->values.at[value->origin]
-                             : NULL;
-    if (start->write.array == array && start->depth < s->depth &&
-        LLVMIsAConstant(first) && !LLVMIsNull(first) && !LLVMIsUndef(first))
-      return start;
+    const struct polly_statement *w = statement_at(f, i);
+    if (w->write.array == array && w->depth > s->depth)
+      return NULL;
+    if (w->write.array == array && is_rough_constant(f, &w->ops.at[w->value]))
+      start = w;
   }
-  return NULL;
+  return start;
+}
+
+static bool is_written(const struct folding *f, int array) {
+  for (int s = 0; s < f->m->statements.count; s++)
+    if (statement_at(f, s)->write.array == array)
+      return true;
+  return false;
 }
 
 static enum knowledge of_read(struct folding *f,
@@ -256,7 +271,11 @@ static enum knowledge of_read(struct folding *f,
   const struct polly_array *array = &f->m->scop->arrays.at[read->array];
   if (array->kind == POLLY_ARRAY_TEMPORARY)
     return start_of(f, s, op) ? UNROLLED : of_variable(f, read->array);
-  if (!is_constant_table(f->m->origin->values.at[array->base]))
+  LLVMValueRef base = f->m->origin->values.at[array->base];
+  /* Unrolling turns the cells of a local array into variables. */
+  bool is_local = LLVMIsAAllocaInst(base) && is_written(f, read->array);
+  if (is_local ? of_variable(f, read->array) == UNKNOWN
+               : !is_constant_table(base))
     return UNKNOWN;
   if (!read->subscripts)
     return op->index ? of_index(f, s, isl_aff_copy(op->index)) : CONSTANT;
@@ -286,6 +305,35 @@ static enum knowledge but_for_operands(struct folding *f,
   }
 }
 
+/* The low bits of an innermost counter repeat in each vector or unrolled step,
+ * however long the loop is. */
+static bool is_low_bits(const struct folding *f,
+                        const struct polly_statement *s,
+                        const struct polly_op *op) {
+  int64_t mask;
+  LLVMValueRef value =
+      op->origin == POLLY_NONE ? NULL : f->m->origin->values.at[op->origin];
+  if (op->operand_count == 2 && value && polly_opcode_of(value) == LLVMAnd &&
+      polly_is_number(LLVMGetOperand(value, 1), &mask) && mask > 0 &&
+      mask < UNROLLED_VALUES)
+    op = &s->ops.at[op->operands[0]];
+  else if (op->type.bits != 1)
+    return false;
+  return op->opcode == POLLY_OP_INDEX && s->depth &&
+         isl_aff_involves_dims(op->index, isl_dim_in, 0, s->depth - 1) ==
+             isl_bool_false;
+}
+
+static bool may_pick_constant(struct folding *f, int s,
+                              const struct polly_op *op) {
+  const struct polly_op *ops = statement_at(f, s)->ops.at;
+  return f->in_part && op->opcode == POLLY_OP_SELECT &&
+         op->type.kind == POLLY_TYPE_FLOAT &&
+         (is_rough_constant(f, &ops[op->operands[1]]) ||
+          is_rough_constant(f, &ops[op->operands[2]])) &&
+         of_op(f, s, op->operands[0]) == UNROLLED;
+}
+
 static enum knowledge of_op(struct folding *f, int s, int index) {
   const struct polly_statement *statement = statement_at(f, s);
   const struct polly_op *op = &statement->ops.at[index];
@@ -301,6 +349,9 @@ static enum knowledge of_op(struct folding *f, int s, int index) {
     all = weaker(all, of_op(f, s, op->operands[i]));
   if (all != UNKNOWN)
     all = weaker(all, but_for_operands(f, statement, op));
+  if (all == UNKNOWN &&
+      (is_low_bits(f, statement, op) || may_pick_constant(f, s, op)))
+    all = UNROLLED;
   *answer = (signed char)(all + 1);
   return all;
 }
@@ -372,8 +423,8 @@ bool polly_rounds_predictably(struct model *m) {
   int count = m->statements.count;
   struct folding products = {
       m, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
-  struct folding starts = {
-      m, true, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding parts = {m, true, true,
+                          .answers = POLLY_NEW(m->arena, signed char *, count)};
   struct folding calls = {m,
                           .answers = POLLY_NEW(m->arena, signed char *, count)};
   for (int s = 0; s < count; s++)
@@ -387,7 +438,7 @@ bool polly_rounds_predictably(struct model *m) {
         continue;
       if (polly_is_intrinsic(call, "fmuladd") &&
           (product_may_fold(&products, s, op) ||
-           product_may_fold(&starts, s, op)))
+           product_may_fold(&parts, s, op)))
         return polly_refuse(m, call, "Rounding",
                             "-O3 may round this product apart from its sum "
                             "where unrolling makes it a constant") ||

@@ -29,6 +29,10 @@ KERNEL(semitones, 0, 48, 0, exp2(j / 12.) * x[0][i])
 KERNEL(masked_size, 0, (n - one) & 7, 0, j * 0.7f + x[i][j])
 // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
 KERNEL(first_step, one, n, 0.3f, s = s * 0.7f + x[i][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(parity, 0, n, 0, s = ((int)(j & 1) * 3 + 3) * 0.7f + s * x[i][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(one_arm, 0, N, 0, (j < 20 ? 0.3f : x[1][j]) * 0.7f + x[i][j])
 // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
 KERNEL(from_zero, one, n, 0, s = s * 0.7f + x[i][j])
 // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
@@ -44,13 +48,25 @@ __attribute__((noinline)) void tested_size(int n, int one) {
       out[i][j] = j * 0.7f + x[i][j];
 }
 
+/* Not run: with the profit tests off, each inner loop is rewritten alone. */
+__attribute__((noinline)) void local_table(int n, int one) {
+  for (int i = 0; i < n; i++) {
+    float weights[N];
+    for (int j = 0; j < N; j++)
+      weights[j] = j * 0.13f;
+    for (int j = 0; j < N; j++)
+      // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+      out[i][j] = weights[j] * 0.7f + x[i][j];
+  }
+}
+
 __attribute__((optnone)) int main(void) {
-  void (*const kernels[])(int, int) = {whole_sum,  semitones, masked_size,
-                                       first_step, from_zero, any_size,
-                                       tested_size};
+  void (*const kernels[])(int, int) = {whole_sum,   semitones, masked_size,
+                                       first_step,  from_zero, any_size,
+                                       tested_size, parity,    one_arm};
   for (int i = 0; i < N * N; i++)
     x[i / N][i % N] = i % 37 / 91.0f;
-  for (int k = 0; k < 7; k++) {
+  for (int k = 0; k < 9; k++) {
     kernels[k](N, 1);
     for (int i = 0; i < N * N; i++)
       printf("%a\n", out[i / N][i % N]);
