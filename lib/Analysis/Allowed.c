@@ -43,6 +43,7 @@ static bool has_narrow_index(LLVMValueRef function) {
   const char *layout = LLVMGetDataLayoutStr(LLVMGetGlobalParent(function));
   for (const char *at = layout; (at = strchr(at, 'p')); at++) {
     unsigned size, index;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
     if (sscanf(at + 1 + (at[1] == '0'), ":%u:%*u:%*u:%u", &size, &index) == 2)
       return index != size;
   }

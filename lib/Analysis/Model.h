@@ -242,7 +242,7 @@ const struct store *polly_find_turns(struct model *m);
 /* Statement.c. */
 bool polly_find_statements(struct model *m);
 
-/* Folding.c. Refuses statements whose bits depend on what -O3 unrolls. */
+/* Rounding.c. Refuses statements whose bits depend on what -O3 unrolls. */
 bool polly_rounds_predictably(struct model *m);
 
 /* Unroll.c. */

@@ -130,7 +130,8 @@ static LLVMValueRef is_not_negative(struct polly_emitter *e,
   /* Out of reach all instances agree, so the comparison can be a narrow one. */
   LLVMTypeRef type = spot.width > 16 && ramp.reach <= INT16_MAX
                          ? LLVMInt16TypeInContext(e->context)
-                         : e->i32;
+                     : ramp.reach <= INT32_MAX ? e->i32
+                                               : e->i64;
   struct polly_key key = {{POLLY_WORD(formula), spot.width}};
   LLVMValueRef origin = polly_recall(e, key);
   if (!origin) {

@@ -95,6 +95,10 @@ static LLVMValueRef domain_mask(struct polly_emitter *e,
 
 static bool read_transposed(struct polly_emitter *e, struct polly_known read) {
   int count = polly_transpose_count(e, read.cell);
+  /* A test on data may be known for this copy, and not for the next. */
+  if (read.cell->predicate != POLLY_NONE && read.mask &&
+      LLVMIsConstant(read.mask))
+    return false;
   if (!count || read.mask != domain_mask(e, &read) || read.spot.width == 1 ||
       read.spot.copy % count || is_recurrence(e, &read))
     return false;

@@ -3,6 +3,7 @@
 // RUN: %{build} -Rpass-missed=polly 2>&1 | FileCheck %s
 // RUN: %{build} %force
 
+#ifdef __ARM_FEATURE_SVE
 typedef __SVFloat32_t vector;
 
 void fill(int n, float *a, vector v) {
@@ -39,3 +40,4 @@ vector by_exit(long n, long m, float *a, vector early, vector late) {
   }
   return late;
 }
+#endif

@@ -101,7 +101,8 @@ int main(void) {
   volatile int n = N, steps = 4, zero = 0;
   char *now[N], *next[N];
   for (int i = 0; i < N * N; i++) {
-    all.a[i] = all.now[i / N][i % N] = all.x[i / N][i % N] = i % 11;
+    int row = i / N;
+    all.a[i] = all.now[row][i % N] = all.x[row][i % N] = i % 11;
     now[i / N] = all.now[i / N];
     next[i / N] = all.next[i / N];
   }

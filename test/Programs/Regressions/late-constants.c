@@ -33,6 +33,12 @@ KERNEL(first_step, one, n, 0.3f, s = s * 0.7f + x[i][j])
 KERNEL(parity, 0, n, 0, s = ((int)(j & 1) * 3 + 3) * 0.7f + s * x[i][j])
 // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
 KERNEL(one_arm, 0, N, 0, (j < 20 ? 0.3f : x[1][j]) * 0.7f + x[i][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+KERNEL(off_zero, one, n, 0, s = (0.3f - s) * 0.7f + x[i][j])
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+KERNEL(still_zero, one, n, 0, s = s * s * 0.07f + x[i][j])
+// CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+KERNEL(padded, 0, N, 0, (j < 20 ? 0 : x[1][j]) * 0.7f + x[i][j])
 // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
 KERNEL(from_zero, one, n, 0, s = s * 0.7f + x[i][j])
 // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
@@ -61,12 +67,12 @@ __attribute__((noinline)) void local_table(int n, int one) {
 }
 
 __attribute__((optnone)) int main(void) {
-  void (*const kernels[])(int, int) = {whole_sum,   semitones, masked_size,
-                                       first_step,  from_zero, any_size,
-                                       tested_size, parity,    one_arm};
+  void (*const kernels[])(int, int) = {
+      whole_sum,   semitones, masked_size, first_step, from_zero,  any_size,
+      tested_size, parity,    one_arm,     off_zero,   still_zero, padded};
   for (int i = 0; i < N * N; i++)
     x[i / N][i % N] = i % 37 / 91.0f;
-  for (int k = 0; k < 9; k++) {
+  for (int k = 0; k < 12; k++) {
     kernels[k](N, 1);
     for (int i = 0; i < N * N; i++)
       printf("%a\n", out[i / N][i % N]);

@@ -1,0 +1,144 @@
+/* Which loops LLVM may unroll, so that their counters become constants. */
+#include "Folding.h"
+#include "Outcome.h"
+#include "polly/Analyses.h"
+#include "polly/Isl.h"
+#include <isl/ilp.h>
+#include <math.h>
+
+static void limit_size(struct model *m, isl_set **sizes, polly_poly size,
+                       int64_t largest) {
+  if (largest < 2 || largest > SMALL_SIZE || !polly_poly_is_fixed(size) ||
+      !polly_fits_isl(size) ||
+      m->origin->parameters.count + size->count > MAX_PARAMETERS)
+    return;
+  polly_poly room = polly_poly_shift(polly_poly_scale(size, -1), largest);
+  *sizes =
+      isl_set_intersect(*sizes, isl_set_params(polly_non_negative(m, room)));
+}
+
+static void limit_by_test(struct model *m, isl_set **sizes,
+                          const struct test *test) {
+  int64_t bound;
+  if (!LLVMIsAICmpInst(test->condition) ||
+      !polly_is_number(LLVMGetOperand(test->condition, 1), &bound) || bound < 0)
+    return;
+  struct relation relation = polly_relation_of(test);
+  LLVMValueRef value = LLVMGetOperand(test->condition, 0);
+  int64_t offset = 0; /* as in one test of both ends of a range */
+  if (polly_opcode_of(value) == LLVMAdd &&
+      polly_is_number(LLVMGetOperand(value, 1), &offset))
+    value = LLVMGetOperand(value, 0);
+  /* What has no term by now is in no bound. */
+  polly_poly size = polly_poly_shift(polly_fact(m, value)->term.number, offset);
+  if (relation.at_most && size)
+    limit_size(m, sizes, size, bound - relation.strictly);
+}
+
+static int64_t largest_value(struct model *m, LLVMValueRef value) {
+  int64_t divisor;
+  LLVMOpcode opcode = polly_opcode_of(value);
+  return (opcode == LLVMSRem || opcode == LLVMURem) &&
+                 polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
+                 divisor > 0
+             ? divisor - 1
+             : polly_value_range(m, value).high;
+}
+
+/* By their types, the way they are computed, or tests ahead of the region. */
+static isl_set *small_sizes(struct model *m) {
+  isl_set *sizes = isl_set_params(isl_set_copy(m->universe));
+  for (int i = 0; i < m->origin->parameters.count; i++) {
+    polly_poly p =
+        m->origin->recipes.at[m->origin->parameters.at[i].origin].number;
+    LLVMValueRef size = m->origin->values.at[p->at[0].variables[0]];
+    if (polly_poly_degree(p) == 1 && size)
+      limit_size(m, &sizes, p, largest_value(m, size));
+  }
+  for (int i = 0; i < m->start->begin; i++) {
+    const struct block *block = m->graph->blocks[i];
+    if (block->in.count == 1 &&
+        polly_ir_dominates(m->graph->host, block->ref, m->start->header->ref))
+      for (const struct test *test = polly_after_edge(m, NULL, block->in.at[0]);
+           test; test = test->next)
+        limit_by_test(m, &sizes, test);
+  }
+  return POLLY_KEEP(m->arena, sizes);
+}
+
+struct values polly_index_values(struct folding *f,
+                                 const struct polly_statement *s,
+                                 __isl_take isl_aff *index) {
+  if (!f->sizes)
+    f->sizes = small_sizes(f->m);
+  isl_pw_aff *all = isl_pw_aff_intersect_domain(
+      isl_pw_aff_from_aff(isl_aff_floor(index)),
+      isl_set_intersect_params(isl_set_copy(s->domain),
+                               isl_set_copy(f->sizes)));
+  long low, high;
+  bool is_bounded =
+      polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(all)), &low);
+  is_bounded &= polly_val_to_long(isl_pw_aff_max_val(all), &high);
+  return is_bounded ? (struct values){(double)low, (double)high}
+                    : (struct values){-INFINITY, INFINITY};
+}
+
+isl_aff *polly_counter_index(const struct polly_statement *s, int level) {
+  return isl_aff_var_on_domain(
+      isl_local_space_from_space(isl_set_get_space(s->domain)), isl_dim_set,
+      level);
+}
+
+double polly_most_copies(struct folding *f, int loop, int level) {
+  double most = f->in_vectors ? VECTORIZED_VALUES : UNROLLED_VALUES;
+  for (int i = 0; i < f->m->statements.count; i++) {
+    const struct polly_statement *s = statement_at(f, i);
+    if (s->depth <= level + 1 || (level >= 0 && s->loops[level] != loop))
+      continue;
+    struct values inner =
+        polly_index_values(f, s, polly_counter_index(s, s->depth - 1));
+    if (inner.high - inner.low >= VECTORIZED_VALUES)
+      return 0;
+    most = UNROLLED_VALUES;
+  }
+  return most;
+}
+
+enum knowledge polly_index_knowledge(struct folding *f,
+                                     const struct polly_statement *s,
+                                     __isl_take isl_aff *index) {
+  int level = 0;
+  while (level < s->depth &&
+         isl_aff_involves_dims(index, isl_dim_in, level, 1) == isl_bool_false)
+    level++;
+  if (level == s->depth) {
+    bool is_constant = isl_aff_is_cst(index) != isl_bool_false;
+    isl_aff_free(index);
+    return is_constant ? CONSTANT : UNKNOWN;
+  }
+  struct values values = polly_index_values(f, s, index);
+  double spread = values.high - values.low;
+  return spread < VECTORIZED_VALUES &&
+                 spread < polly_most_copies(f, s->loops[level], level)
+             ? UNROLLED
+             : UNKNOWN;
+}
+
+bool polly_heads_short_loop(LLVMValueRef phi) {
+  for (LLVMValueRef counter =
+           LLVMGetFirstInstruction(LLVMGetInstructionParent(phi));
+       LLVMIsAPHINode(counter); counter = LLVMGetNextInstruction(counter))
+    for (unsigned i = 0; i <= LLVMCountIncoming(counter); i++) {
+      LLVMValueRef value = i ? LLVMGetIncomingValue(counter, i - 1) : counter;
+      for (LLVMUseRef use = LLVMIsAInstruction(value) ? LLVMGetFirstUse(value)
+                                                      : NULL;
+           use; use = LLVMGetNextUse(use)) {
+        int64_t bound;
+        if (LLVMIsAICmpInst(LLVMGetUser(use)) &&
+            polly_is_number(LLVMGetOperand(LLVMGetUser(use), 1), &bound) &&
+            bound >= -UNROLLED_VALUES && bound <= UNROLLED_VALUES)
+          return true;
+      }
+    }
+  return false;
+}

@@ -1,0 +1,138 @@
+/* Refuses the operations that LLVM rounds in another way once their operands
+ * are constants. */
+#include "Folding.h"
+#include "polly/Analyses.h"
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* Is the operation zero where it is constant? Filters start from zero, and
+ * images are padded with it. */
+static bool vanishes(struct folding *f, int statement, int index, int depth) {
+  const struct polly_statement *s = statement_at(f, statement);
+  const struct polly_op *op = &s->ops.at[index];
+  const struct polly_statement *start = polly_constant_start(f, s, op);
+  if (start)
+    return polly_op_is_zero(f, &start->ops.at[start->value]);
+  unsigned zeros = 0, all = (1U << op->operand_count) - 1;
+  for (int i = 0; depth && i < op->operand_count; i++)
+    zeros |= (unsigned)vanishes(f, statement, op->operands[i], depth - 1) << i;
+  switch (op->opcode) {
+  case POLLY_OP_MUL:
+    return zeros;
+  case POLLY_OP_FMA:
+    return (zeros & 3) && (zeros & 4);
+  case POLLY_OP_SELECT: /* the other arm is data, or else zero too */
+    for (int i = 1; i < 3; i++)
+      if (!(zeros >> i & 1) &&
+          polly_op_knowledge(f, statement, op->operands[i]) != UNKNOWN)
+        return false;
+    return true;
+  case POLLY_OP_ADD:
+  case POLLY_OP_SIMPLE:
+  case POLLY_OP_CONVERT:
+    return zeros == all;
+  default:
+    return polly_op_is_zero(f, op);
+  }
+}
+
+/* How many bits of a mantissa the operation's value needs at most. */
+static int significant_bits(struct folding *f, const struct polly_statement *s,
+                            int index) {
+  enum { ALL_BITS = 64 };
+  const struct polly_op *op = &s->ops.at[index];
+  const struct polly_statement *start = polly_constant_start(f, s, op);
+  if (start)
+    return significant_bits(f, start, start->value);
+  LLVMValueRef value =
+      op->origin == POLLY_NONE ? NULL : f->m->origin->values.at[op->origin];
+  const struct polly_op *from =
+      op->opcode == POLLY_OP_CONVERT ? &s->ops.at[op->operands[0]] : NULL;
+  if (from && from->opcode == POLLY_OP_INDEX) {
+    struct values values = polly_index_values(f, s, isl_aff_copy(from->index));
+    double most = values.low < 0 && !LLVMIsASIToFPInst(value)
+                      ? INFINITY
+                      : fmax(-values.low, values.high);
+    return (int)fmin(ALL_BITS, log2(fmax(1, most)) + 1);
+  }
+  if (op->opcode != POLLY_OP_INVARIANT || !LLVMIsAConstantFP(value))
+    return ALL_BITS;
+  LLVMBool is_inexact;
+  int exponent, bits = 0;
+  double rest = frexp(LLVMConstRealGetDouble(value, &is_inexact), &exponent);
+  for (; bits < ALL_BITS && rest != trunc(rest); bits++)
+    rest *= 2;
+  return bits == 1 ? -ALL_BITS : bits; /* a power of two rounds nothing */
+}
+
+/* Where the target has no fused instruction, it is the other way round: LLVM
+ * fuses only if it can work out the whole sum. */
+static bool product_may_fold(struct folding *f, int s,
+                             const struct polly_op *op) {
+  enum knowledge all = CONSTANT;
+  for (int i = 0; all != UNKNOWN && i < (f->m->settings->fuses ? 2 : 3); i++)
+    all = weaker(all, polly_op_knowledge(f, s, op->operands[i]));
+  if (all != UNROLLED || vanishes(f, s, op->operands[0], MAX_LEVELS) ||
+      vanishes(f, s, op->operands[1], MAX_LEVELS))
+    return false;
+  const struct polly_statement *statement = statement_at(f, s);
+  int bits = significant_bits(f, statement, op->operands[0]) +
+             significant_bits(f, statement, op->operands[1]);
+  return op->type.kind != POLLY_TYPE_FLOAT ||
+         bits > (op->type.bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
+}
+
+static bool is_call_of(LLVMValueRef call, const char *name) {
+  return polly_is_intrinsic(call, name) ||
+         !strcmp(polly_callee_name(call), name);
+}
+
+/* LLVM works out calls in double precision, with the same library, but takes
+ * pow for exp2, exp10 and powi. Of pow it needs only the exponent. */
+static bool call_may_fold(struct folding *f, int s, int index,
+                          LLVMValueRef call) {
+  const struct polly_op *op = &statement_at(f, s)->ops.at[index];
+  if (is_call_of(call, "pow") || is_call_of(call, "powf"))
+    return polly_op_knowledge(f, s, op->operands[1]) == UNROLLED;
+  return op->type.kind == POLLY_TYPE_FLOAT &&
+         (op->type.bits == 32 || is_call_of(call, "exp2") ||
+          is_call_of(call, "exp10") || is_call_of(call, "powi")) &&
+         polly_op_knowledge(f, s, index) == UNROLLED;
+}
+
+bool polly_rounds_predictably(struct model *m) {
+  int count = m->statements.count;
+  struct folding products = {
+      m, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding parts = {m, true, true,
+                          .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding calls = {m,
+                          .answers = POLLY_NEW(m->arena, signed char *, count)};
+  for (int s = 0; s < count; s++)
+    for (int i = 0; i < statement_at(&calls, s)->ops.count; i++) {
+      const struct polly_op *op = &statement_at(&calls, s)->ops.at[i];
+      if ((op->opcode != POLLY_OP_FMA && op->opcode != POLLY_OP_SCALAR) ||
+          op->origin == POLLY_NONE)
+        continue;
+      LLVMValueRef call = m->origin->values.at[op->origin];
+      if (!LLVMIsACallInst(call) || polly_ir_flags(call).reassociates)
+        continue;
+      if (polly_is_intrinsic(call, "fmuladd") &&
+          (product_may_fold(&products, s, op) ||
+           product_may_fold(&parts, s, op)))
+        return polly_refuse(m, call, "Rounding",
+                            "-O3 may round this product apart from its sum "
+                            "where unrolling makes it a constant") ||
+               polly_hint(
+                   m, "give the product a statement of its own, or call fma");
+      if (op->opcode == POLLY_OP_SCALAR &&
+          !polly_is_intrinsic(call, "fmuladd") &&
+          call_may_fold(&calls, s, i, call))
+        return polly_refuse(m, call, "Rounding",
+                            "-O3 may round this call differently where "
+                            "unrolling makes an argument a constant") ||
+               polly_hint(m, "put its results into a table ahead of the loops");
+    }
+  return true;
+}
