@@ -5,14 +5,16 @@
 
 enum { MAX_POINTERS = 512 };
 
-bool polly_is_work_array(struct model *m, LLVMValueRef pointer) {
+LLVMValueRef polly_work_array(struct model *m, LLVMValueRef pointer) {
   /* A phi may stand for an address further into the array. */
   for (LLVMValueRef last = NULL; pointer && pointer != last;) {
     last = polly_root(m->layout, pointer).pointer;
     pointer = polly_invariant(m, last);
   }
   return pointer && polly_is_inside(m, pointer) &&
-         polly_allocates(m->graph->host, pointer);
+                 polly_allocates(m->graph->host, pointer)
+             ? pointer
+             : NULL;
 }
 
 /* As in the size of a vector. */
@@ -73,7 +75,7 @@ bool polly_manages_work_array(struct model *m, LLVMValueRef call) {
   if (polly_block_of(m->graph, call)->loop == m->start->parent)
     return false;
   if (polly_frees(m->graph->host, call))
-    return polly_is_work_array(m, LLVMGetOperand(call, 0));
+    return polly_work_array(m, LLVMGetOperand(call, 0));
   if (LLVMIsAInvokeInst(call) &&
       !((struct block *)polly_table_get(&m->graph->by_ref,
                                         LLVMGetUnwindDest(call)))

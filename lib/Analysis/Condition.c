@@ -240,7 +240,7 @@ static struct condition comparison(struct model *m, LLVMValueRef compare,
 static bool tests_work_array(struct model *m, LLVMValueRef value) {
   return LLVMIsAICmpInst(value) && LLVMGetICmpPredicate(value) <= LLVMIntNE &&
          LLVMIsAConstantPointerNull(LLVMGetOperand(value, 1)) &&
-         polly_is_work_array(m, LLVMGetOperand(value, 0));
+         polly_work_array(m, LLVMGetOperand(value, 0));
 }
 
 static struct condition always(struct model *m, bool holds) {

@@ -116,7 +116,7 @@ static bool is_overwritten(struct model *m, LLVMValueRef load) {
 
 static LLVMValueRef invariant_load(struct model *m, LLVMValueRef load) {
   if (!polly_invariant(m, pointer_of(load)) ||
-      polly_is_work_array(m, pointer_of(load)) || is_overwritten(m, load))
+      polly_work_array(m, pointer_of(load)) || is_overwritten(m, load))
     return NULL;
   for (int i = 0; i < m->loads.count && m->loads.at[i] != load; i++)
     if (polly_same_cell(m, m->loads.at[i], load))

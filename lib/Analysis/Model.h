@@ -211,7 +211,7 @@ bool polly_find_rivals(struct model *m);
 bool polly_fears_overlap(struct model *m);
 
 /* Allocation.c. */
-bool polly_is_work_array(struct model *m, LLVMValueRef pointer);
+LLVMValueRef polly_work_array(struct model *m, LLVMValueRef pointer);
 /* Does `call` allocate or free one? */
 bool polly_manages_work_array(struct model *m, LLVMValueRef call);
 bool polly_add_work_array(struct model *m, LLVMValueRef allocation);

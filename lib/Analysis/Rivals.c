@@ -6,7 +6,7 @@ enum { MAX_RIVALS = 256, DESCRIPTOR_BYTES = 128 };
 static bool bases_differ(struct model *m, LLVMValueRef a, LLVMValueRef b) {
   if (m->settings->ignore_aliasing)
     return polly_root(m->layout, a).pointer != polly_root(m->layout, b).pointer;
-  if (polly_is_work_array(m, a) != polly_is_work_array(m, b))
+  if (!polly_work_array(m, a) != !polly_work_array(m, b))
     return true;
   return polly_ir_objects_differ(m->graph->host, a, b);
 }
@@ -179,6 +179,14 @@ static void protect_cells(struct model *m) {
   }
 }
 
+/* The check would always find the two in each other's way. */
+static bool share_work_array(struct model *m, const struct polly_footprint *a,
+                             const struct polly_footprint *b) {
+  LLVMValueRef array = polly_work_array(m, m->origin->values.at[a->base]);
+  return array && a->base != b->base &&
+         array == polly_work_array(m, m->origin->values.at[b->base]);
+}
+
 bool polly_find_rivals(struct model *m) {
   struct polly_origin *origin = m->origin;
   protect_cells(m);
@@ -190,6 +198,12 @@ bool polly_find_rivals(struct model *m) {
           (all[i].written || all[j].written) &&
           polly_may_overlap(m, &all[i], &all[j]))
         POLLY_PUSH(m->arena, origin->rivals, (struct polly_rivals){j, i});
+  for (int i = 0; i < origin->rivals.count; i++)
+    if (share_work_array(m, &all[origin->rivals.at[i].first],
+                         &all[origin->rivals.at[i].second]))
+      return polly_refuse(
+          m, polly_terminator(m->start->header), "Alias",
+          "memory that the loop allocates is reached through two pointers");
   return origin->rivals.count <= MAX_RIVALS ||
          polly_refuse(m, polly_terminator(m->start->header), "Alias",
                       "more than %d pairs of arrays might overlap", MAX_RIVALS);

@@ -76,7 +76,7 @@ bool polly_may_be_errno(struct model *m, const struct access *access) {
   size_t length;
   if (!may_be_plain_int(m, access) || is_size(m, access) ||
       polly_root(m->layout, cell).pointer != cell || LLVMIsAAllocaInst(cell) ||
-      !polly_invariant(m, cell) || polly_is_work_array(m, cell))
+      !polly_invariant(m, cell) || polly_work_array(m, cell))
     return false;
   if (LLVMIsAConstant(cell))
     return strcmp(LLVMGetValueName2(cell, &length), "errno") == 0;
