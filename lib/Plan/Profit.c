@@ -116,6 +116,10 @@ static double enough(const struct comparison *comparison,
     struct polly_scale other = {piece, counters, next.limit,
                                 .other_limit = other_limit};
     double least = next.limit < IN_CACHE / 8 ? SHORT_GAIN : LEAST_GAIN;
+    /* Where the caches bring the gain, it is enough that the rest loses
+     * nothing. */
+    if (!other_limit && !comparison->rows)
+      least = 1;
     if (gain(comparison, next) < least ||
         (other_limit && gain(comparison, other) < least))
       break;
@@ -227,6 +231,19 @@ static const struct polly_stride *row_stride(const struct polly_scop *scop,
   return NULL;
 }
 
+/* Only those in the deepest loops matter. */
+static const struct polly_path *row_writer(const struct polly_plan *plan) {
+  int count = plan->tree->leaf_count;
+  int depth =
+      polly_busiest_path(plan->paths, count)->leaf->piece->statement->depth;
+  for (const struct polly_path *path = plan->paths; path < plan->paths + count;
+       path++)
+    if (path->leaf->piece->statement->depth >= depth &&
+        row_stride(plan->scop, path))
+      return path;
+  return NULL;
+}
+
 static void weigh_crowding(struct comparison comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path = comparison.rows;
@@ -245,10 +262,8 @@ static void weigh_crowding(struct comparison comparison,
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
-  struct comparison comparison = {planner, tree, .source = source};
-  for (int i = 0; !comparison.rows && i < plan->tree->leaf_count; i++)
-    if (row_stride(plan->scop, &plan->paths[i]))
-      comparison.rows = &plan->paths[i];
+  struct comparison comparison = {planner, tree, source,
+                                  .rows = row_writer(plan)};
   if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;
   add_thresholds(&comparison, plan);

@@ -56,10 +56,7 @@ struct polly_choice polly_plain_loop(const struct polly_planner *planner,
   const struct polly_binding *first = axis->bindings.at;
   bool is_known = first->piece->known & POLLY_BIT(first->counter);
   vectorized->edge_lanes = is_known ? lanes / 2 : lanes > 4 ? lanes / 4 : 1;
-  /* A slight gain means that the lanes move one by one, and then LLVM too
-   * keeps to scalars. */
-  struct polly_choice vector = polly_priced(planner, vectorized);
-  return vector.cost < 0.8 * scalar.cost ? vector : scalar;
+  return polly_cheaper(scalar, polly_priced(planner, vectorized));
 }
 
 struct polly_choice polly_source_loop(struct polly_group group,
