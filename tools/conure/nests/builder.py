@@ -340,6 +340,7 @@ class Builder:
         self.loops.append(Loop(counter, lower, upper, step,
                                self.header(counter, lower, upper, step)))
         self.kernel.body.append(self.loops[-1])
+        self.kernel.nests.append(tuple(self.loops))
         if self.mutate(0.3):
             self.line(f"if ({self.condition(self.counter_value())}) continue;")
         if self.mutate(0.3):

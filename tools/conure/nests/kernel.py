@@ -81,6 +81,8 @@ class Kernel:
     # Arrays that trade places, and so need one shape and one layout.
     rotated: list[Array] = field(default_factory=list)
     accesses: list[Access] = field(default_factory=list)
+    # Each loop, after those around it.
+    nests: list[tuple[Loop, ...]] = field(default_factory=list)
     # Lines of C, in which @N@ stands for accesses[N].
     body: list[str | Loop | Routine] = field(default_factory=list)
     # Polynomials in the sizes, none of which may be negative in a trial.

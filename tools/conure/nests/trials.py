@@ -61,7 +61,7 @@ class Sampler:
         self.kernel, self.layouts, self.rng = kernel, layouts, rng
         self.trip_counts = [
             [(loop.upper - loop.lower).upper() for loop in loops]
-            for loops in {access.loops for access in kernel.accesses}]
+            for loops in kernel.nests]
 
     def draw(self, kind: SizeKind, recipe: Recipe) -> int:
         if kind != SizeKind.FLAG and self.rng.random() < recipe.tiny:
