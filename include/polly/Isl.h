@@ -58,4 +58,8 @@ __isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along);
 /* Is `value` an integer that fits a long? If so, stores it. */
 bool polly_val_to_long(__isl_take isl_val *value, long *result);
 
+/* The divisions and existential variables of one piece; INT_MAX after an error.
+ */
+int polly_most_locals(__isl_keep isl_set *set);
+
 #endif

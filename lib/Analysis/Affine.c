@@ -23,28 +23,20 @@ static const struct atom *atom_of(const struct model *m, int variable) {
              : NULL;
 }
 
-static isl_stat count_in_set(__isl_take isl_basic_set *piece, void *user) {
-  int *most = user, count = isl_basic_set_dim(piece, isl_dim_div);
-  *most = count > *most ? count : *most;
-  isl_basic_set_free(piece);
-  return isl_stat_ok;
-}
-
 static isl_stat count_in_function(__isl_take isl_set *set,
                                   __isl_take isl_aff *aff, void *user) {
   int *most = user, count = isl_aff_dim(aff, isl_dim_div);
   *most = count > *most ? count : *most;
-  isl_set_foreach_basic_set(set, count_in_set, most);
+  count = polly_most_locals(set);
+  *most = count > *most ? count : *most;
   isl_set_free(set);
   isl_aff_free(aff);
   return isl_stat_ok;
 }
 
 bool polly_is_tractable(isl_set *set, int pieces) {
-  int divisions = 0;
-  return isl_set_foreach_basic_set(set, count_in_set, &divisions) ==
-             isl_stat_ok &&
-         divisions <= MAX_DIVISIONS && isl_set_n_basic_set(set) <= pieces;
+  return polly_most_locals(set) <= MAX_DIVISIONS &&
+         isl_set_n_basic_set(set) <= pieces;
 }
 
 /* A product of invariants is a parameter of its own. */

@@ -48,6 +48,20 @@ bool polly_val_to_long(__isl_take isl_val *value, long *result) {
   return fits;
 }
 
+static isl_stat count_in_set(__isl_take isl_basic_set *piece, void *user) {
+  int *most = user, count = isl_basic_set_dim(piece, isl_dim_div);
+  *most = count > *most ? count : *most;
+  isl_basic_set_free(piece);
+  return isl_stat_ok;
+}
+
+int polly_most_locals(__isl_keep isl_set *set) {
+  int most = 0;
+  return isl_set_foreach_basic_set(set, count_in_set, &most) == isl_stat_ok
+             ? most
+             : INT_MAX;
+}
+
 __isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along) {
   isl_map *up =
       isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
