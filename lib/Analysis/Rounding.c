@@ -18,6 +18,16 @@ static bool vanishes(struct folding *f, int statement, int index, int depth) {
   for (int i = 0; depth && i < op->operand_count; i++)
     zeros |= (unsigned)vanishes(f, statement, op->operands[i], depth - 1) << i;
   switch (op->opcode) {
+  case POLLY_OP_LOAD: {
+    /* A variable may be a copy of one that starts from zero. */
+    int array = s->reads.at[op->access].array;
+    bool is_zero =
+        depth && f->m->scop->arrays.at[array].kind == POLLY_ARRAY_TEMPORARY;
+    for (int w = 0; is_zero && w < f->m->statements.count; w++)
+      is_zero = statement_at(f, w)->write.array != array ||
+                vanishes(f, w, statement_at(f, w)->value, depth - 1);
+    return is_zero;
+  }
   case POLLY_OP_MUL:
     return zeros;
   case POLLY_OP_FMA:

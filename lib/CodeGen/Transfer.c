@@ -52,6 +52,16 @@ static LLVMValueRef nowhere(struct polly_emitter *e) {
   return LLVMBuildPointerCast(e->builder, e->nowhere, e->byte_pointer, "");
 }
 
+/* LLVM for x86 goes wrong with some masks that it knows. In 22 a truncating
+ * store of one lane becomes a store of the wider element, and before AVX-512 a
+ * load of odd width may become a whole one. */
+static LLVMValueRef obscured(struct polly_emitter *e, LLVMValueRef mask) {
+  LLVMTypeRef type = LLVMIntTypeInContext(e->context, polly_lane_count(mask));
+  LLVMValueRef all = LLVMBuildBitCast(e->builder, polly_hidden_ones(e, type),
+                                      LLVMTypeOf(mask), "");
+  return LLVMBuildAnd(e->builder, mask, all, "");
+}
+
 static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
                          LLVMTypeRef type, LLVMValueRef address,
                          LLVMValueRef mask) {
@@ -65,6 +75,9 @@ static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
     mask = NULL;
   }
   address = pointer_to(e, address, type);
+  if (__builtin_popcount(polly_lane_count(mask)) > 1 &&
+      e->target->vector_bits < 512)
+    mask = obscured(e, mask);
   if (polly_lane_count(mask) > 1)
     return polly_in_scope(
         e, cell,
@@ -73,15 +86,6 @@ static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
   LLVMValueRef value = LLVMBuildLoad2(e->builder, type, address, "");
   LLVMSetAlignment(value, alignment);
   return polly_detour_end(e, detour, polly_in_scope(e, cell, value), NULL);
-}
-
-/* LLVM 22 for x86 turns a truncating store under a constant mask of one lane
- * into a store of the wider element. So it never gets to know such a mask. */
-static LLVMValueRef obscured(struct polly_emitter *e, LLVMValueRef mask) {
-  LLVMTypeRef type = LLVMIntTypeInContext(e->context, polly_lane_count(mask));
-  LLVMValueRef all = LLVMBuildBitCast(e->builder, polly_hidden_ones(e, type),
-                                      LLVMTypeOf(mask), "");
-  return LLVMBuildAnd(e->builder, mask, all, "");
 }
 
 static void store(struct polly_emitter *e, const struct polly_cell *cell,
