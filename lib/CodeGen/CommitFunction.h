@@ -51,6 +51,13 @@ LLVMValueRef polly_library_function(LLVMModuleRef module, const char *name,
 LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
                                 LLVMTypeRef result, LLVMValueRef *arguments,
                                 unsigned count);
+/* These three need a C library that has __errno_location. */
+LLVMValueRef polly_errno(LLVMBuilderRef builder);
+void polly_set_errno(LLVMBuilderRef builder, LLVMValueRef value);
+/* For malloc and free, which may set errno even when they succeed. */
+LLVMValueRef polly_call_keeping_errno(LLVMBuilderRef builder, const char *name,
+                                      LLVMTypeRef result,
+                                      LLVMValueRef argument);
 
 /* Turns intrinsics such as llvm.log into the calls that they would become.
  * LLVM would move them past their guards, where they may set errno. */

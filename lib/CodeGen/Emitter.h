@@ -181,8 +181,6 @@ LLVMValueRef polly_scratch_obtain(struct polly_emitter *e, LLVMValueRef bytes,
 void polly_scratch_release(struct polly_emitter *e);
 void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
                           LLVMBasicBlockRef give_up);
-LLVMValueRef polly_errno(const struct polly_emitter *e);
-void polly_set_errno(const struct polly_emitter *e, LLVMValueRef value);
 
 /* Scopes.c. A NULL cell stands for memory that nothing writes. */
 void polly_scopes_prepare(struct polly_emitter *e);

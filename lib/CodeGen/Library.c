@@ -38,6 +38,36 @@ LLVMValueRef polly_call_library(LLVMBuilderRef builder, const char *name,
                         count, "");
 }
 
+static LLVMTypeRef errno_type(LLVMBuilderRef builder) {
+  LLVMValueRef block = LLVMBasicBlockAsValue(LLVMGetInsertBlock(builder));
+  return LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(block)));
+}
+
+static LLVMValueRef errno_address(LLVMBuilderRef builder) {
+  return polly_call_library(builder, "__errno_location",
+                            LLVMPointerType(errno_type(builder), 0), NULL, 0);
+}
+
+LLVMValueRef polly_errno(LLVMBuilderRef builder) {
+  LLVMValueRef value =
+      LLVMBuildLoad2(builder, errno_type(builder), errno_address(builder), "");
+  LLVMSetVolatile(value, true);
+  return value;
+}
+
+void polly_set_errno(LLVMBuilderRef builder, LLVMValueRef value) {
+  LLVMSetVolatile(LLVMBuildStore(builder, value, errno_address(builder)), true);
+}
+
+LLVMValueRef polly_call_keeping_errno(LLVMBuilderRef builder, const char *name,
+                                      LLVMTypeRef result,
+                                      LLVMValueRef argument) {
+  LLVMValueRef saved = polly_errno(builder);
+  LLVMValueRef value = polly_call_library(builder, name, result, &argument, 1);
+  polly_set_errno(builder, saved);
+  return value;
+}
+
 static const char *libm_name(struct polly_arena *arena, LLVMValueRef call) {
   static const char *const names[] = {"acos", "asin", "cos",   "cosh", "exp",
                                       "exp2", "log",  "log10", "log2", "pow",

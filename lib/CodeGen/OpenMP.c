@@ -31,8 +31,8 @@ static void load_environment(const struct polly_emitter *e,
 
 static LLVMValueRef ask_keeping_errno(const struct polly_emitter *e,
                                       const char *name) {
-  LLVMValueRef saved = polly_errno(e), answer = polly_ask(e, name);
-  polly_set_errno(e, saved);
+  LLVMValueRef saved = polly_errno(e->builder), answer = polly_ask(e, name);
+  polly_set_errno(e->builder, saved);
   return answer;
 }
 
@@ -82,7 +82,7 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
                                       polly_ask(e, "omp_get_num_threads"));
   struct polly_detour works =
       polly_detour_begin(e, claim(e, task->lines, thread, size));
-  LLVMValueRef own = save_environment(e), own_errno = polly_errno(e);
+  LLVMValueRef own = save_environment(e), own_errno = polly_errno(e->builder);
   e->team = POLLY_NEW(e->arena, struct polly_team, 1);
   *e->team =
       (struct polly_team){.thread = thread, .size = size, .lines = task->lines};
@@ -92,15 +92,15 @@ static void emit_member(struct polly_emitter *e, const struct polly_task *task,
   polly_startup_spread(e, task->is_first);
   polly_detour_end(e, spreads, NULL, NULL);
   load_environment(e, environment);
-  polly_set_errno(e, LLVMConstNull(e->i32));
+  polly_set_errno(e->builder, LLVMConstNull(e->i32));
   LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(task->body), task->body,
                  (LLVMValueRef[]){thread, size, task->frame}, 3, "");
   hand_back(e, task->lines, POLLY_LINE_ERRNO, LLVMAtomicRMWBinOpUMax,
-            LLVMBuildZExt(e->builder, polly_errno(e), e->i64, ""));
+            LLVMBuildZExt(e->builder, polly_errno(e->builder), e->i64, ""));
   hand_back(e, task->lines, POLLY_LINE_RAISED, LLVMAtomicRMWBinOpOr,
             flags_in(e, save_environment(e)));
   load_environment(e, own);
-  polly_set_errno(e, own_errno);
+  polly_set_errno(e->builder, own_errno);
   polly_detour_end(e, works, NULL, NULL);
 }
 
@@ -161,7 +161,7 @@ static void fork_gnu(const struct polly_emitter *e, LLVMValueRef member,
 
 void polly_openmp_run(const struct polly_emitter *e, struct polly_task task) {
   bool is_llvm = e->plan->threads->calls_libomp;
-  LLVMValueRef saved = polly_errno(e);
+  LLVMValueRef saved = polly_errno(e->builder);
   LLVMValueRef environment = save_environment(e);
   /* libomp first passes the addresses of two thread numbers. */
   LLVMTypeRef pointers[] = {e->byte_pointer, e->byte_pointer, e->byte_pointer};
@@ -180,5 +180,6 @@ void polly_openmp_run(const struct polly_emitter *e, struct polly_task task) {
   LLVMValueRef set = LLVMBuildTrunc(
       e->builder, handed_back(e, task.lines, POLLY_LINE_ERRNO), e->i32, "");
   polly_set_errno(
-      e, polly_select(e, LLVMBuildIsNull(e->builder, set, ""), saved, set));
+      e->builder,
+      polly_select(e, LLVMBuildIsNull(e->builder, set, ""), saved, set));
 }

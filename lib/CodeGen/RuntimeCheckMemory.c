@@ -1,6 +1,5 @@
 /* The work arrays that the original allocates in each iteration. */
 #include "CommitFunction.h"
-#include "Emitter.h"
 #include "RuntimeCheck.h"
 
 /* Holds null until the array has been allocated. */
@@ -25,10 +24,8 @@ bool polly_check_allocate(struct checker *c) {
     polly_check_branch(c);
     bytes = LLVMBuildFreeze(c->builder, polly_check_value(c, bytes), "");
     /* The original might never have asked for that many. */
-    LLVMValueRef saved = polly_errno(polly_check_emitter(c));
     LLVMValueRef memory =
-        polly_call_library(c->builder, "malloc", LLVMTypeOf(call), &bytes, 1);
-    polly_set_errno(c->emitter, saved);
+        polly_call_keeping_errno(c->builder, "malloc", LLVMTypeOf(call), bytes);
     LLVMBuildStore(c->builder, memory, add_slot(c, LLVMTypeOf(call)));
     polly_require(c, LLVMBuildIsNotNull(c->builder, memory, ""));
     polly_table_put(c->arena, &c->copies, call, memory);
@@ -42,8 +39,8 @@ void polly_check_return(struct checker *c, bool ran) {
     LLVMValueRef slot = c->allocated.at[i];
     LLVMValueRef memory =
         LLVMBuildLoad2(c->builder, LLVMGetAllocatedType(slot), slot, "");
-    polly_call_library(c->builder, "free", LLVMVoidTypeInContext(c->llvm),
-                       &memory, 1);
+    polly_call_keeping_errno(c->builder, "free", LLVMVoidTypeInContext(c->llvm),
+                             memory);
   }
   LLVMBuildRet(c->builder,
                LLVMConstInt(LLVMInt1TypeInContext(c->llvm), ran, false));

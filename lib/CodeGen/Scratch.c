@@ -6,34 +6,6 @@ enum { STACK_BYTES = 8 * 1024, ALIGNMENT = 64 };
 /* The original code needs none, so it is the better choice beyond this. */
 static const long HEAP_LIMIT = 1L << 29;
 
-static LLVMValueRef errno_address(const struct polly_emitter *e) {
-  return polly_call_library(e->builder, "__errno_location",
-                            LLVMPointerType(e->i32, 0), NULL, 0);
-}
-
-LLVMValueRef polly_errno(const struct polly_emitter *e) {
-  LLVMValueRef value = LLVMBuildLoad2(e->builder, e->i32, errno_address(e), "");
-  LLVMSetVolatile(value, true);
-  return value;
-}
-
-void polly_set_errno(const struct polly_emitter *e, LLVMValueRef value) {
-  LLVMSetVolatile(LLVMBuildStore(e->builder, value, errno_address(e)), true);
-}
-
-/* malloc and free may set errno even when they succeed. */
-static LLVMValueRef call_keeping_errno(const struct polly_emitter *e,
-                                       const char *name, LLVMTypeRef result,
-                                       LLVMValueRef argument) {
-  LLVMValueRef address = errno_address(e);
-  LLVMValueRef saved = LLVMBuildLoad2(e->builder, e->i32, address, "");
-  LLVMSetVolatile(saved, true);
-  LLVMValueRef value =
-      polly_call_library(e->builder, name, result, &argument, 1);
-  LLVMSetVolatile(LLVMBuildStore(e->builder, saved, address), true);
-  return value;
-}
-
 void polly_give_up_unless(const struct polly_emitter *e, LLVMValueRef condition,
                           LLVMBasicBlockRef give_up) {
   LLVMBasicBlockRef next = polly_new_block(e, "polly.scratch");
@@ -64,9 +36,9 @@ LLVMValueRef polly_scratch_obtain(struct polly_emitter *e, LLVMValueRef bytes,
   LLVMTypeRef size =
       LLVMIntPtrTypeInContext(e->context, LLVMGetModuleDataLayout(e->module));
   bytes = LLVMBuildAdd(e->builder, bytes, polly_i64(e, ALIGNMENT), "");
-  LLVMValueRef heap =
-      call_keeping_errno(e, "malloc", e->byte_pointer,
-                         LLVMBuildIntCast2(e->builder, bytes, size, false, ""));
+  LLVMValueRef heap = polly_call_keeping_errno(
+      e->builder, "malloc", e->byte_pointer,
+      LLVMBuildIntCast2(e->builder, bytes, size, false, ""));
   polly_give_up_unless(e, LLVMBuildIsNotNull(e->builder, heap, ""), give_up);
   e->heap = polly_detour_end(e, large, heap, NULL);
   LLVMValueRef address = LLVMBuildPtrToInt(e->builder, e->heap, e->i64, "");
@@ -133,6 +105,7 @@ void polly_scratch_release(struct polly_emitter *e) {
     return;
   struct polly_detour large =
       polly_detour_begin(e, LLVMBuildIsNotNull(e->builder, e->heap, ""));
-  call_keeping_errno(e, "free", LLVMVoidTypeInContext(e->context), e->heap);
+  polly_call_keeping_errno(e->builder, "free",
+                           LLVMVoidTypeInContext(e->context), e->heap);
   polly_detour_end(e, large, NULL, NULL);
 }

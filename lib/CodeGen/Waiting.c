@@ -44,14 +44,15 @@ LLVMValueRef polly_word_add(const struct polly_emitter *e, LLVMValueRef word,
 
 static void futex(const struct polly_emitter *e, LLVMValueRef bell,
                   int operation, LLVMValueRef value) {
-  LLVMValueRef number = polly_i64(e, SYS_FUTEX), saved = polly_errno(e);
+  LLVMValueRef number = polly_i64(e, SYS_FUTEX),
+               saved = polly_errno(e->builder);
   LLVMTypeRef type = LLVMFunctionType(e->i64, (LLVMTypeRef[]){e->i64}, 1, true);
   LLVMBuildCall2(e->builder, type,
                  polly_library_function(e->module, "syscall", type),
                  (LLVMValueRef[]){number, bell, polly_i64(e, operation), value,
                                   polly_i64(e, 0)},
                  5, "");
-  polly_set_errno(e, saved);
+  polly_set_errno(e->builder, saved);
 }
 
 void polly_line_ring(const struct polly_emitter *e, LLVMValueRef line) {

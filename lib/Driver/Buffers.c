@@ -41,6 +41,15 @@ static int64_t heap_bytes(const struct polly_new_array *array) {
   return on_heap ? (array->bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : 0;
 }
 
+/* A file gets the heap that it asks for, even where errno cannot be found. */
+static LLVMValueRef call_allocator(const struct polly_job *job,
+                                   LLVMBuilderRef builder, const char *name,
+                                   LLVMTypeRef result, LLVMValueRef argument) {
+  return job->target->may_allocate
+             ? polly_call_keeping_errno(builder, name, result, argument)
+             : polly_call_library(builder, name, result, &argument, 1);
+}
+
 /* The call's block has one way in, and leads to the original code if the call
  * gives false. So does a failed allocation. */
 static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
@@ -65,8 +74,8 @@ static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
   LLVMValueRef request = bytes >> (LLVMGetIntTypeWidth(size) - 1)
                              ? LLVMConstAllOnes(size)
                              : LLVMConstInt(size, bytes, false);
-  LLVMValueRef memory = polly_call_library(
-      builder, "malloc", LLVMPointerType(byte, 0), &request, 1);
+  LLVMValueRef memory =
+      call_allocator(job, builder, "malloc", LLVMPointerType(byte, 0), request);
   int64_t used = 0;
   for (int i = 0; i < job->imported.arrays.count; i++) {
     const struct polly_new_array *array = &job->imported.arrays.at[i];
@@ -80,7 +89,7 @@ static void move_to_heap(const struct polly_job *job, LLVMValueRef made,
   LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, memory, ""), start,
                   LLVMGetSuccessor(LLVMGetBasicBlockTerminator(start), 1));
   LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
-  polly_call_library(builder, "free", LLVMVoidTypeInContext(llvm), &memory, 1);
+  call_allocator(job, builder, "free", LLVMVoidTypeInContext(llvm), memory);
   LLVMDisposeBuilder(builder);
 }
 
