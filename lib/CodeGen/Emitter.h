@@ -160,6 +160,8 @@ void polly_emit_range(struct polly_emitter *e, const struct polly_range *range,
                       LLVMValueRef *first, LLVMValueRef *last);
 LLVMValueRef polly_emit_amount(struct polly_emitter *e,
                                const struct polly_amount *amount);
+/* Has anything gone wrong since this was last asked? */
+bool polly_formulas_have_failed(const struct polly_site *site);
 static const struct polly_spot POLLY_ORIGIN = {.width = 1};
 
 /* Scratch.c */

@@ -36,6 +36,15 @@ static LLVMValueRef evaluate(const struct polly_emitter *e,
                              const struct polly_formula *formula,
                              struct polly_spot spot);
 
+/* One that the site lacks counts as an error of isl's, which voids the code. */
+static LLVMValueRef parameter(const struct polly_emitter *e, int index) {
+  const struct polly_scop *scop = e->site->scop;
+  if (index < scop->parameters.count)
+    return e->site->invariants[scop->parameters.at[index].origin];
+  isl_ctx_set_error(isl_set_get_ctx(scop->context), isl_error_internal);
+  return polly_i64(e, 0);
+}
+
 static LLVMValueRef factor_of(const struct polly_emitter *e,
                               const struct polly_summand *summand,
                               struct polly_spot spot) {
@@ -48,8 +57,7 @@ static LLVMValueRef factor_of(const struct polly_emitter *e,
     return polly_ramp(e->i64, spot.lane, 1, spot.row_step ? 1 : spot.width);
   if (summand->variable >= 0)
     return e->variables[summand->variable];
-  return e->site
-      ->invariants[e->site->scop->parameters.at[-1 - summand->variable].origin];
+  return parameter(e, -1 - summand->variable);
 }
 
 static LLVMValueRef evaluate(const struct polly_emitter *e,
@@ -276,7 +284,8 @@ LLVMValueRef polly_emit_amount(struct polly_emitter *e,
   return computed.value;
 }
 
-static bool has_failed(isl_ctx *ctx) {
+bool polly_formulas_have_failed(const struct polly_site *site) {
+  isl_ctx *ctx = isl_set_get_ctx(site->scop->context);
   bool failed = isl_ctx_last_error(ctx) != isl_error_none;
   isl_ctx_reset_error(ctx);
   return failed;
@@ -291,9 +300,9 @@ LLVMValueRef polly_emit_condition(const struct polly_site *site,
       isl_set_copy(condition), isl_set_get_space(site->scop->context));
   const struct polly_condition *test = polly_condition_from(e.arena, aligned);
   isl_set_free(aligned);
-  if (has_failed(isl_set_get_ctx(condition)))
-    return NULL;
-  return test ? polly_emit_mask(&e, test, POLLY_ORIGIN) : truth(&e, true);
+  LLVMValueRef holds =
+      test ? polly_emit_mask(&e, test, POLLY_ORIGIN) : truth(&e, true);
+  return polly_formulas_have_failed(site) ? NULL : holds;
 }
 
 struct piecewise {
@@ -325,7 +334,7 @@ LLVMValueRef polly_emit_value(const struct polly_site *site,
       isl_pw_aff_copy(value), isl_set_get_space(site->scop->context));
   isl_pw_aff_foreach_piece(aligned, add_piece, &result);
   isl_pw_aff_free(aligned);
-  if (has_failed(isl_pw_aff_get_ctx(value)))
+  if (polly_formulas_have_failed(site))
     return NULL;
   return result.value ? result.value : polly_i64(&result.emitter, 0);
 }

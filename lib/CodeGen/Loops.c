@@ -217,5 +217,5 @@ bool polly_emit_plan(const struct polly_site *site,
   e.target = target;
   allow_wide_vectors(&e);
   (plan->threads ? polly_emit_with_threads : polly_emit_serial)(&e, give_up);
-  return true;
+  return !polly_formulas_have_failed(site);
 }
