@@ -8,6 +8,11 @@ static obstacle TOO_COSTLY = {POLLY_TOO_COSTLY,
                               .reason = "planning it would take too long"};
 static obstacle TOO_LONG_TO_GENERATE = {
     POLLY_TOO_COSTLY, .reason = "the loops take too long to generate"};
+static obstacle LEAVES_OUT = {
+    POLLY_UNFIT,
+    .reason = "the order that was given leaves out some instances"};
+static obstacle TOO_DEEP = {
+    POLLY_UNFIT, .reason = "the order that was given has too many loops"};
 static obstacle NO_GAIN = {POLLY_NO_GAIN,
                            .reason = "no other order is expected to be faster"};
 static obstacle NO_GAIN_IN_LANES = {
@@ -185,6 +190,23 @@ static const struct polly_plan *for_threads(const struct polly_plan *serial,
   return plan;
 }
 
+/* Ends the quota. What went wrong under it replaces what was `met`. */
+static obstacle *after_quota(const struct polly_scop *scop, obstacle *met,
+                             obstacle *too_long) {
+  isl_ctx *ctx = isl_set_get_ctx(scop->context);
+  const char *error = isl_ctx_last_error_msg(ctx);
+  struct polly_obstacle *broken =
+      POLLY_NEW(scop->arena, struct polly_obstacle, 1);
+  *broken =
+      (obstacle){POLLY_UNFIT, .reason = polly_arena_printf(
+                                  scop->arena, "isl could not plan it (%s)",
+                                  error ? error : "its numbers are too large")};
+  enum polly_outcome outcome = polly_quota_end(ctx);
+  if (outcome == POLLY_DONE)
+    return met;
+  return outcome == POLLY_OVER_QUOTA ? too_long : broken;
+}
+
 const struct polly_plan *polly_plan_optimize(
     const struct polly_scop *scop, const struct polly_dependences *dependences,
     const struct polly_target *target,
@@ -196,15 +218,8 @@ const struct polly_plan *polly_plan_optimize(
   plan->scop = scop;
   polly_quota_begin(ctx, settings->quota);
   struct found found = {0};
-  obstacle *met = optimize(&planner, dependences, plan, &found);
-  const char *error = isl_ctx_last_error_msg(ctx);
-  obstacle broken = {POLLY_UNFIT,
-                     .reason = polly_arena_printf(
-                         scop->arena, "isl could not plan it (%s)",
-                         error ? error : "its numbers are too large")};
-  enum polly_outcome outcome = polly_quota_end(ctx);
-  if (outcome != POLLY_DONE)
-    met = outcome == POLLY_OVER_QUOTA ? &TOO_COSTLY : &broken;
+  obstacle *met = after_quota(
+      scop, optimize(&planner, dependences, plan, &found), &TOO_COSTLY);
   const struct polly_plan *shared =
       settings->threads.enabled && found.tree && (!met || met == &NO_GAIN)
           ? for_threads(plan, !met, found)
@@ -245,6 +260,26 @@ static bool cuts_an_exit(const struct polly_plan *plan) {
   return false;
 }
 
+static bool has_instances(const struct polly_scop *scop) {
+  for (int s = 0; s < scop->statements.count; s++)
+    if (isl_set_is_empty(POLLY_KEEP(
+            scop->arena, isl_set_intersect_params(
+                             isl_set_copy(scop->statements.at[s].domain),
+                             isl_set_copy(scop->context)))) != isl_bool_true)
+      return true;
+  return false;
+}
+
+static obstacle *follow(struct polly_plan *plan) {
+  const struct polly_node *tree = polly_tree_from(plan->scop, plan->given);
+  if (!tree)
+    return has_instances(plan->scop) ? &LEAVES_OUT : &EMPTY;
+  if (!complete(plan, tree))
+    return &TOO_DEEP;
+  lower(plan);
+  return NULL;
+}
+
 const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
                                            __isl_take isl_schedule *order,
                                            unsigned long quota,
@@ -254,16 +289,12 @@ const struct polly_plan *polly_plan_follow(const struct polly_scop *scop,
   plan->scop = scop;
   plan->given = POLLY_KEEP(scop->arena, order);
   polly_quota_begin(ctx, quota);
-  const struct polly_node *tree = polly_tree_from(scop, order);
-  bool is_complete = tree && complete(plan, tree);
-  if (is_complete)
-    lower(plan);
-  if (polly_quota_end(ctx) != POLLY_DONE || !is_complete)
-    *why = TOO_LONG_TO_GENERATE;
-  else if (would_run_on(plan) || cuts_an_exit(plan) ||
-           polly_shares_an_exit(scop, plan->paths, plan->tree->leaf_count))
-    *why = ENDS_EARLY;
-  else
+  obstacle *met = after_quota(scop, follow(plan), &TOO_LONG_TO_GENERATE);
+  if (!met && (would_run_on(plan) || cuts_an_exit(plan) ||
+               polly_shares_an_exit(scop, plan->paths, plan->tree->leaf_count)))
+    met = &ENDS_EARLY;
+  if (!met)
     return plan;
+  *why = *met;
   return NULL;
 }
