@@ -50,6 +50,11 @@ static bool has_narrow_index(LLVMValueRef function) {
   return false;
 }
 
+/* Its back end stops with an error at wide products and at many arguments. */
+static bool is_for_bpf(LLVMValueRef function) {
+  return strncmp(LLVMGetTarget(LLVMGetGlobalParent(function)), "bpf", 3) == 0;
+}
+
 /* Sanitizers and fuzzers are there to watch the accesses and branches that the
  * source makes, and some do not look into gathers. */
 static bool is_watched(LLVMValueRef function) {
@@ -101,6 +106,12 @@ struct polly_refusal polly_objection(const struct graph *graph,
   if (has_narrow_index(function))
     return objection(nest, "NonSimpleMemoryAccess",
                      "the target's pointers are more than addresses", NULL);
+  /* A collector would not know the pointers in new code's frame. */
+  if (LLVMGetGC(function))
+    return objection(nest, "NonSimpleMemoryAccess",
+                     "the function has a garbage collector", NULL);
+  if (is_for_bpf(function))
+    return objection(nest, "UnknownInst", "BPF cannot hold new code", NULL);
   if (!force && is_watched(function))
     return objection(nest, "Unprofitable",
                      "the function is built for a sanitizer or a fuzzer", NULL);
