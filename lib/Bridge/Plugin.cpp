@@ -2,6 +2,7 @@
 #include "Host.h"
 #include "HostCompat.h"
 #include "Passes.h"
+#include "polly/Callers.h"
 #include "polly/Frontend.h"
 #include "polly/Options.h"
 #include "llvm/IR/Module.h"
@@ -41,6 +42,13 @@ struct PollyFrontendPass : PassInfoMixin<PollyFrontendPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     Step(wrap(&M));
     return PreservedAnalyses::all();
+  }
+};
+
+struct PollyCallersPass : PassInfoMixin<PollyCallersPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return polly_weaken_callers(wrap(&M)) ? PreservedAnalyses::none()
+                                          : PreservedAnalyses::all();
   }
 };
 } // namespace conure
@@ -140,6 +148,8 @@ static void registerPlaces(PassBuilder &PB) {
         if (!State->Placed)
           addStandard(Passes, Level, /*Early=*/false);
         addFrontend(Passes, Level, polly_frontend_end);
+        if (polly_options.enabled && isForSpeed(Level))
+          Passes.addPass(conure::PollyCallersPass());
       });
   // In the link step of full LTO, the second peephole point follows inlining.
   conure::onFullLinkWithoutVectorizerStart(

@@ -1,6 +1,11 @@
 /* The attributes of new functions, and of those that call them. */
+#include "../Driver/Attributes.h"
 #include "CommitFunction.h"
+#include "polly/Callers.h"
+#include "polly/Table.h"
 #include <string.h>
+
+static const char *const OPTIMIZED_MARK = "polly-optimized";
 
 /* 0 if this host has no such attribute. */
 static unsigned kind_named(const char *name) {
@@ -88,7 +93,7 @@ static void remove_attribute(LLVMValueRef function, unsigned index,
 }
 
 /* New code may allocate, and may read cells that the original only wrote. */
-void polly_mark_optimized(LLVMValueRef caller) {
+static void weaken(LLVMValueRef caller) {
   static const char *const untrue[] = {
       "memory",   "argmemonly",   "readnone",
       "readonly", "writeonly",    "nofree",
@@ -97,5 +102,39 @@ void polly_mark_optimized(LLVMValueRef caller) {
     remove_attribute(caller, LLVMAttributeFunctionIndex, untrue[i]);
   for (unsigned i = 0; i < LLVMCountParams(caller); i++)
     remove_attribute(caller, i + 1, "writeonly");
-  LLVMAddTargetDependentFunctionAttr(caller, "polly-optimized", "conure");
+}
+
+void polly_mark_optimized(LLVMValueRef caller) {
+  weaken(caller);
+  LLVMAddTargetDependentFunctionAttr(caller, OPTIMIZED_MARK, "conure");
+}
+
+/* NULL unless `user` is a call of `function`. */
+static LLVMValueRef caller_at(LLVMValueRef user, LLVMValueRef function) {
+  return (LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
+                 LLVMGetCalledValue(user) == function
+             ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user))
+             : NULL;
+}
+
+bool polly_weaken_callers(LLVMModuleRef module) {
+  struct polly_arena *arena = polly_arena_create();
+  struct polly_table seen = {0};
+  POLLY_LIST(LLVMValueRef) found = {0};
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function))
+    if (polly_attribute_text(function, OPTIMIZED_MARK))
+      POLLY_PUSH(arena, found, function);
+  for (int i = 0; i < found.count; i++)
+    for (LLVMUseRef use = LLVMGetFirstUse(found.at[i]); use;
+         use = LLVMGetNextUse(use)) {
+      LLVMValueRef caller = caller_at(LLVMGetUser(use), found.at[i]);
+      if (!caller || polly_table_get(&seen, caller))
+        continue;
+      weaken(caller);
+      polly_table_put(arena, &seen, caller, caller);
+      POLLY_PUSH(arena, found, caller);
+    }
+  polly_arena_destroy(arena);
+  return seen.count;
 }
