@@ -334,6 +334,12 @@ LLVMValueRef polly_emit_operation(struct polly_emitter *e,
                                   const LLVMValueRef *values,
                                   LLVMValueRef guard);
 
+/* Ties.c: `source` on these operands, if it is a minnum or maxnum that might
+ * now choose the other of two zeros. Else NULL. */
+LLVMValueRef polly_emit_tie_keeping(const struct polly_emitter *e,
+                                    LLVMValueRef source,
+                                    const LLVMValueRef *operands);
+
 /* RowSum.c: what all copies of the block's one step add to the cell that
  * operation `old` reads. NULL if the block is not of that form. */
 LLVMValueRef polly_emit_row_sum(struct polly_emitter *e, int *old);

@@ -186,6 +186,9 @@ static LLVMValueRef build(const struct operation *operation, int index,
     return build_narrow(e, op, operands, width);
   if (op->origin == POLLY_NONE)
     return build_without_origin(e, op, operands, width);
+  LLVMValueRef extremum = polly_emit_tie_keeping(e, origin_of(e, op), operands);
+  if (extremum)
+    return extremum;
   if (width == 1)
     return clone(e, op, operands);
   if (polly_work_divides_as_doubles(operation->work, index))
