@@ -125,20 +125,18 @@ LLVMValueRef polly_check_apply(struct checker *c,
 static isl_pw_aff *extreme_function(struct checker *c,
                                     const struct polly_span *span,
                                     bool greatest) {
-  isl_set *domain = isl_set_copy(span->domain);
-  /* Remainders in several pieces are too much for integer programming. */
-  if (!span->picks_rows && isl_set_n_basic_set(domain) > 1 &&
-      isl_set_involves_locals(domain))
-    domain = isl_set_coalesce(isl_set_remove_divs(domain));
   isl_map *graph = isl_map_intersect_domain(
-      isl_map_from_pw_aff(isl_pw_aff_copy(span->function)), domain);
+      isl_map_from_pw_aff(isl_pw_aff_copy(span->function)),
+      isl_set_copy(span->domain));
   isl_set *pairs = isl_map_wrap(isl_map_copy(graph));
   bool has_remainders = polly_most_locals(pairs);
   isl_set_free(pairs);
   isl_set *values = isl_map_range(graph);
-  /* So are two in one piece, if their divisors are large. */
-  if (!span->picks_rows && has_remainders && polly_most_locals(values) >= 2)
-    values = isl_set_remove_divs(values);
+  /* Remainders in several pieces are too much for integer programming. So are
+   * two in one piece, if their divisors are large. */
+  if (!span->picks_rows && has_remainders &&
+      (isl_set_n_basic_set(values) > 1 || polly_most_locals(values) >= 2))
+    values = isl_set_coalesce(isl_set_remove_divs(values));
   isl_pw_aff *function =
       greatest ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
   function = isl_pw_aff_coalesce(function);

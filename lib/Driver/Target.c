@@ -67,8 +67,8 @@ static int vector_bits(LLVMValueRef function,
 
   /* LLVM avoids 512 bits on cores where stray wide instructions lower the
    * clock. A kernel that is all wide instructions gains even there. */
-  const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
-  bool has_avx512 = strstr(triple, "x86_64") && machine->vector_registers == 32;
+  bool has_avx512 =
+      polly_is_for_x86_64(function) && machine->vector_registers == 32;
   bool widen =
       has_avx512 && !polly_attribute_text(function, "prefer-vector-width");
   int limit =
@@ -127,8 +127,7 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .l1_bytes = chosen(flags->l1_bytes, core->l1_kib * 1024),
       .l2_bytes = chosen(flags->l2_bytes, core->l2_kib * 1024),
       .may_allocate = may_allocate(function, &machine),
-      .may_fork =
-          may_allocate(function, &machine) && bits &&
-          strstr(LLVMGetTarget(LLVMGetGlobalParent(function)), "x86_64"),
+      .may_fork = may_allocate(function, &machine) && bits &&
+                  polly_is_for_x86_64(function),
   };
 }
