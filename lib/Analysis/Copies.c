@@ -8,7 +8,7 @@
 
 static void limit_size(struct model *m, isl_set **sizes, polly_poly size,
                        int64_t largest) {
-  if (largest < 2 || largest > SMALL_SIZE || !polly_poly_is_fixed(size) ||
+  if (largest < 1 || largest > SMALL_SIZE || !polly_poly_is_fixed(size) ||
       !polly_fits_isl(size) ||
       m->origin->parameters.count + size->count > MAX_PARAMETERS)
     return;
@@ -31,18 +31,8 @@ static void limit_by_test(struct model *m, isl_set **sizes,
     value = LLVMGetOperand(value, 0);
   /* What has no term by now is in no bound. */
   polly_poly size = polly_poly_shift(polly_fact(m, value)->term.number, offset);
-  if (relation.at_most && size)
+  if (relation.at_most && size && bound - relation.strictly > 1)
     limit_size(m, sizes, size, bound - relation.strictly);
-}
-
-static int64_t largest_value(struct model *m, LLVMValueRef value) {
-  int64_t divisor;
-  LLVMOpcode opcode = polly_opcode_of(value);
-  return (opcode == LLVMSRem || opcode == LLVMURem) &&
-                 polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
-                 divisor > 0
-             ? divisor - 1
-             : polly_value_range(m, value).high;
 }
 
 /* By their types, the way they are computed, or tests ahead of the region. */
@@ -53,7 +43,7 @@ static isl_set *small_sizes(struct model *m) {
         m->origin->recipes.at[m->origin->parameters.at[i].origin].number;
     LLVMValueRef size = m->origin->values.at[p->at[0].variables[0]];
     if (polly_poly_degree(p) == 1 && size)
-      limit_size(m, &sizes, p, largest_value(m, size));
+      limit_size(m, &sizes, p, polly_largest_value(m, size));
   }
   for (int i = 0; i < m->start->begin; i++) {
     const struct block *block = m->graph->blocks[i];
@@ -89,16 +79,36 @@ isl_aff *polly_counter_index(const struct polly_statement *s, int level) {
       level);
 }
 
-double polly_most_copies(struct folding *f, int loop, int level) {
+static double counter_spread(struct folding *f, const struct polly_statement *s,
+                             int level) {
+  struct values values =
+      polly_index_values(f, s, polly_counter_index(s, level));
+  return values.high - values.low;
+}
+
+/* LLVM has not yet looked at loops whose steps it can only bound. */
+static bool has_only_a_bound(struct folding *f, const struct polly_statement *s,
+                             int level) {
+  int origin = f->m->scop->loops.at[s->loops[level]].origin;
+  const struct block *header =
+      origin == POLLY_NONE
+          ? NULL
+          : polly_block_of(f->m->graph, f->m->origin->values.at[origin]);
+  return header && isinf(polly_fixed_steps(f->m, header->loop)) &&
+         counter_spread(f, s, level) < FEW_STEPS;
+}
+
+/* An outer loop that was worth unrolling is gone by now, unless those in it are
+ * yet to go. */
+static double most_copies(struct folding *f, const struct polly_statement *own,
+                          int level) {
   double most = f->in_vectors ? VECTORIZED_VALUES : UNROLLED_VALUES;
   for (int i = 0; i < f->m->statements.count; i++) {
     const struct polly_statement *s = statement_at(f, i);
-    if (s->depth <= level + 1 || (level >= 0 && s->loops[level] != loop))
+    if (s->depth <= level + 1 || s->loops[level] != own->loops[level])
       continue;
-    struct values inner =
-        polly_index_values(f, s, polly_counter_index(s, s->depth - 1));
-    if (inner.high - inner.low >= VECTORIZED_VALUES)
-      return 0;
+    if (counter_spread(f, s, s->depth - 1) >= VECTORIZED_VALUES)
+      return has_only_a_bound(f, own, level) ? UNROLLED_VALUES : 0;
     most = UNROLLED_VALUES;
   }
   return most;
@@ -118,27 +128,7 @@ enum knowledge polly_index_knowledge(struct folding *f,
   }
   struct values values = polly_index_values(f, s, index);
   double spread = values.high - values.low;
-  return spread < VECTORIZED_VALUES &&
-                 spread < polly_most_copies(f, s->loops[level], level)
+  return spread < VECTORIZED_VALUES && spread < most_copies(f, s, level)
              ? UNROLLED
              : UNKNOWN;
-}
-
-bool polly_heads_short_loop(LLVMValueRef phi) {
-  for (LLVMValueRef counter =
-           LLVMGetFirstInstruction(LLVMGetInstructionParent(phi));
-       LLVMIsAPHINode(counter); counter = LLVMGetNextInstruction(counter))
-    for (unsigned i = 0; i <= LLVMCountIncoming(counter); i++) {
-      LLVMValueRef value = i ? LLVMGetIncomingValue(counter, i - 1) : counter;
-      for (LLVMUseRef use = LLVMIsAInstruction(value) ? LLVMGetFirstUse(value)
-                                                      : NULL;
-           use; use = LLVMGetNextUse(use)) {
-        int64_t bound;
-        if (LLVMIsAICmpInst(LLVMGetUser(use)) &&
-            polly_is_number(LLVMGetOperand(LLVMGetUser(use), 1), &bound) &&
-            bound >= -UNROLLED_VALUES && bound <= UNROLLED_VALUES)
-          return true;
-      }
-    }
-  return false;
 }

@@ -1,34 +1,10 @@
 /* Which operations may be constants once LLVM has unrolled loops. */
 #include "Folding.h"
 
-static bool is_constant_table(LLVMValueRef base) {
-  while (LLVMIsAConstantExpr(base))
-    base = LLVMGetOperand(base, 0);
-  return LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base) &&
-         LLVMGetInitializer(base);
-}
-
-static enum knowledge of_invariant(struct folding *f, LLVMValueRef value,
-                                   int depth) {
-  if (LLVMIsAConstant(value))
-    return LLVMIsAFunction(value) || !polly_is_pointer(value) ||
-                   is_constant_table(value)
-               ? CONSTANT
-               : UNKNOWN;
-  if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) || !depth)
-    return UNKNOWN;
-  if (LLVMIsAPHINode(value))
-    return (LLVMIsAConstant(LLVMGetIncomingValue(value, 0)) ||
-            LLVMIsAConstant(
-                LLVMGetIncomingValue(value, LLVMCountIncoming(value) - 1))) &&
-                   polly_heads_short_loop(value) &&
-                   polly_most_copies(f, POLLY_NONE, -1)
-               ? UNROLLED
-               : UNKNOWN;
-  enum knowledge all = CONSTANT;
-  for (int i = 0; all != UNKNOWN && i < LLVMGetNumOperands(value); i++)
-    all = weaker(all, of_invariant(f, LLVMGetOperand(value, i), depth - 1));
-  return all;
+static enum knowledge of_invariant(struct folding *f, LLVMValueRef value) {
+  enum lateness lateness =
+      polly_is_pointer(value) ? NEVER : polly_lateness(f->around, value);
+  return lateness == NEVER ? UNKNOWN : lateness == ALWAYS ? CONSTANT : UNROLLED;
 }
 
 /* Of something that changes from one iteration to the next. */
@@ -87,6 +63,21 @@ static bool is_written(const struct folding *f, int array) {
   return false;
 }
 
+static enum knowledge of_cells(struct folding *f,
+                               const struct polly_access *read,
+                               LLVMValueRef base) {
+  if (polly_is_constant_table(base))
+    return CONSTANT;
+  if (read->origin != POLLY_NONE &&
+      polly_cell_lateness(f->around, f->m->origin->values.at[read->origin]) >=
+          LATE)
+    return UNROLLED;
+  /* The model knows of more counters that may become constants. */
+  return LLVMIsAAllocaInst(base) && is_written(f, read->array)
+             ? of_variable(f, read->array)
+             : UNKNOWN;
+}
+
 static enum knowledge of_read(struct folding *f,
                               const struct polly_statement *s,
                               const struct polly_op *op) {
@@ -95,16 +86,14 @@ static enum knowledge of_read(struct folding *f,
   if (array->kind == POLLY_ARRAY_TEMPORARY)
     return polly_constant_start(f, s, op) ? UNROLLED
                                           : of_variable(f, read->array);
-  LLVMValueRef base = f->m->origin->values.at[array->base];
-  /* Unrolling turns the cells of a local array into variables. */
-  bool is_local = LLVMIsAAllocaInst(base) && is_written(f, read->array);
-  if (is_local ? of_variable(f, read->array) == UNKNOWN
-               : !is_constant_table(base))
+  enum knowledge all = of_cells(f, read, f->m->origin->values.at[array->base]);
+  if (all == UNKNOWN)
     return UNKNOWN;
   if (!read->subscripts)
-    return op->index ? polly_index_knowledge(f, s, isl_aff_copy(op->index))
-                     : CONSTANT;
-  enum knowledge all = CONSTANT;
+    return op->index
+               ? weaker(all,
+                        polly_index_knowledge(f, s, isl_aff_copy(op->index)))
+               : all;
   for (int d = 0; d < array->rank; d++)
     all = weaker(all, polly_index_knowledge(
                           f, s, isl_multi_aff_get_at(read->subscripts, d)));
@@ -116,7 +105,7 @@ static enum knowledge but_for_operands(struct folding *f,
                                        const struct polly_op *op) {
   switch (op->opcode) {
   case POLLY_OP_INVARIANT:
-    return of_invariant(f, f->m->origin->values.at[op->origin], MAX_LEVELS);
+    return of_invariant(f, f->m->origin->values.at[op->origin]);
   case POLLY_OP_INDEX:
     return polly_index_knowledge(f, s, isl_aff_copy(op->index));
   case POLLY_OP_TEST:

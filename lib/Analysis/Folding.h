@@ -10,12 +10,25 @@
  * loop are unrolled however many there are in all. */
 enum { UNROLLED_VALUES = 128, VECTORIZED_VALUES = 1 << 24 };
 /* It also unrolls a loop that can take at most 8 steps, of up to 64 lanes. */
-enum { SMALL_SIZE = 512 };
+enum { FEW_STEPS = 8, SMALL_SIZE = 64 * FEW_STEPS };
 
 enum knowledge { CONSTANT, UNROLLED, UNKNOWN }; /* from best to worst */
 
+/* When any value of the function may be a constant. A HIDDEN one is LATE for
+ * -O3, but is no constant once the region has new code. */
+enum lateness { NEVER, ALWAYS, LATE, HIDDEN };
+
+static inline enum lateness later(enum lateness a, enum lateness b) {
+  return a > b ? a : b;
+}
+
+static inline enum lateness both(enum lateness a, enum lateness b) {
+  return a == NEVER || b == NEVER ? NEVER : later(a, b);
+}
+
 struct folding {
   struct model *m;
+  const struct surroundings *around;
   bool in_vectors;
   bool in_part;   /* Does a constant count that only some iterations see? */
   isl_set *sizes; /* what LLVM knows of the parameters; found when needed */
@@ -42,14 +55,31 @@ struct values polly_index_values(struct folding *f,
                                  const struct polly_statement *s,
                                  __isl_take isl_aff *index);
 isl_aff *polly_counter_index(const struct polly_statement *s, int level);
-/* For a loop at `level`, or one around the region at level -1. An outer loop
- * that was worth unrolling is gone by now, unless those in it are yet to go. */
-double polly_most_copies(struct folding *f, int loop, int level);
 enum knowledge polly_index_knowledge(struct folding *f,
                                      const struct polly_statement *s,
                                      __isl_take isl_aff *index);
-/* Does the loop that `phi` heads count a few steps, between constants? */
-bool polly_heads_short_loop(LLVMValueRef phi);
+
+/* Steps.c */
+int64_t polly_largest_value(struct model *m, LLVMValueRef value);
+/* Infinite unless the loop counts from one constant to another. */
+double polly_fixed_steps(const struct model *m, const struct loop *loop);
+bool polly_may_be_unrolled(struct model *m, const struct loop *loop);
+/* May `to` come to follow `from` with no loop left around or between them? */
+bool polly_may_straighten(const struct model *m, const struct block *from,
+                          const struct block *to);
+
+/* Surroundings.c */
+static inline bool polly_is_rewritten(const struct model *m,
+                                      const struct block *block) {
+  return block != m->exit && polly_place(m, block);
+}
+const struct surroundings *polly_survey_constants(struct model *m);
+enum lateness polly_lateness(const struct surroundings *around,
+                             LLVMValueRef value);
+/* Of the cells that `load` may read, wherever it is that it reads. */
+enum lateness polly_cell_lateness(const struct surroundings *around,
+                                  LLVMValueRef load);
+bool polly_is_constant_table(LLVMValueRef base);
 
 /* Folding.c */
 enum knowledge polly_op_knowledge(struct folding *f, int s, int index);

@@ -47,10 +47,22 @@ static bool vanishes(struct folding *f, int statement, int index, int depth) {
   }
 }
 
-/* How many bits of a mantissa the operation's value needs at most. */
+enum { ALL_BITS = 64 };
+
+/* How many bits of a mantissa a value needs at most. */
+static int bits_of_value(LLVMValueRef value) {
+  if (!LLVMIsAConstantFP(value))
+    return ALL_BITS;
+  LLVMBool is_inexact;
+  int exponent, bits = 0;
+  double rest = frexp(LLVMConstRealGetDouble(value, &is_inexact), &exponent);
+  for (; bits < ALL_BITS && rest != trunc(rest); bits++)
+    rest *= 2;
+  return bits == 1 ? -ALL_BITS : bits; /* a power of two rounds nothing */
+}
+
 static int significant_bits(struct folding *f, const struct polly_statement *s,
                             int index) {
-  enum { ALL_BITS = 64 };
   const struct polly_op *op = &s->ops.at[index];
   const struct polly_statement *start = polly_constant_start(f, s, op);
   if (start)
@@ -66,24 +78,53 @@ static int significant_bits(struct folding *f, const struct polly_statement *s,
                       : fmax(-values.low, values.high);
     return (int)fmin(ALL_BITS, log2(fmax(1, most)) + 1);
   }
-  if (op->opcode != POLLY_OP_INVARIANT || !LLVMIsAConstantFP(value))
-    return ALL_BITS;
-  LLVMBool is_inexact;
-  int exponent, bits = 0;
-  double rest = frexp(LLVMConstRealGetDouble(value, &is_inexact), &exponent);
-  for (; bits < ALL_BITS && rest != trunc(rest); bits++)
-    rest *= 2;
-  return bits == 1 ? -ALL_BITS : bits; /* a power of two rounds nothing */
+  return op->opcode == POLLY_OP_INVARIANT ? bits_of_value(value) : ALL_BITS;
 }
 
-/* Where the target has no fused instruction, it is the other way round: LLVM
- * fuses only if it can work out the whole sum. */
-static bool product_may_fold(struct folding *f, int s,
-                             const struct polly_op *op) {
+static bool is_call_of(LLVMValueRef call, const char *name) {
+  return polly_is_intrinsic(call, name) ||
+         !strcmp(polly_callee_name(call), name);
+}
+
+/* A bit for each operand that must be a constant for `call` to round in another
+ * way; 0 if it never does. */
+static unsigned deciding_operands(const struct model *m, LLVMValueRef call) {
+  if (!LLVMIsACallInst(call) || polly_ir_flags(call).reassociates)
+    return 0;
+  /* Where the target has no fused instruction, it is the other way round: LLVM
+   * fuses only if it can work out the whole sum. */
+  if (polly_is_intrinsic(call, "fmuladd"))
+    return m->settings->fuses ? 3 : 7;
+  /* LLVM works out calls in double precision, with the same library, but takes
+   * pow for exp2, exp10 and powi. Of pow it needs only the exponent. */
+  struct call_kind kind = polly_classify_call(m->graph->host, call);
+  if (kind.kind != CALL_FUNCTION || kind.opcode != POLLY_OP_SCALAR ||
+      polly_operand_count(call) > POLLY_MAX_OPERANDS)
+    return 0;
+  if (is_call_of(call, "pow") || is_call_of(call, "powf"))
+    return 2;
+  LLVMTypeKind type = LLVMGetTypeKind(LLVMTypeOf(call));
+  return type == LLVMFloatTypeKind ||
+                 (type == LLVMDoubleTypeKind &&
+                  (is_call_of(call, "exp2") || is_call_of(call, "exp10") ||
+                   is_call_of(call, "powi")))
+             ? (1U << polly_operand_count(call)) - 1
+             : 0;
+}
+
+static bool may_fold(struct folding *f, int s, const struct polly_op *op,
+                     unsigned operands) {
   enum knowledge all = CONSTANT;
-  for (int i = 0; all != UNKNOWN && i < (f->m->settings->fuses ? 2 : 3); i++)
-    all = weaker(all, polly_op_knowledge(f, s, op->operands[i]));
-  if (all != UNROLLED || vanishes(f, s, op->operands[0], MAX_LEVELS) ||
+  for (int i = 0; all != UNKNOWN && i < op->operand_count; i++)
+    if (operands >> i & 1)
+      all = weaker(all, polly_op_knowledge(f, s, op->operands[i]));
+  return all == UNROLLED;
+}
+
+static bool product_may_fold(struct folding *f, int s,
+                             const struct polly_op *op, unsigned operands) {
+  if (!may_fold(f, s, op, operands) ||
+      vanishes(f, s, op->operands[0], MAX_LEVELS) ||
       vanishes(f, s, op->operands[1], MAX_LEVELS))
     return false;
   const struct polly_statement *statement = statement_at(f, s);
@@ -93,31 +134,27 @@ static bool product_may_fold(struct folding *f, int s,
          bits > (op->type.bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
 }
 
-static bool is_call_of(LLVMValueRef call, const char *name) {
-  return polly_is_intrinsic(call, name) ||
-         !strcmp(polly_callee_name(call), name);
+static bool refuse(struct model *m, LLVMValueRef call) {
+  if (polly_is_intrinsic(call, "fmuladd"))
+    return polly_refuse(m, call, "Rounding",
+                        "-O3 may round this product apart from its sum "
+                        "where unrolling makes it a constant") ||
+           polly_hint(m,
+                      "give the product a statement of its own, or call fma");
+  return polly_refuse(m, call, "Rounding",
+                      "-O3 may round this call differently where "
+                      "unrolling makes an argument a constant") ||
+         polly_hint(m, "put its results into a table ahead of the loops");
 }
 
-/* LLVM works out calls in double precision, with the same library, but takes
- * pow for exp2, exp10 and powi. Of pow it needs only the exponent. */
-static bool call_may_fold(struct folding *f, int s, int index,
-                          LLVMValueRef call) {
-  const struct polly_op *op = &statement_at(f, s)->ops.at[index];
-  if (is_call_of(call, "pow") || is_call_of(call, "powf"))
-    return polly_op_knowledge(f, s, op->operands[1]) == UNROLLED;
-  return op->type.kind == POLLY_TYPE_FLOAT &&
-         (op->type.bits == 32 || is_call_of(call, "exp2") ||
-          is_call_of(call, "exp10") || is_call_of(call, "powi")) &&
-         polly_op_knowledge(f, s, index) == UNROLLED;
-}
-
-bool polly_rounds_predictably(struct model *m) {
+static bool region_rounds_alike(struct model *m,
+                                const struct surroundings *around) {
   int count = m->statements.count;
   struct folding products = {
-      m, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
-  struct folding parts = {m, true, true,
+      m, around, true, .answers = POLLY_NEW(m->arena, signed char *, count)};
+  struct folding parts = {m, around, true, true,
                           .answers = POLLY_NEW(m->arena, signed char *, count)};
-  struct folding calls = {m,
+  struct folding calls = {m, around,
                           .answers = POLLY_NEW(m->arena, signed char *, count)};
   for (int s = 0; s < count; s++)
     for (int i = 0; i < statement_at(&calls, s)->ops.count; i++) {
@@ -126,23 +163,39 @@ bool polly_rounds_predictably(struct model *m) {
           op->origin == POLLY_NONE)
         continue;
       LLVMValueRef call = m->origin->values.at[op->origin];
-      if (!LLVMIsACallInst(call) || polly_ir_flags(call).reassociates)
-        continue;
-      if (polly_is_intrinsic(call, "fmuladd") &&
-          (product_may_fold(&products, s, op) ||
-           product_may_fold(&parts, s, op)))
-        return polly_refuse(m, call, "Rounding",
-                            "-O3 may round this product apart from its sum "
-                            "where unrolling makes it a constant") ||
-               polly_hint(
-                   m, "give the product a statement of its own, or call fma");
-      if (op->opcode == POLLY_OP_SCALAR &&
-          !polly_is_intrinsic(call, "fmuladd") &&
-          call_may_fold(&calls, s, i, call))
-        return polly_refuse(m, call, "Rounding",
-                            "-O3 may round this call differently where "
-                            "unrolling makes an argument a constant") ||
-               polly_hint(m, "put its results into a table ahead of the loops");
+      unsigned operands = deciding_operands(m, call);
+      if (polly_is_intrinsic(call, "fmuladd")
+              ? product_may_fold(&products, s, op, operands) ||
+                    product_may_fold(&parts, s, op, operands)
+              : may_fold(&calls, s, op, operands))
+        return refuse(m, call);
     }
+  return true;
+}
+
+static bool loses_constants(const struct model *m,
+                            const struct surroundings *around,
+                            LLVMValueRef call) {
+  unsigned operands = deciding_operands(m, call);
+  enum lateness all = ALWAYS;
+  for (int i = 0; operands >> i; i++)
+    if (operands >> i & 1)
+      all = both(all, polly_lateness(around, LLVMGetOperand(call, i)));
+  return all == HIDDEN && (!polly_is_intrinsic(call, "fmuladd") ||
+                           bits_of_value(LLVMGetOperand(call, 0)) +
+                                   bits_of_value(LLVMGetOperand(call, 1)) >
+                               0);
+}
+
+bool polly_rounds_predictably(struct model *m) {
+  const struct surroundings *around = polly_survey_constants(m);
+  if (!region_rounds_alike(m, around))
+    return false;
+  for (int i = 0; i < m->graph->count; i++)
+    if (!polly_is_rewritten(m, m->graph->blocks[i]))
+      POLLY_EACH_INSTRUCTION(call, m->graph->blocks[i]->ref) {
+        if (loses_constants(m, around, call))
+          return refuse(m, call);
+      }
   return true;
 }

@@ -1,0 +1,134 @@
+/* How many steps any loop of the function takes, by a look at its exit tests.
+ * This errs only in what is taken for a late constant. */
+#include "Folding.h"
+#include <math.h>
+
+enum { ITERATIONS_UNROLLED = 1 << 14, ITERATIONS_FORWARDED = 256 };
+
+int64_t polly_largest_value(struct model *m, LLVMValueRef value) {
+  int64_t divisor;
+  LLVMOpcode opcode = polly_opcode_of(value);
+  return (opcode == LLVMSRem || opcode == LLVMURem) &&
+                 polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
+                 divisor > 0
+             ? divisor - 1
+             : polly_value_range(m, value).high;
+}
+
+static LLVMValueRef exit_test(const struct loop *loop,
+                              const struct block *block) {
+  LLVMValueRef branch = polly_terminator(block);
+  return block->loop == loop && block->out.count == 2 &&
+                 LLVMIsABranchInst(branch) &&
+                 !(polly_loop_has(loop, block->out.at[0]->to) &&
+                   polly_loop_has(loop, block->out.at[1]->to))
+             ? LLVMGetCondition(branch)
+             : NULL;
+}
+
+static LLVMValueRef without_casts(LLVMValueRef value) {
+  while (LLVMIsACastInst(value))
+    value = LLVMGetOperand(value, 0);
+  return value;
+}
+
+/* Of a counter of `loop`, as it is before or after its step. */
+static double steps_to(const struct model *m, const struct loop *loop,
+                       LLVMValueRef counter, int64_t end) {
+  if (polly_opcode_of(counter) == LLVMAdd)
+    counter = LLVMGetOperand(counter, 0);
+  if (!LLVMIsAPHINode(counter) ||
+      polly_block_of(m->graph, counter) != loop->header)
+    return INFINITY;
+  double distance = INFINITY, step = 1;
+  for (unsigned i = 0; i < LLVMCountIncoming(counter); i++) {
+    LLVMValueRef value = LLVMGetIncomingValue(counter, i);
+    int64_t number;
+    if (polly_is_number(value, &number))
+      distance = fabs((double)end - (double)number);
+    else if (polly_opcode_of(value) == LLVMAdd &&
+             polly_is_number(LLVMGetOperand(value, 1), &number))
+      step = fmax(1, fabs((double)number));
+  }
+  return fmax(1, distance / step);
+}
+
+double polly_fixed_steps(const struct model *m, const struct loop *loop) {
+  double steps = INFINITY;
+  for (int i = loop->begin; i < loop->end; i++) {
+    LLVMValueRef test = exit_test(loop, m->graph->blocks[i]);
+    int64_t end;
+    if (LLVMIsAICmpInst(test) && polly_is_number(LLVMGetOperand(test, 1), &end))
+      steps =
+          fmin(steps,
+               steps_to(m, loop, without_casts(LLVMGetOperand(test, 0)), end));
+  }
+  return steps;
+}
+
+/* Those of the innermost loops in it, at most. */
+static double fixed_iterations(const struct model *m, const struct loop *loop) {
+  double inner = 1;
+  for (int i = loop->begin + 1; i < loop->end && !isinf(inner); i++) {
+    const struct block *block = m->graph->blocks[i];
+    if (polly_is_header(block) && block->loop->parent == loop)
+      inner = fmax(inner, fixed_iterations(m, block->loop));
+  }
+  return inner * polly_fixed_steps(m, loop);
+}
+
+static bool is_few(int64_t steps) { return steps > 1 && steps <= FEW_STEPS; }
+
+/* By the way it is computed, or by a test somewhere. */
+static bool may_be_few(struct model *m, LLVMValueRef bound) {
+  enum { MAX_USES = 32 };
+  if (is_few(polly_largest_value(m, bound)))
+    return true;
+  LLVMUseRef use = LLVMIsAConstant(bound) ? NULL : LLVMGetFirstUse(bound);
+  for (int i = 0; use && i < MAX_USES; use = LLVMGetNextUse(use), i++) {
+    int64_t limit;
+    if (LLVMIsAICmpInst(LLVMGetUser(use)) &&
+        polly_is_number(LLVMGetOperand(LLVMGetUser(use), 1), &limit) &&
+        limit > 0 && is_few(limit - 1))
+      return true;
+  }
+  return false;
+}
+
+static bool ends_soon(struct model *m, LLVMValueRef test, int depth) {
+  if (LLVMIsAICmpInst(test))
+    return may_be_few(m, without_casts(LLVMGetOperand(test, 1)));
+  if (!depth || !LLVMIsAInstruction(test))
+    return false;
+  struct connective c = polly_connective(test);
+  return c.kind != CONNECTIVE_NONE &&
+         (ends_soon(m, c.left, depth - 1) || ends_soon(m, c.right, depth - 1));
+}
+
+/* Of an innermost loop, at least the last steps may be. One around others was
+ * too large before, but they may yet shrink to a few vectors. */
+bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
+  double steps = polly_fixed_steps(m, loop);
+  if (!isinf(steps))
+    return loop->height == 1 ||
+           (steps <= UNROLLED_VALUES &&
+            fixed_iterations(m, loop) <= ITERATIONS_UNROLLED);
+  for (int i = loop->begin; i < loop->end; i++)
+    if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
+      return true;
+  return false;
+}
+
+bool polly_may_straighten(const struct model *m, const struct block *from,
+                          const struct block *to) {
+  enum { MAX_BLOCKS = 16 };
+  if (to->index < from->index || to->index > from->index + MAX_BLOCKS)
+    return false;
+  const struct loop *common = polly_common_loop(from->loop, to);
+  for (int i = from->index; i <= to->index; i++)
+    for (const struct loop *loop = m->graph->blocks[i]->loop; loop != common;
+         loop = loop->parent)
+      if (fixed_iterations(m, loop) > ITERATIONS_FORWARDED)
+        return false;
+  return from != to;
+}

@@ -1,0 +1,105 @@
+// RUN: %compare %s -march=x86-64-v3 | FileCheck %s
+// REQUIRES: avx2
+
+/* Late constants cross the borders of a region, in both directions. */
+#include <stdio.h>
+
+enum { N = 64 };
+float x[N * N], y[N * N], z[N * N];
+
+__attribute__((noinline)) void fence(void) {
+  __asm__ volatile("" ::: "memory");
+}
+
+#define KERNEL(name) __attribute__((noinline)) void name(int n, int m)
+#define FOR(i, end) for (int i = 0; i < (end); i++)
+#define NEST(value) FOR(j, m) FOR(i, n) y[i * N + j] = value
+
+KERNEL(table_comes_in) {
+  float w[40];
+  FOR(k, 40) w[k] = k * 0.1f;
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(i, n) FOR(k, 40) y[i * 40 + k] = w[k] * 0.7f + x[k];
+}
+
+KERNEL(table_with_data) {
+  FOR(i, n) {
+    float w[N];
+    FOR(k, N) w[k] = 1.f / (k + 3);
+    w[3] = z[i];
+    // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+    FOR(k, N) y[i * N + k] = w[k] * 0.7f + x[k];
+  }
+}
+
+KERNEL(table_is_used_later) {
+  float w[60];
+  FOR(k, 60) w[k] = 1.f / (k + 3);
+  fence();
+  FOR(i, n) FOR(k, 60) y[i] += w[k] * x[i + k];
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(k, 16) z[k] = w[k] * 0.7f + x[k];
+}
+
+KERNEL(last_value_comes_in) {
+  float h;
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(k, N) z[k] += x[k] * (h = 1.f / (k + 3));
+  fence();
+  NEST(h * 17.7f + x[j]);
+}
+
+KERNEL(result_is_used_later) {
+  int h = 0;
+  FOR(k, 2 * N) h += k * k ^ 5, y[k] += x[k];
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(k, 8) z[k] = h * 0.7e-6f + x[k];
+}
+
+KERNEL(at_most_four_rows) {
+  for (int t = 0; t < m && t < 4; t++)
+    for (int i = 1; i < n; i++)
+      // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+      y[t * N + i] = ((t + 6) * 0.1f + y[t * N + i - 1]) * 0.5f;
+}
+
+KERNEL(at_most_four_around) {
+  for (int t = 0; t < m && t < 4; t++) {
+    for (int i = 1; i < n; i++)
+      y[t * N + i] = y[t * N + i - 1] * 0.5f + x[i];
+    // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+    z[t + (z[9] > 0)] = (t + 6) * 0.1f + x[t];
+  }
+}
+
+KERNEL(table_times_data) {
+  float w[40];
+  FOR(k, 40) w[k] = k * 0.1f;
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+  FOR(i, n) FOR(k, 40) y[i] += w[k] * x[i + k];
+}
+
+KERNEL(many_steps_around) {
+  FOR(t, 100) {
+    fence();
+    // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+    NEST(t * 0.1f + x[j]);
+    z[t] = t * 0.3f + x[t];
+  }
+}
+
+__attribute__((optnone)) int main(void) {
+  void (*const kernels[])(int, int) = {
+      table_comes_in,      table_with_data,      table_is_used_later,
+      last_value_comes_in, result_is_used_later, at_most_four_rows,
+      at_most_four_around, table_times_data,     many_steps_around};
+  FOR(k, 9) {
+    FOR(i, N * N) x[i] = y[i] = z[i] = i % 37 / 91.0f - 0.6f;
+    kernels[k](N, N);
+    FOR(i, N * N) printf("%a %a\n", y[i], z[i]);
+  }
+}
