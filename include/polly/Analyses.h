@@ -37,6 +37,9 @@ bool polly_ir_is_pure_call(LLVMValueRef call);
 /* Is `call` to the C library's function of its name? */
 bool polly_ir_is_library_call(struct polly_host *host, LLVMValueRef call);
 
+/* Does -fveclib name a routine that does `call` for a vector? */
+bool polly_ir_has_vector_routine(struct polly_host *host, LLVMValueRef call);
+
 /* Is nothing that is written through one pointer accessed through the other? */
 bool polly_ir_objects_differ(struct polly_host *host, LLVMValueRef a,
                              LLVMValueRef b);

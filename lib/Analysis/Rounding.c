@@ -163,6 +163,11 @@ static bool region_rounds_alike(struct model *m,
           op->origin == POLLY_NONE)
         continue;
       LLVMValueRef call = m->origin->values.at[op->origin];
+      if (LLVMIsACallInst(call) &&
+          polly_ir_has_vector_routine(m->graph->host, call))
+        return polly_refuse(m, call, "Rounding",
+                            "-O3 may take this call from a vector library, "
+                            "which rounds in another way");
       unsigned operands = deciding_operands(m, call);
       if (polly_is_intrinsic(call, "fmuladd")
               ? product_may_fold(&products, s, op, operands) ||

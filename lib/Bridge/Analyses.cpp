@@ -79,6 +79,11 @@ bool polly_ir_is_library_call(polly_host *Host, LLVMValueRef Call) {
          unwrap<CallBase>(Call)->getCalledFunction()->isDeclarationForLinker();
 }
 
+bool polly_ir_has_vector_routine(polly_host *Host, LLVMValueRef Call) {
+  const Function *Callee = unwrap<CallBase>(Call)->getCalledFunction();
+  return Callee && Host->library().isFunctionVectorizable(Callee->getName());
+}
+
 bool polly_ir_objects_differ(polly_host *Host, LLVMValueRef A, LLVMValueRef B) {
   return Host->aliases().isNoAlias(MemoryLocation::getBeforeOrAfter(unwrap(A)),
                                    MemoryLocation::getBeforeOrAfter(unwrap(B)));
