@@ -63,19 +63,45 @@ static bool is_written(const struct folding *f, int array) {
   return false;
 }
 
+/* The model knows of more counters that may become constants than the survey.
+ */
+static enum knowledge of_own_stores(struct folding *f, int array) {
+  LLVMValueRef base =
+      f->m->origin->values.at[f->m->scop->arrays.at[array].base];
+  return LLVMIsAAllocaInst(base) && is_written(f, array) ? of_variable(f, array)
+                                                         : UNKNOWN;
+}
+
+static struct cells surveyed_cells(const struct folding *f,
+                                   const struct polly_access *read) {
+  return read->origin == POLLY_NONE
+             ? (struct cells){NEVER, true}
+             : polly_cells_read(f->around,
+                                f->m->origin->values.at[read->origin]);
+}
+
 static enum knowledge of_cells(struct folding *f,
                                const struct polly_access *read,
                                LLVMValueRef base) {
-  if (polly_is_constant_table(base))
-    return CONSTANT;
-  if (read->origin != POLLY_NONE &&
-      polly_cell_lateness(f->around, f->m->origin->values.at[read->origin]) >=
-          LATE)
-    return UNROLLED;
-  /* The model knows of more counters that may become constants. */
-  return LLVMIsAAllocaInst(base) && is_written(f, read->array)
-             ? of_variable(f, read->array)
-             : UNKNOWN;
+  return polly_is_constant_table(base) ||
+                 surveyed_cells(f, read).lateness != NEVER
+             ? UNROLLED
+             : of_own_stores(f, read->array);
+}
+
+bool polly_takes_zero(struct folding *f, const struct polly_statement *s,
+                      const struct polly_op *op) {
+  LLVMValueRef *values = f->m->origin->values.at;
+  if (op->opcode == POLLY_OP_INVARIANT)
+    return of_invariant(f, values[op->origin]) != UNKNOWN &&
+           polly_is_zero_if_constant(f->around, values[op->origin]);
+  if (op->opcode != POLLY_OP_LOAD && op->opcode != POLLY_OP_LOOKUP)
+    return false;
+  const struct polly_access *read = &s->reads.at[op->access];
+  struct cells cells = surveyed_cells(f, read);
+  return f->m->scop->arrays.at[read->array].kind != POLLY_ARRAY_TEMPORARY &&
+         cells.lateness != NEVER && cells.are_zero &&
+         of_own_stores(f, read->array) == UNKNOWN;
 }
 
 static enum knowledge of_read(struct folding *f,

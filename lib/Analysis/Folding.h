@@ -76,10 +76,21 @@ static inline bool polly_is_rewritten(const struct model *m,
 const struct surroundings *polly_survey_constants(struct model *m);
 enum lateness polly_lateness(const struct surroundings *around,
                              LLVMValueRef value);
-/* Of the cells that `load` may read, wherever it is that it reads. */
-enum lateness polly_cell_lateness(const struct surroundings *around,
-                                  LLVMValueRef load);
+/* Also true of what is never a constant. */
+bool polly_is_zero_if_constant(const struct surroundings *around,
+                               LLVMValueRef value);
+struct cells {
+  enum lateness lateness;
+  bool are_zero; /* where they are constants */
+};
+/* Those that `load` may read, wherever it is that it reads. */
+struct cells polly_cells_read(const struct surroundings *around,
+                              LLVMValueRef load);
 bool polly_is_constant_table(LLVMValueRef base);
+
+/* Zeros.c: is an instruction, or an operation, zero where it is constant? */
+bool polly_yields_zero(const struct surroundings *around, LLVMValueRef value);
+bool polly_vanishes(struct folding *f, int statement, int index, int depth);
 
 /* Folding.c */
 enum knowledge polly_op_knowledge(struct folding *f, int s, int index);
@@ -89,5 +100,8 @@ const struct polly_statement *
 polly_constant_start(const struct folding *f, const struct polly_statement *s,
                      const struct polly_op *op);
 bool polly_op_is_zero(const struct folding *f, const struct polly_op *op);
+/* Is `op` an invariant or a cell of memory whose only constant is zero? */
+bool polly_takes_zero(struct folding *f, const struct polly_statement *s,
+                      const struct polly_op *op);
 
 #endif

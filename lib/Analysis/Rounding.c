@@ -6,47 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Is the operation zero where it is constant? Filters start from zero, and
- * images are padded with it. */
-static bool vanishes(struct folding *f, int statement, int index, int depth) {
-  const struct polly_statement *s = statement_at(f, statement);
-  const struct polly_op *op = &s->ops.at[index];
-  const struct polly_statement *start = polly_constant_start(f, s, op);
-  if (start)
-    return polly_op_is_zero(f, &start->ops.at[start->value]);
-  unsigned zeros = 0, all = (1U << op->operand_count) - 1;
-  for (int i = 0; depth && i < op->operand_count; i++)
-    zeros |= (unsigned)vanishes(f, statement, op->operands[i], depth - 1) << i;
-  switch (op->opcode) {
-  case POLLY_OP_LOAD: {
-    /* A variable may be a copy of one that starts from zero. */
-    int array = s->reads.at[op->access].array;
-    bool is_zero =
-        depth && f->m->scop->arrays.at[array].kind == POLLY_ARRAY_TEMPORARY;
-    for (int w = 0; is_zero && w < f->m->statements.count; w++)
-      is_zero = statement_at(f, w)->write.array != array ||
-                vanishes(f, w, statement_at(f, w)->value, depth - 1);
-    return is_zero;
-  }
-  case POLLY_OP_MUL:
-    return zeros;
-  case POLLY_OP_FMA:
-    return (zeros & 3) && (zeros & 4);
-  case POLLY_OP_SELECT: /* the other arm is data, or else zero too */
-    for (int i = 1; i < 3; i++)
-      if (!(zeros >> i & 1) &&
-          polly_op_knowledge(f, statement, op->operands[i]) != UNKNOWN)
-        return false;
-    return true;
-  case POLLY_OP_ADD:
-  case POLLY_OP_SIMPLE:
-  case POLLY_OP_CONVERT:
-    return zeros == all;
-  default:
-    return polly_op_is_zero(f, op);
-  }
-}
-
 enum { ALL_BITS = 64 };
 
 /* How many bits of a mantissa a value needs at most. */
@@ -121,11 +80,22 @@ static bool may_fold(struct folding *f, int s, const struct polly_op *op,
   return all == UNROLLED;
 }
 
+/* No function rounds in two ways at zero. */
+static bool call_may_fold(struct folding *f, int s, const struct polly_op *op,
+                          unsigned operands) {
+  if (!may_fold(f, s, op, operands))
+    return false;
+  for (int i = 0; i < op->operand_count; i++)
+    if (operands >> i & 1 && !polly_vanishes(f, s, op->operands[i], MAX_LEVELS))
+      return true;
+  return false;
+}
+
 static bool product_may_fold(struct folding *f, int s,
                              const struct polly_op *op, unsigned operands) {
   if (!may_fold(f, s, op, operands) ||
-      vanishes(f, s, op->operands[0], MAX_LEVELS) ||
-      vanishes(f, s, op->operands[1], MAX_LEVELS))
+      polly_vanishes(f, s, op->operands[0], MAX_LEVELS) ||
+      polly_vanishes(f, s, op->operands[1], MAX_LEVELS))
     return false;
   const struct polly_statement *statement = statement_at(f, s);
   int bits = significant_bits(f, statement, op->operands[0]) +
@@ -172,7 +142,7 @@ static bool region_rounds_alike(struct model *m,
       if (polly_is_intrinsic(call, "fmuladd")
               ? product_may_fold(&products, s, op, operands) ||
                     product_may_fold(&parts, s, op, operands)
-              : may_fold(&calls, s, op, operands))
+              : call_may_fold(&calls, s, op, operands))
         return refuse(m, call);
     }
   return true;
@@ -183,13 +153,20 @@ static bool loses_constants(const struct model *m,
                             LLVMValueRef call) {
   unsigned operands = deciding_operands(m, call);
   enum lateness all = ALWAYS;
+  unsigned zeros = 0;
   for (int i = 0; operands >> i; i++)
-    if (operands >> i & 1)
-      all = both(all, polly_lateness(around, LLVMGetOperand(call, i)));
-  return all == HIDDEN && (!polly_is_intrinsic(call, "fmuladd") ||
-                           bits_of_value(LLVMGetOperand(call, 0)) +
-                                   bits_of_value(LLVMGetOperand(call, 1)) >
-                               0);
+    if (operands >> i & 1) {
+      LLVMValueRef operand = LLVMGetOperand(call, i);
+      all = both(all, polly_lateness(around, operand));
+      zeros |= (unsigned)polly_is_zero_if_constant(around, operand) << i;
+    }
+  if (all != HIDDEN)
+    return false;
+  return polly_is_intrinsic(call, "fmuladd")
+             ? !(zeros & 3) && bits_of_value(LLVMGetOperand(call, 0)) +
+                                       bits_of_value(LLVMGetOperand(call, 1)) >
+                                   0
+             : zeros != operands;
 }
 
 bool polly_rounds_predictably(struct model *m) {

@@ -32,23 +32,33 @@ static LLVMValueRef without_casts(LLVMValueRef value) {
   return value;
 }
 
+/* An integer or a pointer, as a constant distance from another or from NULL. */
+static struct root position_of(const struct model *m, LLVMValueRef value) {
+  int64_t number;
+  if (polly_is_number(value, &number))
+    return (struct root){NULL, true, number};
+  if (polly_opcode_of(value) == LLVMAdd &&
+      polly_is_number(LLVMGetOperand(value, 1), &number))
+    return (struct root){LLVMGetOperand(value, 0), true, number};
+  return polly_root(m->layout, value);
+}
+
 /* Of a counter of `loop`, as it is before or after its step. */
 static double steps_to(const struct model *m, const struct loop *loop,
-                       LLVMValueRef counter, int64_t end) {
-  if (polly_opcode_of(counter) == LLVMAdd)
-    counter = LLVMGetOperand(counter, 0);
-  if (!LLVMIsAPHINode(counter) ||
+                       LLVMValueRef counter, struct root end) {
+  counter = polly_opcode_of(counter) == LLVMAdd
+                ? LLVMGetOperand(counter, 0)
+                : polly_root(m->layout, counter).pointer;
+  if (!end.is_constant || !LLVMIsAPHINode(counter) ||
       polly_block_of(m->graph, counter) != loop->header)
     return INFINITY;
   double distance = INFINITY, step = 1;
   for (unsigned i = 0; i < LLVMCountIncoming(counter); i++) {
-    LLVMValueRef value = LLVMGetIncomingValue(counter, i);
-    int64_t number;
-    if (polly_is_number(value, &number))
-      distance = fabs((double)end - (double)number);
-    else if (polly_opcode_of(value) == LLVMAdd &&
-             polly_is_number(LLVMGetOperand(value, 1), &number))
-      step = fmax(1, fabs((double)number));
+    struct root value = position_of(m, LLVMGetIncomingValue(counter, i));
+    if (value.is_constant && value.pointer == end.pointer)
+      distance = fabs((double)end.offset - (double)value.offset);
+    else if (value.is_constant && value.pointer == counter)
+      step = fmax(1, fabs((double)value.offset));
   }
   return fmax(1, distance / step);
 }
@@ -57,11 +67,16 @@ double polly_fixed_steps(const struct model *m, const struct loop *loop) {
   double steps = INFINITY;
   for (int i = loop->begin; i < loop->end; i++) {
     LLVMValueRef test = exit_test(loop, m->graph->blocks[i]);
-    int64_t end;
-    if (LLVMIsAICmpInst(test) && polly_is_number(LLVMGetOperand(test, 1), &end))
+    /* LLVM turns the counter of two steps into a flag. */
+    if (LLVMIsAPHINode(test) &&
+        polly_block_of(m->graph, test) == loop->header &&
+        LLVMIsAConstant(LLVMGetOperand(test, 0)) &&
+        LLVMIsAConstant(LLVMGetOperand(test, LLVMGetNumOperands(test) - 1)))
+      steps = fmin(steps, 2);
+    else if (LLVMIsAICmpInst(test))
       steps =
-          fmin(steps,
-               steps_to(m, loop, without_casts(LLVMGetOperand(test, 0)), end));
+          fmin(steps, steps_to(m, loop, without_casts(LLVMGetOperand(test, 0)),
+                               position_of(m, LLVMGetOperand(test, 1))));
   }
   return steps;
 }

@@ -4,14 +4,15 @@
  * keep from being unrolled. */
 #include "Folding.h"
 
-enum { MAX_ROUNDS = 8, MAX_LOCAL_BYTES = 1 << 14 };
+enum { MAX_ROUNDS = 8, MAX_ROOTS = 8, MAX_LOCAL_BYTES = 1 << 14 };
 
 /* Of a value; and of the cells behind it, if it is the root of a pointer. */
 struct finding {
   enum lateness own, cells;
-  bool is_unrolled;          /* of a header's phi */
-  bool is_local;             /* unrolling may turn its cells into variables */
-  const struct block *store; /* else, where a constant was last put there */
+  bool is_nonzero, has_nonzero_cells; /* where they are constants */
+  bool is_unrolled;                   /* of a header's phi */
+  bool is_local; /* unrolling may turn its cells into variables */
+  POLLY_LIST(const struct block *) stores; /* else, who puts constants there */
 };
 
 struct surroundings {
@@ -47,6 +48,11 @@ static void raise_to(struct surroundings *s, enum lateness *old,
   *old = later(*old, lateness);
 }
 
+static void raise_flag(struct surroundings *s, bool *old, bool flag) {
+  s->has_changed |= flag && !*old;
+  *old |= flag;
+}
+
 bool polly_is_constant_table(LLVMValueRef base) {
   while (LLVMIsAConstantExpr(base))
     base = LLVMGetOperand(base, 0);
@@ -59,29 +65,72 @@ enum lateness polly_lateness(const struct surroundings *around,
                              LLVMValueRef value) {
   if (polly_is_pointer(value) && !LLVMIsAGetElementPtrInst(value) &&
       !LLVMIsABitCastInst(value))
-    return ALWAYS;
+    return later(ALWAYS, found(around, value).own);
   return LLVMIsAConstant(value) && !LLVMIsUndef(value)
              ? ALWAYS
              : found(around, value).own;
 }
 
-static LLVMValueRef root_of(const struct surroundings *s, LLVMValueRef access,
-                            int operand) {
-  return polly_root(s->m->layout, LLVMGetOperand(access, operand)).pointer;
+bool polly_is_zero_if_constant(const struct surroundings *around,
+                               LLVMValueRef value) {
+  return LLVMIsAConstant(value) ? LLVMIsNull(value)
+                                : !found(around, value).is_nonzero;
 }
 
-enum lateness polly_cell_lateness(const struct surroundings *around,
-                                  LLVMValueRef load) {
-  LLVMValueRef root = root_of(around, load, LLVMIsAMemIntrinsic(load) != NULL);
+struct roots {
+  LLVMValueRef at[MAX_ROOTS];
+  int count;
+};
+
+static void add_root(const struct surroundings *s, struct roots *roots,
+                     LLVMValueRef pointer) {
+  LLVMValueRef root = polly_root(s->m->layout, pointer).pointer;
+  for (int i = 0; i < roots->count; i++)
+    if (roots->at[i] == root)
+      return;
+  if (roots->count < MAX_ROOTS)
+    roots->at[roots->count++] = root;
+}
+
+/* Unrolling shows where a walking pointer started, and which one is chosen. */
+static struct roots roots_of(const struct surroundings *s, LLVMValueRef access,
+                             int operand) {
+  struct roots roots = {0};
+  add_root(s, &roots, LLVMGetOperand(access, operand));
+  for (int i = 0; i < roots.count; i++) {
+    LLVMValueRef root = roots.at[i];
+    bool is_select = LLVMIsASelectInst(root);
+    if ((is_select || LLVMIsAPHINode(root)) && found(s, root).own != NEVER)
+      for (int k = is_select; k < LLVMGetNumOperands(root); k++)
+        add_root(s, &roots, LLVMGetOperand(root, k));
+  }
+  return roots;
+}
+
+static enum lateness of_cells(const struct surroundings *s, LLVMValueRef root,
+                              const struct block *reader) {
   if (polly_is_constant_table(root))
     return ALWAYS;
-  struct finding memory = found(around, root);
+  struct finding memory = found(s, root);
+  bool is_seen = memory.is_local;
+  for (int i = 0; !is_seen && reader && i < memory.stores.count; i++)
+    is_seen = polly_may_straighten(s->m, memory.stores.at[i], reader);
+  return is_seen ? memory.cells : NEVER;
+}
+
+struct cells polly_cells_read(const struct surroundings *around,
+                              LLVMValueRef load) {
+  struct roots roots =
+      roots_of(around, load, LLVMIsAMemIntrinsic(load) != NULL);
   const struct block *block = polly_block_of(around->m->graph, load);
-  return memory.is_local ||
-                 (memory.store && block &&
-                  polly_may_straighten(around->m, memory.store, block))
-             ? memory.cells
-             : NEVER;
+  struct cells all = {NEVER, true};
+  for (int i = 0; i < roots.count; i++) {
+    LLVMValueRef root = roots.at[i];
+    all.lateness = later(all.lateness, of_cells(around, root, block));
+    all.are_zero &= !polly_is_constant_table(root) &&
+                    !found(around, root).has_nonzero_cells;
+  }
+  return all;
 }
 
 static bool stays_private(LLVMValueRef pointer, int depth) {
@@ -152,23 +201,33 @@ static enum lateness of_instruction(const struct surroundings *s,
   }
   enum polly_opcode opcode;
   if (all == NEVER || LLVMIsALoadInst(value))
-    return all == NEVER ? NEVER : both(all, polly_cell_lateness(s, value));
+    return all == NEVER ? NEVER
+                        : both(all, polly_cells_read(s, value).lateness);
   return polly_is_pointer(value) ||
                  polly_classify(s->m->graph->host, value, &opcode)
              ? all
              : NEVER;
 }
 
-/* Zeros do not count: sums start from them, and they round nothing. */
-static enum lateness of_written(const struct surroundings *s,
-                                LLVMValueRef write) {
-  if (LLVMIsAMemIntrinsic(write))
-    return LLVMIsAMemSetInst(write) ? NEVER : polly_cell_lateness(s, write);
-  LLVMValueRef value = LLVMGetOperand(write, 0);
-  return polly_is_pointer(value) ||
-                 (LLVMIsAConstant(value) && LLVMIsNull(value))
-             ? NEVER
-             : polly_lateness(s, value);
+static struct cells cells_written(const struct surroundings *s,
+                                  LLVMValueRef write) {
+  bool is_fill = LLVMIsAMemSetInst(write);
+  if (LLVMIsAMemIntrinsic(write) && !is_fill)
+    return polly_cells_read(s, write);
+  LLVMValueRef value = LLVMGetOperand(write, is_fill);
+  if (LLVMIsALoadInst(write) || polly_is_pointer(value) ||
+      (is_fill && polly_lateness(s, LLVMGetOperand(write, 2)) == NEVER))
+    return (struct cells){NEVER, true};
+  return (struct cells){polly_lateness(s, value),
+                        polly_is_zero_if_constant(s, value)};
+}
+
+static void note_store(struct surroundings *s, struct finding *memory,
+                       const struct block *block) {
+  for (int i = memory->stores.count; i-- > 0;)
+    if (memory->stores.at[i] == block)
+      return;
+  POLLY_PUSH(s->m->arena, memory->stores, block);
 }
 
 static void follow_access(struct surroundings *s, LLVMValueRef access,
@@ -178,16 +237,19 @@ static void follow_access(struct surroundings *s, LLVMValueRef access,
       s, block, both(LATE, polly_lateness(s, LLVMGetOperand(access, operand))));
   if (place == NEVER)
     return;
-  struct finding *memory = finding_for(s, root_of(s, access, operand));
-  enum lateness written =
-      LLVMIsALoadInst(access) ? NEVER : of_written(s, access);
-  if (written != NEVER) {
-    raise_to(s, &memory->cells, both(place, written));
-    memory->store = block;
+  struct cells written = cells_written(s, access);
+  struct roots roots = roots_of(s, access, operand);
+  for (int i = 0; i < roots.count; i++) {
+    struct finding *memory = finding_for(s, roots.at[i]);
+    if (written.lateness != NEVER) {
+      raise_to(s, &memory->cells, both(place, written.lateness));
+      raise_flag(s, &memory->has_nonzero_cells, !written.are_zero);
+      note_store(s, memory, block);
+    }
+    /* One access that stays keeps the whole array in memory. */
+    if (memory->is_local)
+      raise_to(s, &memory->cells, both(place, memory->cells));
   }
-  /* One access that stays keeps the whole array in memory. */
-  if (memory->is_local)
-    raise_to(s, &memory->cells, both(place, memory->cells));
 }
 
 static void follow(struct surroundings *s, const struct block *block) {
@@ -198,8 +260,11 @@ static void follow(struct surroundings *s, const struct block *block) {
         value == polly_terminator(block))
       continue;
     enum lateness lateness = seen_in(s, block, of_instruction(s, value, block));
-    if (lateness != NEVER)
-      raise_to(s, &finding_for(s, value)->own, lateness);
+    if (lateness == NEVER)
+      continue;
+    struct finding *finding = finding_for(s, value);
+    raise_to(s, &finding->own, lateness);
+    raise_flag(s, &finding->is_nonzero, !polly_yields_zero(s, value));
   }
 }
 

@@ -75,6 +75,58 @@ KERNEL(at_most_four_around) {
   }
 }
 
+KERNEL(table_of_zeros) {
+  float w[N] = {0};
+  w[3] = z[0];
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(i, n) FOR(k, N) y[i * N + k] = (w[k] + 0.3f) * 0.7f + x[k];
+}
+
+KERNEL(table_of_bytes) {
+  float w[N];
+  __builtin_memset(w, 0x3e, sizeof w);
+  w[3] = z[0];
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(i, n) FOR(k, N) y[i * N + k] = w[k] * 0.7f + x[k];
+}
+
+KERNEL(pointer_fills_table) {
+  float w[N], h = 0.1f;
+  for (float *p = w; p != w + N; p++)
+    *p = h += 0.3f;
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(i, n) FOR(k, N) y[i * N + k] = w[k] * 0.7f + x[k];
+}
+
+KERNEL(pointer_takes_two_steps) {
+  float w[N];
+  FOR(k, N) w[k] = 1.f / (k + 3);
+  fence();
+  FOR(i, n) {
+    float *p = w;
+    // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+    FOR(t, 2) FOR(k, 32) y[i * N + t * 32 + k] = *p++ * 0.7f + x[k];
+  }
+}
+
+KERNEL(pointer_is_chosen) {
+  static const float table[N] = {0.1f, 0.2f, 0.3f, 0.7f, 0.9f, 1.1f, 1.3f};
+  float w[N];
+  FOR(k, N) w[k] = (k < 32 ? table : z)[k] + 0.3f;
+  fence();
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  FOR(i, n) FOR(k, N) y[i * N + k] = w[k] * 0.7f + x[k];
+}
+
+KERNEL(sums_start_from_zero) {
+  float w[N] = {0};
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+  FOR(i, n) FOR(k, N) w[k] = w[k] * 0.7f + x[i + k];
+  fence();
+  FOR(k, N) z[k] = w[k] / 3 * 0.7f + __builtin_expf(-w[k]);
+}
+
 KERNEL(table_times_data) {
   float w[40];
   FOR(k, 40) w[k] = k * 0.1f;
@@ -94,10 +146,12 @@ KERNEL(many_steps_around) {
 
 __attribute__((optnone)) int main(void) {
   void (*const kernels[])(int, int) = {
-      table_comes_in,      table_with_data,      table_is_used_later,
-      last_value_comes_in, result_is_used_later, at_most_four_rows,
-      at_most_four_around, table_times_data,     many_steps_around};
-  FOR(k, 9) {
+      table_comes_in,          table_with_data,      table_is_used_later,
+      last_value_comes_in,     result_is_used_later, at_most_four_rows,
+      at_most_four_around,     table_times_data,     many_steps_around,
+      table_of_zeros,          table_of_bytes,       pointer_fills_table,
+      pointer_takes_two_steps, pointer_is_chosen,    sums_start_from_zero};
+  FOR(k, 15) {
     FOR(i, N * N) x[i] = y[i] = z[i] = i % 37 / 91.0f - 0.6f;
     kernels[k](N, N);
     FOR(i, N * N) printf("%a %a\n", y[i], z[i]);
