@@ -11,5 +11,9 @@ LLVM_C_EXTERN_C_BEGIN
  * state in registers across them. False if there are none. */
 bool polly_weaken_callers(LLVMModuleRef module);
 
+/* Tells the back end what holds on the way to each call of new code. False if
+ * there is none. */
+bool polly_restate_guards(LLVMModuleRef module);
+
 LLVM_C_EXTERN_C_END
 #endif

@@ -26,6 +26,10 @@ LLVMValueRef polly_emit_value(const struct polly_site *site,
 LLVMValueRef polly_emit_profit_test(const struct polly_site *site,
                                     const struct polly_plan *plan);
 
+/* Likewise, the one comparison of those that most small sizes fail, or NULL. */
+LLVMValueRef polly_emit_quick_test(const struct polly_site *site,
+                                   const struct polly_plan *plan);
+
 /* An i1: does `plan` still gain with these strides? Needs the whole site. */
 LLVMValueRef polly_emit_crowding_test(const struct polly_site *site,
                                       const struct polly_plan *plan);

@@ -55,6 +55,10 @@ long polly_formula_coefficient(const struct polly_formula *formula,
 /* Is the formula that coefficient times `variable`, plus a part without it? */
 bool polly_formula_is_linear(const struct polly_formula *formula, int variable);
 bool polly_formula_involves(const struct polly_formula *formula, int variable);
+/* If the formula is a part without `variable` plus a quotient that rises more
+ * slowly than it, such as x / 2: that quotient. Otherwise NULL. */
+const struct polly_formula *
+polly_formula_slow_quotient(const struct polly_formula *formula, int variable);
 bool polly_condition_involves(const struct polly_condition *condition,
                               int variable);
 bool polly_formulas_are_equal(const struct polly_formula *a,

@@ -47,7 +47,8 @@ struct polly_reference {
   int rank;
   struct polly_subscript {
     long coefficients[POLLY_MAX_DEPTH], constant;
-    long stride; /* bytes, or POLLY_FAR */
+    long stride;         /* bytes, or POLLY_FAR */
+    polly_counters slow; /* those in a `polly_formula_slow_quotient` */
   } *subscripts;
 };
 

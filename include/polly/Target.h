@@ -17,13 +17,17 @@ struct polly_target {
   /* LLVM's vectorizer keeps a sum in order by taking its fused multiplications
    * apart, so -O3's bits depend on which terms it puts in vectors. */
   bool unfuses_sums;
-  int fma_latency; /* cycles */
-  int fma_ports;   /* full-width multiplications started per cycle */
+  bool reorders_maxima; /* it vectorizes a running fmax or fmin */
+  int fma_latency;      /* cycles */
+  int fma_ports;        /* full-width multiplications started per cycle */
   int line_bytes;
   long l1_bytes, l2_bytes;
   bool may_allocate; /* malloc, free and errno may be used */
   bool may_fork;     /* we can pass the caller's state to other threads */
 };
+
+/* Level 1 caches have at least so many ways, and a way is a page. */
+enum { POLLY_L1_WAYS = 8, POLLY_L1_WAY_BYTES = 4096 };
 
 /* For 0 bits, there is nothing to mask. */
 static inline bool polly_can_mask(const struct polly_target *target, int bits) {

@@ -47,8 +47,9 @@ struct PollyFrontendPass : PassInfoMixin<PollyFrontendPass> {
 
 struct PollyCallersPass : PassInfoMixin<PollyCallersPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return polly_weaken_callers(wrap(&M)) ? PreservedAnalyses::none()
-                                          : PreservedAnalyses::all();
+    bool Changed = polly_weaken_callers(wrap(&M));
+    Changed |= polly_restate_guards(wrap(&M));
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 } // namespace conure

@@ -22,8 +22,7 @@ struct commit {
   LLVMContextRef llvm;
   LLVMBuilderRef builder;
   LLVMValueRef *slots;
-  bool tests_profit;  /* in the caller */
-  LLVMValueRef gains; /* what that test gives */
+  bool tests_profit; /* in the caller */
   polly_topic_list topics;
   int means;            /* the index of that topic */
   LLVMValueRef outcome; /* a slot for that of Trace.h, if it is wanted */
@@ -114,18 +113,20 @@ static LLVMBasicBlockRef block_before(const struct polly_origin *origin) {
 }
 
 static void trace(const struct commit *commit, LLVMBasicBlockRef split,
-                  LLVMBasicBlockRef exiting, LLVMBasicBlockRef original) {
+                  LLVMBasicBlockRef start, LLVMBasicBlockRef exiting,
+                  LLVMBasicBlockRef original) {
   LLVMBuilderRef builder = commit->builder;
   LLVMTypeRef type = LLVMInt32TypeInContext(commit->llvm);
   struct polly_speaker speaker = {commit->settings->sources, commit->region,
                                   commit->plan};
-  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(split));
+  LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(start));
   /* Until the check says otherwise; imported arrays are allocated before it. */
-  LLVMValueRef first = LLVMConstInt(type, 1 + commit->means, false);
-  if (commit->gains)
-    first = LLVMBuildSelect(builder, commit->gains, first,
-                            LLVMConstInt(type, 1, false), "");
-  LLVMBuildStore(builder, first, commit->outcome);
+  LLVMValueRef means = LLVMConstInt(type, 1 + commit->means, false);
+  LLVMBuildStore(builder, means, commit->outcome);
+  LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(split));
+  LLVMBuildStore(builder,
+                 commit->tests_profit ? LLVMConstInt(type, 1, false) : means,
+                 commit->outcome);
   struct polly_trace trace =
       polly_trace_begin(commit->settings, &speaker, commit->topics, builder);
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(exiting));
@@ -152,6 +153,24 @@ static void leave(struct commit *commit, LLVMBasicBlockRef exiting) {
   origin->leaving = exiting;
 }
 
+/* Only a small input feels a jump, a product, or what is saved for the call. */
+static void test_profit(struct commit *commit, LLVMBasicBlockRef start,
+                        LLVMBasicBlockRef original) {
+  LLVMBuilderRef builder = commit->builder;
+  struct checker c = polly_checker(commit->region, builder, NULL);
+  struct polly_site site = polly_check_site(&c, true);
+  LLVMValueRef may_gain = polly_emit_quick_test(&site, commit->plan);
+  if (may_gain) {
+    LLVMBasicBlockRef rest =
+        LLVMInsertBasicBlockInContext(commit->llvm, start, "polly.weigh");
+    polly_expect(LLVMBuildCondBr(builder, may_gain, rest, original), false);
+    LLVMPositionBuilderAtEnd(builder, rest);
+  }
+  LLVMValueRef gains = polly_emit_profit_test(&site, commit->plan);
+  commit->topics.at[0].is_tested = gains != truth(commit, true);
+  polly_expect(LLVMBuildCondBr(builder, gains, start, original), false);
+}
+
 static void connect(struct commit *commit, const struct outlined *outlined) {
   LLVMBuilderRef builder = commit->builder;
   LLVMBasicBlockRef header = commit->origin->header,
@@ -167,23 +186,16 @@ static void connect(struct commit *commit, const struct outlined *outlined) {
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(split));
   LLVMPositionBuilderAtEnd(builder, split);
   LLVMSetCurrentDebugLocation2(builder, polly_ir_location_near(header));
-  if (commit->tests_profit) {
-    struct checker c = polly_checker(commit->region, builder, NULL);
-    struct polly_site site = polly_check_site(&c, true);
-    commit->gains = polly_emit_profit_test(&site, commit->plan);
-    commit->topics.at[0].is_tested = commit->gains != truth(commit, true);
-    /* Only a small input feels a jump, or what is saved for the call. */
-    polly_expect(LLVMBuildCondBr(builder, commit->gains, start, original),
-                 false);
-  } else {
+  if (commit->tests_profit)
+    test_profit(commit, start, original);
+  else
     LLVMBuildBr(builder, start);
-  }
   LLVMPositionBuilderAtEnd(builder, start);
   LLVMValueRef ran = polly_call_outlined(commit->arena, builder, outlined);
   LLVMBuildCondBr(builder, ran, exiting, original);
   leave(commit, exiting);
   if (commit->outcome)
-    trace(commit, split, exiting, original);
+    trace(commit, split, start, exiting, original);
 }
 
 static bool guards_calls(const struct polly_scop *scop) {

@@ -200,17 +200,88 @@ LLVMValueRef polly_emit_look_up(struct polly_emitter *e,
              : one_by_one(&l);
 }
 
+/* How many lanes are off at one end of the mask. */
+static LLVMValueRef lanes_off(const struct look_up *l,
+                              const char *count_zeros) {
+  struct polly_emitter *e = l->e;
+  LLVMValueRef bits =
+      LLVMBuildBitCast(e->builder, polly_spread(e, l->mask, l->width),
+                       LLVMIntTypeInContext(e->context, l->width), "");
+  return resized(
+      e,
+      polly_intrinsic(e, count_zeros, bits,
+                      LLVMConstNull(LLVMInt1TypeInContext(e->context))),
+      32);
+}
+
+/* As in in[x / 2], one vector holds the cells of all lanes. Places are counted
+ * in parts of a cell: the first lane is at `phase`, the next `slope` further.
+ */
+static LLVMValueRef repeated(const struct look_up *l,
+                             const struct polly_formula *quotient,
+                             struct polly_spot spot) {
+  struct polly_emitter *e = l->e;
+  LLVMBuilderRef builder = e->builder;
+  struct polly_formula dividend = *quotient;
+  long parts = quotient->divisor,
+       slope = polly_formula_coefficient(quotient, POLLY_LANE);
+  dividend.divisor = spot.width = 1;
+  LLVMValueRef phase = LLVMBuildSub(
+      builder, polly_emit_formula(e, &dividend, spot, e->i32),
+      scaled(e, polly_emit_formula(e, quotient, spot, e->i32), 32, parts), "");
+  LLVMValueRef last = LLVMBuildAdd(
+      builder, phase, number_like(phase, slope * (l->width - 1)), "");
+  LLVMValueRef exists = NULL;
+  if (l->mask) {
+    LLVMValueRef first = LLVMBuildAdd(
+        builder, phase, scaled(e, lanes_off(l, "llvm.cttz"), 32, slope), "");
+    last = LLVMBuildSub(builder, last,
+                        scaled(e, lanes_off(l, "llvm.ctlz"), 32, slope), "");
+    exists =
+        polly_both(e, polly_any(e, l->mask),
+                   LLVMBuildICmp(builder, LLVMIntSGE,
+                                 polly_ramp(e->i32, parts - 1, parts, l->width),
+                                 polly_spread(e, first, l->width), ""));
+  }
+  exists = polly_both(e, exists,
+                      LLVMBuildICmp(builder, LLVMIntSLE,
+                                    polly_ramp(e->i32, 0, parts, l->width),
+                                    polly_spread(e, last, l->width), ""));
+  LLVMValueRef cells = LLVMBuildFreeze(
+      builder, polly_transfer_load_at(e, l->cell, l->start, l->width, exists),
+      "");
+  LLVMValueRef places =
+      LLVMBuildAdd(builder, polly_spread(e, phase, l->width),
+                   polly_ramp(e->i32, 0, slope, l->width), "");
+  LLVMValueRef picks =
+      resized(e, LLVMBuildUDiv(builder, places, number_like(places, parts), ""),
+              8 * word_bytes(l));
+  int bits = l->cell->reference->type.bits;
+  LLVMValueRef words = resized(
+      e,
+      LLVMBuildBitCast(
+          builder, cells,
+          LLVMVectorType(LLVMIntTypeInContext(e->context, bits), l->width), ""),
+      8 * word_bytes(l));
+  return LLVMBuildBitCast(builder, resized(e, permuted(e, words, picks), bits),
+                          LLVMTypeOf(cells), "");
+}
+
 LLVMValueRef polly_load_stretched(struct polly_emitter *e,
                                   const struct polly_cell *cell,
                                   struct polly_spot spot, LLVMValueRef mask) {
-  LLVMValueRef columns =
-      polly_emit_formula(e, &cell->terms[cell->rank - 1].index, spot, e->i64);
-  columns =
-      LLVMBuildSub(e->builder, columns,
-                   polly_spread(e, polly_lane(e, columns, 0), spot.width), "");
+  const struct polly_formula *index = &cell->terms[cell->rank - 1].index;
   struct look_up l = {e, cell,
                       polly_address_of(e, cell, spot.copy, spot.lane, mask),
                       .mask = mask, .width = spot.width};
+  const struct polly_formula *quotient =
+      polly_formula_slow_quotient(index, POLLY_LANE);
+  if (quotient)
+    return repeated(&l, quotient, spot);
+  LLVMValueRef columns = polly_emit_formula(e, index, spot, e->i64);
+  columns =
+      LLVMBuildSub(e->builder, columns,
+                   polly_spread(e, polly_lane(e, columns, 0), spot.width), "");
   l.addends[l.count++] = (struct addend){columns, cell->reference->type.bytes};
   return near_each_other(&l);
 }

@@ -1,4 +1,4 @@
-/* How LLVM 14, 19 and 22 differ in spelling pipelines. */
+/* How LLVM 14, 19 and 22 differ in their passes. */
 #ifndef POLLY_DRIVER_COMPAT_H
 #define POLLY_DRIVER_COMPAT_H
 #include <llvm/Config/llvm-config.h>
@@ -9,5 +9,7 @@
 #else
 #define POLLY_INSTCOMBINE "instcombine"
 #endif
+
+#define POLLY_REORDERS_MAXIMA (LLVM_VERSION_MAJOR >= 22)
 
 #endif

@@ -1,5 +1,6 @@
 /* Describing the machine: LLVM's facts, a table of cores, then the flags. */
 #include "Attributes.h"
+#include "Compat.h"
 #include "polly/Host.h"
 #include "polly/Options.h"
 #include <string.h>
@@ -121,6 +122,7 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .has_fma = machine.has_fma,
       .has_memory_operands = is_x86(function),
       .unfuses_sums = machine.has_fma && machine.orders_reductions,
+      .reorders_maxima = POLLY_REORDERS_MAXIMA,
       .fma_latency = chosen(flags->fma_latency, core->fma_latency),
       .fma_ports = chosen(flags->fma_ports, ports),
       .line_bytes = chosen(flags->line_bytes, 64),

@@ -60,7 +60,7 @@ long polly_copies_apart(const struct polly_reference *a, int jam,
 /* The part of an operation's copies that earlier ones have not done already. */
 double polly_novelty(struct block *block, int leaf, int index, int jam);
 
-/* SideBySide.c: how many times faster LLVM makes a scalar block. */
+/* SideBySide.c: how many times faster LLVM makes a block. */
 double polly_side_by_side_gain(const struct block *block, bool fears_overlap);
 
 #endif

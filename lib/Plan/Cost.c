@@ -52,13 +52,16 @@ static bool shrinks_with(const struct polly_piece *piece, int counter,
 double polly_scaled_extent(const struct polly_piece *piece, int counter,
                            struct polly_scale scale) {
   double limit = scale.other_limit;
+  bool grows = false;
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
     if ((scale.counters & POLLY_BIT(c)) &&
-        shrinks_with(piece, counter, scale.piece, c))
+        shrinks_with(piece, counter, scale.piece, c)) {
       limit = scale.limit;
-  return limit && !(piece->known & POLLY_BIT(counter))
-             ? fmin(limit, piece->extents[counter])
-             : piece->extents[counter];
+      grows = scale.grows;
+    }
+  if (!limit || (piece->known & POLLY_BIT(counter)))
+    return piece->extents[counter];
+  return (grows ? fmax : fmin)(limit, piece->extents[counter]);
 }
 
 static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
@@ -74,6 +77,7 @@ static void count_trips(struct polly_trips *trips, struct polly_scale scale) {
       spans[c] = polly_scaled_extent(piece, c, scale);
   }
   trips->is_crowded = scale.is_crowded;
+  trips->is_scaled = scale.limit || scale.other_limit;
   trips->starts[0] = trips->iterations = trips->runs = 1;
   for (int l = 0; l < path->depth; l++) {
     const struct polly_node *loop = path->loops[l];

@@ -129,24 +129,24 @@ double polly_run_cycles(const struct polly_planner *planner,
       block.lanes = loop->lanes;
     }
   }
-  double runs = 0, stretch = 1, waste = 0;
+  double runs = 0, stretch = 1, waste = 0, trips = path->depth ? 0 : 1;
   for (int i = 0; i < count; i++) {
     bool is_border = leaves[i].path->leaf->piece->is_border;
     if (is_border && (runs || i + 1 < count))
       continue;
     polly_add_leaf(&block, i);
     stretch = leaves[i].iterations / leaves[i].runs;
+    if (path->depth)
+      trips = fmax(trips, leaves[i].starts[path->depth] /
+                              leaves[i].starts[path->depth - 1]);
     waste = fmax(waste, masking(&leaves[i]));
     runs = fmax(runs, leaves[i].runs * (is_border ? BORDER_SHARE : 1));
   }
   double spills = add_spills(&block);
-  double trips = path->depth ? leaves->starts[path->depth] /
-                                   leaves->starts[path->depth - 1]
-                             : 1;
   /* A narrow iteration waits as long as a wide one. */
   double chain = exposed_chain(&block) * fmax(1, stretch);
   double side_by_side =
-      path->depth && block.lanes == 1
+      path->depth
           ? polly_side_by_side_gain(&block, planner->scop->fears_overlap)
           : 1;
   double cycles = cycles_of(block.target, &block.each, chain) / side_by_side +

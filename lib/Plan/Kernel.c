@@ -1,6 +1,6 @@
 /* Enumerates register tiles: a loop for the lanes, a loop to jam, and their
  * factors. The cost model ranks them; the first that is legal wins. */
-#include "Planner.h"
+#include "Block.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,12 +37,9 @@ static int op_count(struct polly_group group) {
 /* A tile goes on for as long as its last instance, so it may hold no more than
  * what fits into the latencies of one. */
 static bool outlasts_exits(const struct polly_kernel *kernel) {
-  const struct polly_statement *main = main_of(kernel)->statement;
-  bool ends_early = false;
-  for (int c = kernel->group.level; c < main->depth; c++)
-    ends_early |=
-        kernel->group.graph->planner->scop->loops.at[main->loops[c]].ends_early;
-  return ends_early && kernel->copies * kernel->vectors > 2;
+  return polly_ends_early(kernel->group.graph->planner->scop,
+                          main_of(kernel)->statement, kernel->group.level) &&
+         kernel->copies * kernel->vectors > 2;
 }
 
 static struct polly_choice price(const struct polly_kernel *kernel) {
@@ -65,21 +62,22 @@ static int requested_factor(const struct polly_kernel *kernel, int counter) {
   return size ? size : settings->default_register_tile_size;
 }
 
-/* LLVM's vectors may take less than a line from each row at a time. More rows
- * than L1 has ways would then fetch it again, if they are a power of two apart.
- */
+/* A tile may take less than a line from each row at a time. More rows than L1
+ * has ways would then fetch it again, if they are a power of two apart. */
 static bool has_too_many_rows(const struct polly_kernel *kernel) {
-  enum { WAYS = 8 };
-  const struct polly_work *work = main_of(kernel)->work;
+  const struct polly_piece *main = main_of(kernel);
+  const struct polly_work *work = main->work;
   /* Those of a window stay in the cache. */
-  if (main_of(kernel)->known & POLLY_BIT(kernel->jam))
+  if (kernel->copies <= POLLY_L1_WAYS || kernel->unrolls ||
+      (main->known & POLLY_BIT(kernel->jam)))
     return false;
-  for (int i = 0;
-       kernel->lanes == 1 && kernel->copies > WAYS && i < work->reads.count;
-       i++)
+  for (int i = 0; kernel->lanes == 1 && i < work->reads.count; i++)
     if (work->reads.at[i]->steps[kernel->jam] == POLLY_FAR)
       return true;
-  return false;
+  return work->write->steps[kernel->jam] == POLLY_FAR &&
+         work->write->varies + 1 == POLLY_BIT(main->statement->depth) &&
+         kernel->vectors * kernel->lanes * work->write->type.bytes <
+             kernel->group.graph->planner->target->line_bytes;
 }
 
 /* Tries more and more copies, for as long as that helps. */
@@ -259,6 +257,33 @@ static bool is_phase(const struct polly_piece *piece, int counter) {
           ~piece->work->write->varies);
 }
 
+/* Long rows that share nothing and wait for nothing gain nothing from each
+ * other's company, and may evict each other. */
+static bool is_idle_jam(const struct polly_kernel *kernel) {
+  enum { LONG_ROW = 100 };
+  const struct polly_piece *main = main_of(kernel);
+  bool is_idle = kernel->vector == main->statement->depth - 1 &&
+                 main->extents[kernel->vector] >= LONG_ROW &&
+                 !kernel->dependent;
+  POLLY_FOR_MEMBERS(p, is_idle ? kernel->group.members : 0) {
+    const struct polly_piece *piece = polly_member(kernel->group, p);
+    const struct polly_work *work = piece->work;
+    int copy = polly_axis_find(kernel->axes[kernel->jam], piece)->counter;
+    int lane = polly_axis_find(kernel->axes[kernel->vector], piece)->counter;
+    for (int i = 0; i < work->op_count; i++)
+      is_idle &= !work->live[i] || !(work->varies[i] & POLLY_BIT(lane)) ||
+                 (work->varies[i] & POLLY_BIT(copy));
+    for (int i = 0; i <= work->op_count; i++) {
+      const struct polly_reference *r = polly_work_reference(work, i);
+      is_idle &= !r || r->steps[lane] != POLLY_FAR;
+      for (int j = 0; r && j < work->reads.count; j++)
+        is_idle &= polly_copies_apart(r, copy, work->reads.at[j]) <= 0 &&
+                   polly_copies_apart(work->reads.at[j], copy, r) <= 0;
+    }
+  }
+  return is_idle;
+}
+
 static void enumerate(struct candidates *candidates,
                       struct polly_kernel kernel) {
   const struct polly_planner *planner = kernel.group.graph->planner;
@@ -276,7 +301,7 @@ static void enumerate(struct candidates *candidates,
       if (kernel.jam == POLLY_NONE ||
           (kernel.axes[kernel.jam] && kernel.jam != kernel.vector &&
            depth > kernel.group.level + 1 &&
-           !is_phase(main_of(&kernel), kernel.jam)))
+           !is_phase(main_of(&kernel), kernel.jam) && !is_idle_jam(&kernel)))
         consider_forms(candidates, kernel);
   }
 }

@@ -180,13 +180,14 @@ const struct polly_axis *polly_sloped_axis(struct polly_group group,
                                            const struct polly_node *step,
                                            int counter, bool has_time);
 
-/* Smaller sizes than the typical ones. Unknown extents that have the
+/* Other sizes than the typical ones. Unknown extents that have the
  * parameters of one of the `counters` of `piece` are at most `limit`, and the
  * rest at most `other_limit`. A limit of 0 is none. */
 struct polly_scale {
   const struct polly_piece *piece;
   polly_counters counters;
   double limit, other_limit;
+  bool grows;      /* the first are at least `limit` instead */
   bool is_crowded; /* the rows in the lanes share a set of L1 */
 };
 double polly_scaled_extent(const struct polly_piece *piece, int counter,
@@ -207,7 +208,8 @@ struct polly_trips {
   double spans[POLLY_MAX_LEVELS + 1][POLLY_MAX_DEPTH];
   /* Of the leaf: all of them, and with a narrow one as part of a wide one. */
   double iterations, runs;
-  double masked; /* the part of them that has lanes off */
+  bool is_scaled; /* to other sizes than the typical ones */
+  double masked;  /* the part of them that has lanes off */
   bool is_crowded;
 };
 /* Cycles.c: the time that `count` adjacent leaves spend in the core. */
@@ -245,6 +247,12 @@ bool polly_source_may_skip(const struct polly_scop *scop,
                            const struct polly_piece *piece);
 /* The source's loops, as LLVM would compile them. */
 const struct polly_node *polly_source_order(struct polly_group group);
+/* Might a loop around the statement, from `level` inwards, be left early? */
+bool polly_ends_early(const struct polly_scop *scop,
+                      const struct polly_statement *statement, int level);
+/* For a source order. Returns `tree` itself if it has none. */
+const struct polly_node *polly_without_vectors(struct polly_arena *arena,
+                                               const struct polly_node *tree);
 
 /* Kernel.c: the best register tile for the group, if it beats `rival`. */
 struct polly_choice polly_search_kernel(struct polly_group group,
@@ -371,6 +379,22 @@ __isl_give isl_map *polly_pairs_agreeing(__isl_take isl_map *pairs,
 /* Not provably empty. */
 bool polly_may_hold(__isl_take isl_map *pairs);
 
+/* Thresholds.c: on the product of some extents of `piece`, and on one. */
+struct polly_threshold polly_at_least(const struct polly_plan *plan,
+                                      const struct polly_piece *piece,
+                                      polly_counters counters, double minimum);
+void polly_require_least(struct polly_plan *plan,
+                         const struct polly_piece *piece,
+                         polly_counters counters, double minimum);
+void polly_require_below(struct polly_plan *plan,
+                         const struct polly_piece *piece, int counter,
+                         long limit);
+const struct polly_piece *polly_whole_of(const struct polly_piece *piece);
+/* For the plan's busiest `path`. */
+void polly_require_full_tiles(struct polly_plan *plan,
+                              const struct polly_path *path,
+                              bool gains_in_cache);
+
 /* Profit.c: fills in the thresholds; false if the plan gains too little. */
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
@@ -391,7 +415,8 @@ void polly_plan_measure_phases(const struct polly_planner *planner,
                                const struct polly_node *tree,
                                const struct polly_node *serial);
 
-/* Follow.c: a tree for an isl schedule. NULL if isl fails. */
+/* Follow.c: a tree for an isl schedule. NULL if nothing runs, or if an instance
+ * has no time. */
 const struct polly_node *polly_tree_from(const struct polly_scop *scop,
                                          __isl_keep isl_schedule *order);
 

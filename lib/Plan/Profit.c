@@ -14,6 +14,8 @@ static const double CALL_CYCLES = 80, PAIR_CYCLES = 4;
 struct comparison {
   const struct polly_planner *planner;
   const struct polly_node *tree, *source;
+  const struct polly_node
+      *scalar; /* the source, where its loops are too short for vectors */
   const struct polly_path *rows; /* one whose lanes each write a row, or NULL */
   bool is_crowded;
 };
@@ -24,6 +26,9 @@ static double gain(const struct comparison *c, struct polly_scale scale) {
   for (int i = 0; i < scop->arrays.count; i++)
     arrays += scop->arrays.at[i].kind != POLLY_ARRAY_TEMPORARY;
   double source = polly_tree_cost(c->planner, c->source, scale);
+  if (c->scalar != c->source && (scale.limit || scale.other_limit))
+    source = fmin(source,
+                  LEAST_GAIN * polly_tree_cost(c->planner, c->scalar, scale));
   scale.is_crowded = c->is_crowded;
   /* That is priced at its worst, and needs no margin. */
   double cycles = polly_tree_cost(c->planner, c->tree, scale) /
@@ -55,28 +60,6 @@ const struct polly_path *polly_busiest_path(const struct polly_path *paths,
     }
   }
   return best;
-}
-
-static struct polly_threshold at_least(const struct polly_plan *plan,
-                                       const struct polly_piece *piece,
-                                       polly_counters counters,
-                                       double minimum) {
-  struct polly_arena *arena = plan->scop->arena;
-  struct polly_amount *product = polly_constant(arena, 1);
-  for (int c = 0; c < piece->statement->depth; c++)
-    if (counters & POLLY_BIT(c))
-      product =
-          polly_combine(arena, POLLY_AMOUNT_PRODUCT, product,
-                        polly_measure(arena, POLLY_AMOUNT_EXTENT, piece, c));
-  polly_amount_resolve(plan->scop, product);
-  return (struct polly_threshold){product, (long)minimum};
-}
-
-static void require(struct polly_plan *plan, const struct polly_piece *piece,
-                    polly_counters counters, double minimum) {
-  if ((counters & ~piece->known) && minimum >= 2)
-    POLLY_PUSH(plan->scop->arena, plan->thresholds,
-               at_least(plan, piece, counters, minimum));
 }
 
 static polly_counters largest_array(const struct polly_piece *piece) {
@@ -131,55 +114,37 @@ static double enough(const struct comparison *comparison,
   return instances(piece, counters, scale);
 }
 
-static const struct polly_piece *whole_of(const struct polly_piece *piece) {
-  while (piece->parent)
-    piece = piece->parent;
-  return piece;
-}
-
-/* Copies of a long array would come from fresh pages on every call. */
-static void limit_copies(struct polly_plan *plan,
-                         const struct polly_expansion *expansion) {
-  enum { MOST_BYTES = 24 << 20 };
-  struct polly_arena *arena = plan->scop->arena;
-  for (; expansion; expansion = expansion->next) {
-    struct polly_amount *room = polly_combine(
-        arena, POLLY_AMOUNT_QUOTIENT,
-        polly_constant(arena, MOST_BYTES / expansion->copies /
-                                  expansion->temporary.type.bytes),
-        polly_measure(arena, POLLY_AMOUNT_EXTENT, expansion->offsets, 0));
-    polly_amount_resolve(plan->scop, room);
-    POLLY_PUSH(arena, plan->thresholds, (struct polly_threshold){room, 2});
-  }
-}
-
-/* Where fused statements have different bounds, the tiles at both ends run
- * masked and share no loads. The gain needs a whole tile between them. */
-static void require_inner_tiles(struct polly_plan *plan) {
-  for (int i = 1; i < plan->tree->leaf_count; i++) {
-    const struct polly_path *path = &plan->paths[i];
-    const struct polly_piece *a = path[-1].leaf->piece, *b = path->leaf->piece;
-    int level = polly_path_find(path, POLLY_VECTOR),
-        depth = b->statement->depth;
-    if (level == POLLY_NONE || path[-1].run != path->run ||
-        a->index == POLLY_NONE || b->index == POLLY_NONE ||
-        polly_shared_depth(a->statement, b->statement) == depth ||
-        a->statement->depth != depth ||
-        isl_set_plain_is_equal(a->statement->domain, b->statement->domain))
-      continue;
-    require(plan, whole_of(b), POLLY_BIT(path->bindings[level]->counter),
-            3 * polly_node_width(path->loops[level]));
+/* A loop that was taken to be short may be long, and then suit LLVM's vectors.
+ * The plan may lose then, or else gain only in whole tiles. */
+static void weigh_long_window(const struct comparison *comparison,
+                              struct polly_plan *plan,
+                              const struct polly_path *path, int counter) {
+  enum { LONG_LOOP = 1024 };
+  const struct polly_piece *piece = polly_whole_of(path->leaf->piece);
+  if ((piece->known & POLLY_BIT(counter)) ||
+      piece->extents[counter] >= IN_CACHE)
     return;
-  }
+  struct polly_scale scale = {piece, POLLY_BIT(counter), LONG_LOOP,
+                              IN_CACHE / 2, .grows = true};
+  int vector = polly_path_find(path, POLLY_VECTOR);
+  if (vector != POLLY_NONE && gain(comparison, scale) < LEAST_GAIN)
+    polly_require_least(plan, piece, POLLY_BIT(path->bindings[vector]->counter),
+                        polly_node_width(path->loops[vector]));
+  scale.other_limit = 0;
+  if (gain(comparison, scale) >= LEAST_GAIN)
+    return;
+  scale.limit = piece->extents[counter];
+  do
+    scale.limit = ceil(scale.limit * M_SQRT2);
+  while (scale.limit < LONG_LOOP && gain(comparison, scale) >= LEAST_GAIN);
+  polly_require_below(plan, piece, counter, (long)scale.limit);
 }
 
 static void add_thresholds(const struct comparison *comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path =
       polly_busiest_path(plan->paths, plan->tree->leaf_count);
-  const struct polly_piece *whole = whole_of(path->leaf->piece);
-  limit_copies(plan, path->leaf->piece->expansions);
-  require_inner_tiles(plan);
+  const struct polly_piece *whole = polly_whole_of(path->leaf->piece);
   struct polly_scale scale = smallest(comparison);
   polly_counters counters =
       scale.other_limit > IN_CACHE ? largest_array(whole) : ~0U;
@@ -187,33 +152,27 @@ static void add_thresholds(const struct comparison *comparison,
   struct polly_scale margin = {.other_limit = scale.other_limit};
   if (margin.other_limit < IN_CACHE / 2)
     margin.other_limit *= 0.8;
-  require(plan, whole, counters, instances(whole, counters, margin));
+  polly_require_least(plan, whole, counters,
+                      instances(whole, counters, margin));
 
   /* However much work there is, one short loop or a small output can leave
    * lanes empty or a pack unused. */
   bool gains_in_cache = scale.other_limit <= IN_CACHE;
   for (int c = 0; c < whole->statement->depth; c++)
-    require(
+    polly_require_least(
         plan, whole, POLLY_BIT(c),
         enough(comparison, whole, POLLY_BIT(c), gains_in_cache ? MEDIUM : 0));
+  /* So can two at once. */
+  int depth = whole->statement->depth;
   polly_counters output = whole->work->write->varies;
-  if (gains_in_cache && __builtin_popcount(output) > 1 &&
-      __builtin_popcount(output) < whole->statement->depth)
-    require(plan, whole, output, enough(comparison, whole, output, MEDIUM));
-  /* Until there are whole blocks, there is only the slow work near their own.
-   */
-  for (int l = 0; l < path->depth; l++)
-    if (path->loops[l]->origin && !path->loops[l]->has_copies)
-      require(plan, whole, POLLY_BIT(path->bindings[l]->counter),
-              2 * path->loops[l]->size->typical);
-  int vector = polly_path_find(path, POLLY_VECTOR);
-  /* A wavefront's last, partial tile takes as long as several whole ones. */
-  if (vector != POLLY_NONE && polly_path_is_wavefront(path))
-    require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
-            3 * path->loops[vector]->lanes);
-  if (vector != POLLY_NONE && (!gains_in_cache || polly_path_leans(path)))
-    require(plan, whole, POLLY_BIT(path->bindings[vector]->counter),
-            polly_node_width(path->loops[vector]));
+  for (polly_counters some = 0; gains_in_cache && some + 1 < POLLY_BIT(depth);
+       some++)
+    if (__builtin_popcount(some) > 1 && (depth == 3 || some == output))
+      polly_require_least(plan, whole, some,
+                          enough(comparison, whole, some, MEDIUM));
+  for (int c = 0; c < depth; c++)
+    weigh_long_window(comparison, plan, path, c);
+  polly_require_full_tiles(plan, path, gains_in_cache);
 }
 
 /* The distance between the rows that the lanes write, if they each write one.
@@ -248,7 +207,7 @@ static void weigh_crowding(struct comparison comparison,
                            struct polly_plan *plan) {
   const struct polly_path *path = comparison.rows;
   comparison.is_crowded = true;
-  const struct polly_piece *whole = whole_of(path->leaf->piece);
+  const struct polly_piece *whole = polly_whole_of(path->leaf->piece);
   polly_counters rows =
       POLLY_BIT(path->bindings[polly_path_find(path, POLLY_VECTOR)]->counter);
   double least = gain(&comparison, TYPICAL) < LEAST_GAIN
@@ -256,13 +215,14 @@ static void weigh_crowding(struct comparison comparison,
                      : enough(&comparison, whole, rows, 0);
   if (least >= 2)
     plan->crowding = (struct polly_crowding){
-        row_stride(plan->scop, path), at_least(plan, whole, rows, least)};
+        row_stride(plan->scop, path), polly_at_least(plan, whole, rows, least)};
 }
 
 bool polly_plan_weigh(const struct polly_planner *planner,
                       struct polly_plan *plan, const struct polly_node *tree,
                       const struct polly_node *source) {
   struct comparison comparison = {planner, tree, source,
+                                  polly_without_vectors(planner->arena, source),
                                   .rows = row_writer(plan)};
   if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;

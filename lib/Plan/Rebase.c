@@ -221,7 +221,7 @@ static bool overlaps(const struct polly_piece *piece, struct change change) {
 static struct polly_threshold wide_band(struct polly_arena *arena,
                                         const struct polly_piece *piece,
                                         struct change change) {
-  enum { TILE_WIDTH = 32, EIGHTHS = 8 };
+  enum { TILE_WIDTH = 256, EIGHTHS = 8 };
   struct polly_amount *outer =
       polly_combine(arena, POLLY_AMOUNT_PRODUCT, polly_constant(arena, EIGHTHS),
                     polly_extent(arena, piece, change.outer));

@@ -31,6 +31,8 @@ static void describe_subscript(struct polly_reference *reference, int position,
     bool is_linear = polly_formula_is_linear(formula, c);
     subscript->coefficients[c] =
         is_linear ? polly_formula_coefficient(formula, c) : 1;
+    subscript->slow |=
+        polly_formula_slow_quotient(formula, c) ? POLLY_BIT(c) : 0;
     reference->varies |= POLLY_BIT(c);
     if (!is_linear || subscript->stride == POLLY_FAR)
       reference->steps[c] = POLLY_FAR;

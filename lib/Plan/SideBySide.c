@@ -93,14 +93,19 @@ int polly_terms_side_by_side(const struct polly_piece *piece) {
   return terms < LEAST_TERMS || term->temporary ? 0 : terms;
 }
 
+/* One instruction widens, subtracts and sums bytes. */
+static bool sums_bytes(const struct polly_work *work) {
+  return work->write->type.kind == POLLY_TYPE_INTEGER &&
+         work->ops[work->value].opcode == POLLY_OP_ADD && work->reads.count &&
+         middle_term(work)->type.bytes == 1 && !count_of(work, POLLY_OP_MUL);
+}
+
 static double gain_of_sum(const struct block *block, int leaf) {
   const struct polly_work *work = work_of(block, leaf);
   int terms = polly_terms_side_by_side(block->leaves[leaf].path->leaf->piece);
   if (!terms || is_scattered(block, leaf, middle_term(work)))
     return 1;
-  const struct polly_reference *term = middle_term(work);
-  /* One instruction widens, subtracts and sums bytes. */
-  if (term->type.bytes == 1 && !count_of(work, POLLY_OP_MUL))
+  if (sums_bytes(work))
     return 4 * fmin(terms, block->target->preferred_bits / 8.0);
   return EFFICIENCY *
          fmin(terms,
@@ -131,7 +136,24 @@ static double gain_of_fields(const struct block *block, int leaf,
              : EFFICIENCY * lanes_for(block, leaf);
 }
 
+/* The loop vectorizer's sums of bytes get that instruction too. */
+static double gain_of_vectors(const struct block *block) {
+  static const double BYTE_SUM_GAIN = 3;
+  const struct polly_path *path = block->leaves[block->count - 1].path;
+  const struct polly_work *work = path->leaf->piece->work;
+  int counter = path->bindings[path->depth - 1]->counter;
+  return polly_path_find(path, POLLY_VECTOR) == POLLY_NONE &&
+                 counter != POLLY_NONE && sums_bytes(work) &&
+                 work->write->type.bytes >= 4 &&
+                 middle_term(work)->steps[counter] == 1 &&
+                 !(work->write->varies & POLLY_BIT(counter))
+             ? BYTE_SUM_GAIN
+             : 1;
+}
+
 double polly_side_by_side_gain(const struct block *block, bool fears_overlap) {
+  if (block->lanes > 1)
+    return gain_of_vectors(block);
   double all = 0, left = 0;
   for (int l = 0; l < block->count; l++) {
     const struct polly_work *work = work_of(block, l);

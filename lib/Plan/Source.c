@@ -2,12 +2,19 @@
 #include "Planner.h"
 #include <math.h>
 
-static bool is_reduction_to_reorder(const struct polly_piece *piece,
-                                    int counter) {
-  const struct polly_work *work = piece->work;
-  return !(work->write->varies & POLLY_BIT(counter)) &&
+static bool is_reduction_to_reorder(struct polly_group group, int member) {
+  const struct polly_work *work = polly_member(group, member)->work;
+  const struct polly_op *update = &work->ops[work->value];
+  /* For those, the loop must store nothing. */
+  bool is_maximum = update->opcode == POLLY_OP_MINMAX &&
+                    group.graph->planner->target->reorders_maxima;
+  POLLY_FOR_MEMBERS(p, group.members) {
+    const struct polly_reference *write = polly_member(group, p)->work->write;
+    is_maximum &= write->temporary || !(write->varies & POLLY_BIT(group.level));
+  }
+  return !(work->write->varies & POLLY_BIT(group.level)) &&
          (work->write->type.kind == POLLY_TYPE_INTEGER ||
-          work->ops[work->value].may_reassociate);
+          update->may_reassociate || is_maximum);
 }
 
 bool polly_llvm_can_vectorize(struct polly_group group) {
@@ -18,8 +25,7 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
             .at[piece->statement->loops[group.level]]
             .ends_early ||
         !polly_work_has_vector_form(piece->work) ||
-        (piece->work->fold.exists &&
-         !is_reduction_to_reorder(piece, group.level)) ||
+        (piece->work->fold.exists && !is_reduction_to_reorder(group, p)) ||
         !polly_can_mask(group.graph->planner->target,
                         piece->work->source_mask_bits))
       return false;
@@ -34,8 +40,7 @@ bool polly_llvm_can_vectorize(struct polly_group group) {
     if (edge->source >= edge->sink &&
         (edge->source != edge->sink || edge->kind != POLLY_ANTI) &&
         polly_edge_signs(group, edge, group.level, group.level) &&
-        !is_reduction_to_reorder(polly_member(group, edge->source),
-                                 group.level))
+        !is_reduction_to_reorder(group, edge->source))
       return false;
   }
   return true;
@@ -93,6 +98,20 @@ static bool fails_own_check(struct polly_group group) {
   return fails;
 }
 
+/* The assignment of a small structure is a loop only in the model. */
+static bool is_one_move(struct polly_group group) {
+  const struct polly_piece *piece =
+      polly_member(group, __builtin_ctzll(group.members));
+  const struct polly_work *work = piece->work;
+  return __builtin_popcountll(group.members) == 1 &&
+         piece->statement->depth == group.level + 1 &&
+         (piece->known & POLLY_BIT(group.level)) &&
+         polly_work_read(work, work->value) &&
+         work->write->steps[group.level] == work->write->type.bytes &&
+         piece->extents[group.level] * work->write->type.bits <=
+             group.graph->planner->target->preferred_bits;
+}
+
 const struct polly_node *polly_source_order(struct polly_group group) {
   struct polly_arena *arena = group.graph->planner->arena;
   const struct polly_node *tree = NULL;
@@ -105,7 +124,8 @@ const struct polly_node *polly_source_order(struct polly_group group) {
                              polly_member(group, p)->statement) > group.level)
         group.members |= POLLY_MEMBER(p);
     }
-    const struct polly_axis *axis = polly_group_loop(group);
+    const struct polly_axis *axis =
+        is_one_move(group) ? NULL : polly_group_loop(group);
     const struct polly_node *own =
         axis ? polly_source_order(polly_group_inside(group))
              : polly_node_leaf(arena, piece);
@@ -119,6 +139,21 @@ const struct polly_node *polly_source_order(struct polly_group group) {
     tree = polly_then(arena, tree, own);
   }
   return tree;
+}
+
+const struct polly_node *polly_without_vectors(struct polly_arena *arena,
+                                               const struct polly_node *tree) {
+  const struct polly_node *body = NULL;
+  bool is_same = tree->lanes <= 1;
+  for (int i = 0; i < tree->children.count; i++) {
+    const struct polly_node *child =
+        polly_without_vectors(arena, tree->children.at[i]);
+    is_same &= child == tree->children.at[i];
+    body = polly_then(arena, body, child);
+  }
+  return is_same      ? tree
+         : tree->axis ? polly_wrap(arena, POLLY_LOOP, tree->axis, body)
+                      : body;
 }
 
 /* Is the operation the cell written, plus other terms? */
@@ -146,19 +181,26 @@ bool polly_llvm_unfuses(const struct polly_planner *planner,
   return false;
 }
 
+bool polly_ends_early(const struct polly_scop *scop,
+                      const struct polly_statement *statement, int level) {
+  for (; level < statement->depth; level++)
+    if (scop->loops.at[statement->loops[level]].ends_early)
+      return true;
+  return false;
+}
+
 bool polly_source_may_skip(const struct polly_scop *scop,
                            const struct polly_piece *piece) {
   enum { FEW_ITERATIONS = 8 };
   double skipped = 1;
   for (int c = 0; c < piece->statement->depth; c++) {
     const struct polly_loop *loop = &scop->loops.at[piece->statement->loops[c]];
-    if (loop->ends_early)
-      return false;
     if (loop->is_guarded && c)
       skipped *= piece->known & POLLY_BIT(c) ? piece->extents[c] : INFINITY;
   }
   bool is_rare = false;
   for (int i = 0; i <= piece->work->op_count; i++)
     is_rare |= piece->work->is_rare[i];
-  return is_rare && skipped > FEW_ITERATIONS;
+  return is_rare && skipped > FEW_ITERATIONS &&
+         !polly_ends_early(scop, piece->statement, 0);
 }

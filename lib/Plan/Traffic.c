@@ -14,7 +14,7 @@ static const double STREAMS = 32, RAMP_BYTES = 256;
 static const double ROW_BYTES = 1024;
 
 struct region {
-  double rows, run; /* run is in bytes */
+  double rows, run, pitch; /* the last two in bytes */
 };
 
 static double subscript_span(const struct polly_subscript *subscript,
@@ -25,6 +25,19 @@ static double subscript_span(const struct polly_subscript *subscript,
   return span;
 }
 
+/* Rows of unknown length are taken to end where the loops do. */
+static double pitch(const struct polly_trips *leaf,
+                    const struct polly_reference *reference, int dimension) {
+  long stride = reference->subscripts[dimension].stride;
+  if (stride != POLLY_FAR || dimension + 1 == reference->rank)
+    return fabs((double)stride);
+  double span =
+      subscript_span(&reference->subscripts[dimension + 1], leaf->spans[0]);
+  return span > 1 && leaf->is_scaled
+             ? span * pitch(leaf, reference, dimension + 1)
+             : INFINITY;
+}
+
 static struct region touched(const struct polly_trips *leaf, int level,
                              const struct polly_reference *reference,
                              double line) {
@@ -32,7 +45,7 @@ static struct region touched(const struct polly_trips *leaf, int level,
   double cells = 1;
   for (int c = 0; c < POLLY_MAX_DEPTH; c++)
     cells *= reference->varies & POLLY_BIT(c) ? spans[c] : 1;
-  struct region region = {1, reference->type.bytes};
+  struct region region = {1, reference->type.bytes, INFINITY};
   if (reference->temporary) {
     region.run *= cells;
     return region;
@@ -41,8 +54,10 @@ static struct region touched(const struct polly_trips *leaf, int level,
   for (int d = reference->rank - 1; d >= 0; d--) {
     const struct polly_subscript *subscript = &reference->subscripts[d];
     double span = subscript_span(subscript, spans);
-    double stride = fabs((double)subscript->stride);
+    double stride = pitch(leaf, reference, d);
     bool is_near = stride <= fmax(line, region.run);
+    if (region.rows == 1 && leaf->is_scaled)
+      region.pitch = stride;
     if (region.rows == 1 && is_near)
       region.run += (span - 1) * stride;
     else if (region.rows == 1 && is_whole)
@@ -98,7 +113,7 @@ static double volume(const struct cache *cache,
       double own = region.rows * (region.run + cache->line);
 
       if (!in_all && cache->is_last && region.rows > STREAMS)
-        own = fmax(own, region.rows * ROW_BYTES);
+        own = fmax(own, region.rows * fmin(ROW_BYTES, region.pitch));
       if (in_all && leaf->path->leaf->piece->is_border)
         continue;
       if (in_all)

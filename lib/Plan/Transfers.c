@@ -98,10 +98,10 @@ static void add_strided(const struct block *block, const struct roles *roles,
 /* Each store to a row waits for its line, and for two on a wavefront. It waits
  * far longer once the rows outnumber the ways of their set in L1. */
 static double row_store_cycles(const struct block *block) {
-  static const double LINE_CYCLES = 6, EDGE_CYCLES = 15, ROWS_IN_A_SET = 6.5;
+  static const double LINE_CYCLES = 6, EDGE_CYCLES = 15, OTHER_WAYS = 1.5;
   const struct polly_trips *leaf = block->leaves;
   double lines = polly_path_is_wavefront(leaf->path) ? 1.5 : 1;
-  double crowd = block->lanes * block->vectors / ROWS_IN_A_SET;
+  double crowd = block->lanes * block->vectors / (POLLY_L1_WAYS - OTHER_WAYS);
   double waits = leaf->is_crowded ? lines * fmax(1, pow(crowd, 1.5))
                                   : fmax(lines, 0.3 * crowd);
   return LINE_CYCLES * waits + EDGE_CYCLES * leaf->masked;
@@ -149,7 +149,10 @@ void polly_add_transfer(const struct block *block, const struct roles *roles,
   } else if (transfers == &usage->loads &&
              polly_is_stretched(reference, roles->vector) &&
              has_window(block, reference)) {
-    add_window(count, usage);
+    /* Any other subscript is worked out in 64 bits, and then tested. */
+    bool is_slow = reference->subscripts[reference->rank - 1].slow &
+                   POLLY_BIT(roles->vector);
+    add_window(is_slow ? count : 4 * count, usage);
   } else {
     add_strided(block, roles, reference, count, usage, transfers);
   }

@@ -205,6 +205,13 @@ static double rows_of(const struct block *block, const struct roles *roles,
                     block->vectors * block->lanes);
 }
 
+static bool is_update(const struct polly_work *work) {
+  for (int i = 0; i < work->reads.count; i++)
+    if (polly_same_array(work->reads.at[i], work->write))
+      return true;
+  return false;
+}
+
 static void add_write(struct block *block, const struct polly_path *path,
                       const struct roles *roles) {
   const struct polly_reference *write = roles->piece->work->write;
@@ -229,6 +236,13 @@ static void add_write(struct block *block, const struct polly_path *path,
   /* The next load from nearby waits until a masked store has reached L1. */
   if ((stays || is_masked) && block->lanes > 1 && !write->temporary)
     usage->alone += 3 * STALL_CYCLES * block->leaves->masked;
+  /* Where rows are shorter than a vector, the next row is that near. */
+  else if (!write->temporary &&
+           polly_path_find(path, POLLY_VECTOR) != POLLY_NONE &&
+           write->steps[roles->vector] == write->type.bytes &&
+           is_update(roles->piece->work) &&
+           block->leaves->spans[0][roles->vector] < block->lanes)
+    usage->alone += 2 * STALL_CYCLES * count;
   if (stays)
     block->registers += count;
   else if (!(roles->piece->recurrent & POLLY_BIT(roles->innermost)))

@@ -172,6 +172,28 @@ bool polly_formula_involves(const struct polly_formula *formula, int variable) {
          !polly_formula_is_linear(formula, variable);
 }
 
+const struct polly_formula *
+polly_formula_slow_quotient(const struct polly_formula *formula, int variable) {
+  enum { LARGEST_DIVISOR = 1 << 16 };
+  long slope = polly_formula_coefficient(formula, variable);
+  const struct polly_formula *found = NULL;
+  for (int i = 0; i < formula->summands.count; i++) {
+    const struct polly_summand *summand = &formula->summands.at[i];
+    if (!summand->quotient ||
+        !polly_formula_involves(summand->quotient, variable))
+      continue;
+    if (found || slope || summand->coefficient != 1 || formula->divisor != 1)
+      return NULL;
+    found = polly_formula_slow_quotient(summand->quotient, variable);
+    if (!found)
+      return NULL;
+  }
+  return slope > 0 && slope < formula->divisor &&
+                 formula->divisor <= LARGEST_DIVISOR
+             ? formula
+             : found;
+}
+
 bool polly_condition_involves(const struct polly_condition *condition,
                               int variable) {
   for (int i = 0; condition && i < condition->clauses.count; i++)

@@ -1,5 +1,5 @@
-// Plans that lose on thin arrays, or on rows that share a set of L1, leave
-// those to the original loops.
+// Plans that lose on thin arrays, narrow bands, long windows, or rows that
+// share a set of L1, leave those to the original loops.
 // RUN: %compare %s -march=skylake-avx512 -mprefer-vector-width=512 \
 // RUN:   -mllvm -polly-process-unprofitable=0 \
 // RUN:   -mllvm -polly-codegen-emit-rtc-print 2>&1 | FileCheck %s
@@ -36,6 +36,57 @@ __attribute__((noinline)) void diffuse(int m, int n, int steps, double *a,
   }
 }
 
+__attribute__((noinline)) void slide(int m, int n, const double *in,
+                                     double *out) {
+  for (int i = 0; i < m; i++) {
+    double sum = 0;
+    for (int j = i; j < i + n; j++)
+      sum += in[j];
+    out[i] = sum;
+  }
+}
+
+__attribute__((noinline)) void match(int m, int n, const unsigned char *in,
+                                     const unsigned char *key, int *out) {
+  for (int i = 0; i < m; i++) {
+    int sum = 0;
+    for (int j = 0; j < n; j++)
+      sum += __builtin_abs(in[i + j] - key[j]);
+    out[i] = sum;
+  }
+}
+
+__attribute__((noinline)) void turn(int m, int n, const double *in,
+                                    double *out) {
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      out[j * m + i] = in[i * n + j];
+}
+
+__attribute__((noinline)) void update(int m, int n, const int *in, int *out) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < m; i++)
+      out[i * n + j] += in[i] * in[j];
+}
+
+__attribute__((noinline)) void pool(int m, int n, int k, const double *in,
+                                    double *out) {
+  for (int i = 0; i < m; i++)
+    for (int p = 0; p < k; p++) {
+      double sum = 0;
+      for (int j = 0; j < n; j++)
+        sum += in[(i * n + j) * k + p];
+      out[i * k + p] = sum;
+    }
+}
+
+__attribute__((noinline)) void scatter(int m, int n, const double *in,
+                                       double *out) {
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      out[i + j] += in[i] * in[j];
+}
+
 __attribute__((optnone)) int main(void) {
   for (int i = 0; i < CELLS; i++)
     grid[i] = counts[i] = i % 97;
@@ -51,6 +102,31 @@ __attribute__((optnone)) int main(void) {
   diffuse(500, 1000, 20, grid, next);
   // CHECK-NEXT: polly: diffuse: original code
   diffuse(4096, 8, 20, grid, next);
+  const unsigned char *bytes = (const unsigned char *)counts;
+  // CHECK-NEXT: polly: slide: new code
+  slide(4096, 100, grid, next);
+  // CHECK-NEXT: polly: slide: original code
+  slide(4096, 4, grid, next);
+  // CHECK-NEXT: polly: match: new code
+  match(4096, 16, bytes, bytes, sums);
+  // CHECK-NEXT: polly: match: original code
+  match(1000, 1000, bytes, bytes, sums);
+  // CHECK-NEXT: polly: turn: new code
+  turn(500, 500, grid, next);
+  // CHECK-NEXT: polly: turn: original code
+  turn(4000, 6, grid, next);
+  // CHECK-NEXT: polly: update: new code
+  update(500, 500, counts, sums);
+  // CHECK-NEXT: polly: update: original code
+  update(4096, 8, counts, sums);
+  // CHECK-NEXT: polly: pool: new code
+  pool(50, 50, 50, grid, next);
+  // CHECK-NEXT: polly: pool: original code
+  pool(4096, 3, 3, grid, next);
+  // CHECK-NEXT: polly: scatter: new code
+  scatter(1000, 1000, grid, next);
+  // CHECK-NEXT: polly: scatter: original code
+  scatter(20, 4096, grid, next);
   for (int i = 0; i < CELLS; i += 101)
-    printf("%d %a\n", sums[i], grid[i]);
+    printf("%d %a %a\n", sums[i], grid[i], next[i]);
 }
