@@ -117,7 +117,7 @@ static void require_wide_band(struct polly_plan *plan,
   enum { LEAST_WIDTH = 40 };
   struct polly_arena *arena = plan->scop->arena;
   /* A window that borders clip has such bounds too. */
-  if (piece->extents[counter] < LEAST_WIDTH ||
+  if (counter <= lane || piece->extents[counter] < LEAST_WIDTH ||
       (piece->known & POLLY_BIT(counter)) ||
       !(piece->coupled[counter] & POLLY_BIT(lane)))
     return;
@@ -167,7 +167,7 @@ void polly_require_full_tiles(struct polly_plan *plan,
     return;
   int lane = path->bindings[vector]->counter;
   require_squares(plan, path, vector);
-  for (int c = lane + 1; !plan->rebased && c < whole->statement->depth; c++)
+  for (int c = 0; !plan->rebased && c < whole->statement->depth; c++)
     require_wide_band(plan, whole, lane, c);
   /* A wavefront's last, partial tile takes as long as several whole ones. */
   if (polly_path_is_wavefront(path))
