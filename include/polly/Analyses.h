@@ -11,6 +11,8 @@ LLVMBasicBlockRef polly_ir_loop_of(struct polly_host *host,
                                    LLVMBasicBlockRef block);
 LLVMBasicBlockRef polly_ir_parent_loop(struct polly_host *host,
                                        LLVMBasicBlockRef header);
+/* The bound on a loop's iterations that LLVM's unroller knows, or 0. */
+unsigned polly_ir_most_steps(struct polly_host *host, LLVMBasicBlockRef header);
 bool polly_ir_dominates(struct polly_host *host, LLVMBasicBlockRef a,
                         LLVMBasicBlockRef b);
 

@@ -56,15 +56,13 @@ static isl_set *small_sizes(struct model *m) {
   return POLLY_KEEP(m->arena, sizes);
 }
 
-struct values polly_index_values(struct folding *f,
-                                 const struct polly_statement *s,
-                                 __isl_take isl_aff *index) {
+static struct values values_on(struct folding *f, __isl_take isl_set *domain,
+                               __isl_take isl_aff *index) {
   if (!f->sizes)
     f->sizes = small_sizes(f->m);
   isl_pw_aff *all = isl_pw_aff_intersect_domain(
       isl_pw_aff_from_aff(isl_aff_floor(index)),
-      isl_set_intersect_params(isl_set_copy(s->domain),
-                               isl_set_copy(f->sizes)));
+      isl_set_intersect_params(domain, isl_set_copy(f->sizes)));
   long low, high;
   bool is_bounded =
       polly_val_to_long(isl_pw_aff_min_val(isl_pw_aff_copy(all)), &low);
@@ -73,28 +71,59 @@ struct values polly_index_values(struct folding *f,
                     : (struct values){-INFINITY, INFINITY};
 }
 
+struct values polly_index_values(struct folding *f,
+                                 const struct polly_statement *s,
+                                 __isl_take isl_aff *index) {
+  return values_on(f, isl_set_copy(s->domain), index);
+}
+
 isl_aff *polly_counter_index(const struct polly_statement *s, int level) {
   return isl_aff_var_on_domain(
       isl_local_space_from_space(isl_set_get_space(s->domain)), isl_dim_set,
       level);
 }
 
-static double counter_spread(struct folding *f, const struct polly_statement *s,
-                             int level) {
-  struct values values =
-      polly_index_values(f, s, polly_counter_index(s, level));
-  return values.high - values.low;
-}
-
-/* LLVM has not yet looked at loops whose steps it can only bound. */
-static bool has_only_a_bound(struct folding *f, const struct polly_statement *s,
-                             int level) {
+/* NULL for a loop that only the model has. */
+static struct loop *loop_at(const struct folding *f,
+                            const struct polly_statement *s, int level) {
   int origin = f->m->scop->loops.at[s->loops[level]].origin;
   const struct block *header =
       origin == POLLY_NONE
           ? NULL
           : polly_block_of(f->m->graph, f->m->origin->values.at[origin]);
-  return header && isinf(polly_fixed_steps(f->m, header->loop)) &&
+  return header ? header->loop : NULL;
+}
+
+/* LLVM may know of bounds that the model lacks. Too small a spread is safe. */
+static double spread_of(struct folding *f, const struct polly_statement *s,
+                        __isl_take isl_aff *index) {
+  isl_set *domain = isl_set_copy(s->domain);
+  for (int level = 0; level < s->depth; level++) {
+    struct loop *loop = loop_at(f, s, level);
+    if (!loop || polly_most_steps(f->m, loop) > SMALL_SIZE)
+      continue;
+    isl_aff *end = isl_aff_copy(f->m->scop->loops.at[s->loops[level]].first);
+    end = isl_aff_add_constant_si(end, (int)polly_most_steps(f->m, loop));
+    isl_set *early = isl_aff_lt_set(polly_counter_index(s, level), end);
+    /* Only one piece of a start is known. */
+    if (isl_set_is_disjoint(domain, early) == isl_bool_false)
+      domain = isl_set_intersect(domain, isl_set_copy(early));
+    isl_set_free(early);
+  }
+  struct values values = values_on(f, domain, index);
+  return values.high - values.low;
+}
+
+static double counter_spread(struct folding *f, const struct polly_statement *s,
+                             int level) {
+  return spread_of(f, s, polly_counter_index(s, level));
+}
+
+/* LLVM has not yet looked at loops whose steps it can only bound. */
+static bool has_only_a_bound(struct folding *f, const struct polly_statement *s,
+                             int level) {
+  const struct loop *loop = loop_at(f, s, level);
+  return loop && isinf(polly_fixed_steps(f->m, loop)) &&
          counter_spread(f, s, level) < FEW_STEPS;
 }
 
@@ -126,8 +155,7 @@ enum knowledge polly_index_knowledge(struct folding *f,
     isl_aff_free(index);
     return is_constant ? CONSTANT : UNKNOWN;
   }
-  struct values values = polly_index_values(f, s, index);
-  double spread = values.high - values.low;
+  double spread = spread_of(f, s, index);
   return spread < VECTORIZED_VALUES && spread < most_copies(f, s, level)
              ? UNROLLED
              : UNKNOWN;

@@ -63,7 +63,9 @@ enum knowledge polly_index_knowledge(struct folding *f,
 int64_t polly_largest_value(struct model *m, LLVMValueRef value);
 /* Infinite unless the loop counts from one constant to another. */
 double polly_fixed_steps(const struct model *m, const struct loop *loop);
-bool polly_may_be_unrolled(struct model *m, const struct loop *loop);
+/* As far as LLVM can tell. */
+double polly_most_steps(const struct model *m, struct loop *loop);
+bool polly_may_be_unrolled(struct model *m, struct loop *loop);
 /* May `to` come to follow `from` with no loop left around or between them? */
 bool polly_may_straighten(const struct model *m, const struct block *from,
                           const struct block *to);

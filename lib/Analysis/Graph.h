@@ -30,7 +30,8 @@ struct loop {
   int depth;  /* 0 for the root */
   int height; /* 1 for an innermost loop */
   int begin, end;
-  double weight; /* of one iteration */
+  double weight;     /* of one iteration */
+  double most_steps; /* found when needed */
 };
 
 struct graph {

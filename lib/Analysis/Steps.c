@@ -1,6 +1,7 @@
 /* How many steps any loop of the function takes, by a look at its exit tests.
  * This errs only in what is taken for a late constant. */
 #include "Folding.h"
+#include "polly/Analyses.h"
 #include <math.h>
 
 enum { ITERATIONS_UNROLLED = 1 << 14, ITERATIONS_FORWARDED = 256 };
@@ -81,6 +82,14 @@ double polly_fixed_steps(const struct model *m, const struct loop *loop) {
   return steps;
 }
 
+double polly_most_steps(const struct model *m, struct loop *loop) {
+  if (!loop->most_steps) {
+    unsigned steps = polly_ir_most_steps(m->graph->host, loop->header->ref);
+    loop->most_steps = steps ? (double)steps : INFINITY;
+  }
+  return loop->most_steps;
+}
+
 /* Those of the innermost loops in it, at most. */
 static double fixed_iterations(const struct model *m, const struct loop *loop) {
   double inner = 1;
@@ -122,7 +131,7 @@ static bool ends_soon(struct model *m, LLVMValueRef test, int depth) {
 
 /* Of an innermost loop, at least the last steps may be. One around others was
  * too large before, but they may yet shrink to a few vectors. */
-bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
+bool polly_may_be_unrolled(struct model *m, struct loop *loop) {
   double steps = polly_fixed_steps(m, loop);
   if (!isinf(steps))
     return loop->height == 1 ||
@@ -131,7 +140,7 @@ bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
   for (int i = loop->begin; i < loop->end; i++)
     if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
       return true;
-  return false;
+  return polly_most_steps(m, loop) <= FEW_STEPS;
 }
 
 bool polly_may_straighten(const struct model *m, const struct block *from,

@@ -1,7 +1,9 @@
 #include "polly/Analyses.h"
 #include "AnalysesCompat.h"
 #include "Host.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
@@ -25,6 +27,16 @@ LLVMBasicBlockRef polly_ir_loop_of(polly_host *Host, LLVMBasicBlockRef Block) {
 LLVMBasicBlockRef polly_ir_parent_loop(polly_host *Host,
                                        LLVMBasicBlockRef Header) {
   return headerOf(loopOf(Host, Header)->getParentLoop());
+}
+
+// The host's own analysis would remember our questions, and might then give
+// other answers to the passes that follow.
+unsigned polly_ir_most_steps(polly_host *Host, LLVMBasicBlockRef Header) {
+  Function &F = *unwrap(Header)->getParent();
+  polly_host Own{F, Host->Analyses};
+  return ScalarEvolution(F, Own.library(), Own.get<AssumptionAnalysis>(),
+                         Own.dominators(), Own.loops())
+      .getSmallConstantMaxTripCount(loopOf(Host, Header));
 }
 
 bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,

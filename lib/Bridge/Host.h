@@ -4,7 +4,6 @@
 #include "polly/Host.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -24,9 +23,6 @@ struct polly_host {
     return get<llvm::TargetLibraryAnalysis>();
   }
   llvm::TargetTransformInfo &target() { return get<llvm::TargetIRAnalysis>(); }
-  llvm::ScalarEvolution &evolution() {
-    return get<llvm::ScalarEvolutionAnalysis>();
-  }
 
   template <typename Analysis> typename Analysis::Result &get() {
     return Analyses.getResult<Analysis>(F);

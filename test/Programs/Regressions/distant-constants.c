@@ -75,6 +75,28 @@ KERNEL(at_most_four_around) {
   }
 }
 
+#define ROWS(end)                                                              \
+  FOR(t, end)                                                                  \
+  for (int i = 1; i < n; i++)                                                  \
+  y[t * N + i] = ((t + 6) * 0.1f + y[t * N + i - 1]) * 0.5f
+
+KERNEL(bound_is_assumed) {
+  m = z[0] < 0 ? m / 16 : m;
+  __builtin_assume((unsigned)m <= 4);
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  ROWS(m);
+}
+
+KERNEL(bound_is_a_quotient) {
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  ROWS((unsigned char)m / 60 + 2);
+}
+
+KERNEL(bound_counts_bits) {
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  ROWS(__builtin_popcount((m - 1) & 0x33));
+}
+
 KERNEL(table_of_zeros) {
   float w[N] = {0};
   w[3] = z[0];
@@ -150,8 +172,9 @@ __attribute__((optnone)) int main(void) {
       last_value_comes_in,     result_is_used_later, at_most_four_rows,
       at_most_four_around,     table_times_data,     many_steps_around,
       table_of_zeros,          table_of_bytes,       pointer_fills_table,
-      pointer_takes_two_steps, pointer_is_chosen,    sums_start_from_zero};
-  FOR(k, 15) {
+      pointer_takes_two_steps, pointer_is_chosen,    sums_start_from_zero,
+      bound_is_assumed,        bound_is_a_quotient,  bound_counts_bits};
+  FOR(k, 18) {
     FOR(i, N * N) x[i] = y[i] = z[i] = i % 37 / 91.0f - 0.6f;
     kernels[k](N, N);
     FOR(i, N * N) printf("%a %a\n", y[i], z[i]);
