@@ -131,7 +131,7 @@ double polly_tree_cost(const struct polly_planner *planner,
       leaves[i].path = &paths[i];
       count_trips(&leaves[i], scale);
     }
-    cycles = polly_traffic_cycles(planner, leaves, count);
+    cycles = polly_traffic_cycles(planner, leaves, count, scale.streams);
     for (int i = 0; i < count; i++)
       cycles += bounds_cycles(&leaves[i], i);
     for (int first = 0, end = 0; first < count; first = end) {

@@ -262,9 +262,9 @@ static bool is_phase(const struct polly_piece *piece, int counter) {
 static bool is_idle_jam(const struct polly_kernel *kernel) {
   enum { LONG_ROW = 100 };
   const struct polly_piece *main = main_of(kernel);
-  bool is_idle = kernel->vector == main->statement->depth - 1 &&
-                 main->extents[kernel->vector] >= LONG_ROW &&
-                 !kernel->dependent;
+  bool is_idle =
+      !kernel->group.level && kernel->vector == main->statement->depth - 1 &&
+      main->extents[kernel->vector] >= LONG_ROW && !kernel->dependent;
   POLLY_FOR_MEMBERS(p, is_idle ? kernel->group.members : 0) {
     const struct polly_piece *piece = polly_member(kernel->group, p);
     const struct polly_work *work = piece->work;

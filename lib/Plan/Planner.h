@@ -189,6 +189,7 @@ struct polly_scale {
   double limit, other_limit;
   bool grows;      /* the first are at least `limit` instead */
   bool is_crowded; /* the rows in the lanes share a set of L1 */
+  bool streams;    /* prefetching hides the misses of L1 */
 };
 double polly_scaled_extent(const struct polly_piece *piece, int counter,
                            struct polly_scale scale);
@@ -221,7 +222,8 @@ double polly_run_cycles(const struct polly_planner *planner,
 int polly_terms_side_by_side(const struct polly_piece *piece);
 /* Traffic.c: the time that they all spend on cache misses. */
 double polly_traffic_cycles(const struct polly_planner *planner,
-                            const struct polly_trips *leaves, int count);
+                            const struct polly_trips *leaves, int count,
+                            bool streams);
 
 /* Search.c */
 struct polly_choice polly_search(struct polly_group group);

@@ -18,6 +18,8 @@ struct comparison {
       *scalar; /* the source, where its loops are too short for vectors */
   const struct polly_path *rows; /* one whose lanes each write a row, or NULL */
   bool is_crowded;
+  bool streams; /* tiles that lean follow the source's rows, and gain only past
+                   L2 */
 };
 
 static double gain(const struct comparison *c, struct polly_scale scale) {
@@ -25,6 +27,7 @@ static double gain(const struct comparison *c, struct polly_scale scale) {
   double arrays = 0;
   for (int i = 0; i < scop->arrays.count; i++)
     arrays += scop->arrays.at[i].kind != POLLY_ARRAY_TEMPORARY;
+  scale.streams = c->streams;
   double source = polly_tree_cost(c->planner, c->source, scale);
   if (c->scalar != c->source && (scale.limit || scale.other_limit))
     source = fmin(source,
@@ -226,6 +229,8 @@ bool polly_plan_weigh(const struct polly_planner *planner,
                                   .rows = row_writer(plan)};
   if (gain(&comparison, TYPICAL) < LEAST_GAIN)
     return false;
+  comparison.streams =
+      polly_path_leans(polly_busiest_path(plan->paths, plan->tree->leaf_count));
   add_thresholds(&comparison, plan);
   if (comparison.rows)
     weigh_crowding(comparison, plan);

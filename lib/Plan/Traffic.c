@@ -159,13 +159,14 @@ static double body_misses(const struct cache *cache,
 }
 
 double polly_traffic_cycles(const struct polly_planner *planner,
-                            const struct polly_trips *leaves, int count) {
+                            const struct polly_trips *leaves, int count,
+                            bool streams) {
   const struct polly_target *target = planner->target;
   struct cache l1 = {target->line_bytes, (double)target->l1_bytes, false};
   struct cache l2 = {target->line_bytes, (double)target->l2_bytes, true};
   /* Data that fits is likely to be there from the last time. */
   double all = volume(&l1, leaves, count, 0, false), cycles = 0;
-  if (all > l1.capacity)
+  if (all > l1.capacity && !streams)
     cycles += body_misses(&l1, leaves, count, 0) / L2_RATE;
   if (all > l2.capacity)
     cycles += body_misses(&l2, leaves, count, 0) / MEMORY_RATE;
