@@ -14,6 +14,8 @@ bool polly_weaken_callers(LLVMModuleRef module);
 /* Tells the back end what holds on the way to each call of new code. False if
  * there is none. */
 bool polly_restate_guards(LLVMModuleRef module);
+/* The same in one function, for the vectorizer. */
+void polly_restate_guards_of(LLVMValueRef caller);
 
 LLVM_C_EXTERN_C_END
 #endif

@@ -1,6 +1,7 @@
 // The services of Host.h, but for those that need the pass builder.
 #include "Host.h"
 #include "HostCompat.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -18,6 +19,10 @@ LLVMValueRef polly_host_function(const polly_host *Host) {
 
 void polly_host_invalidate(polly_host *Host) {
   Host->Analyses.invalidate(Host->F, PreservedAnalyses::none());
+  // This one outlives any invalidation.
+  if (auto *Assumptions =
+          Host->Analyses.getCachedResult<AssumptionAnalysis>(Host->F))
+    Assumptions->clear();
 }
 
 bool polly_host_has_loops(polly_host *Host) { return !Host->loops().empty(); }

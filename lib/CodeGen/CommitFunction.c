@@ -1,7 +1,5 @@
 #include "CommitFunction.h"
-#include "../Driver/Attributes.h"
 #include "polly/Analyses.h"
-#include <string.h>
 
 static LLVMValueRef add_function(LLVMValueRef caller, const char *name,
                                  LLVMTypeRef *parameters, int count) {
@@ -23,12 +21,6 @@ LLVMValueRef polly_draft_function(struct polly_arena *arena,
   polly_add_attribute(draft, "nounwind");
   LLVMAddTargetDependentFunctionAttr(draft, "polly.skip.fn", "");
   return draft;
-}
-
-bool polly_is_new_code(LLVMValueRef function) {
-  size_t length;
-  return polly_attribute_text(function, "polly.skip.fn") &&
-         strstr(LLVMGetValueName2(function, &length), ".polly");
 }
 
 bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function) {

@@ -21,8 +21,6 @@ LLVMValueRef polly_call_outlined(struct polly_arena *arena,
                                  LLVMBuilderRef builder,
                                  const struct outlined *outlined);
 
-bool polly_is_new_code(LLVMValueRef function);
-
 bool polly_belongs_to(LLVMValueRef value, LLVMValueRef function);
 
 /* One operand that is to become a parameter. */

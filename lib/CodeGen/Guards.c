@@ -1,9 +1,10 @@
-/* The back end learns a loop's bounds from the tests on the way to it, but only
- * back to the first place where two ways join. The run-time check makes such a
- * place, so the tests before it are repeated as assumptions. That must come
- * last: InstCombine would take them for redundant. */
+/* LLVM learns a loop's bounds from the tests on the way to it, but only back to
+ * the first place where two ways join. The run-time check makes such a place,
+ * so the tests before it are repeated as assumptions. InstCombine takes those
+ * for redundant, so they are made once for the vectorizer and again at the end.
+ */
 #include "../Analysis/Instruction.h"
-#include "CommitFunction.h"
+#include "../Driver/Attributes.h"
 #include "polly/Callers.h"
 #include <string.h>
 
@@ -87,16 +88,22 @@ static void restate_before(LLVMValueRef call) {
   LLVMDisposeBuilder(builder);
 }
 
+void polly_restate_guards_of(LLVMValueRef caller) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(caller); block;
+       block = LLVMGetNextBasicBlock(block))
+    POLLY_EACH_INSTRUCTION(call, block) {
+      if (LLVMIsACallInst(call) && polly_calls_new_code(call))
+        restate_before(call);
+    }
+}
+
 bool polly_restate_guards(LLVMModuleRef module) {
   bool found = false;
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
-    for (LLVMUseRef use =
-             polly_is_new_code(function) ? LLVMGetFirstUse(function) : NULL;
-         use; use = LLVMGetNextUse(use))
-      if (LLVMIsACallInst(LLVMGetUser(use))) {
-        restate_before(LLVMGetUser(use));
-        found = true;
-      }
+    if (polly_attribute_text(function, "polly-optimized")) {
+      polly_restate_guards_of(function);
+      found = true;
+    }
   return found;
 }

@@ -2,6 +2,7 @@
 #include "Run.h"
 #include "Attributes.h"
 #include "Compat.h"
+#include "polly/Callers.h"
 #include "polly/Marks.h"
 
 /* For IR that comes straight from a front end. */
@@ -202,6 +203,10 @@ static bool work_on_scalars(struct run *run) {
     done = polly_split_structures(run);
   bool changed = polly_work_in_rounds(run);
   polly_settle_structures(run, &done, changed);
+  if (changed && run->pipeline->standard) {
+    polly_restate_guards_of(polly_host_function(run->host));
+    polly_host_invalidate(run->host);
+  }
   return changed;
 }
 

@@ -12,3 +12,15 @@ void enlarge(int m, int n, const unsigned char *in, unsigned char *out) {
     for (int j = 0; j < n; j++)
       out[i * n + j] = in[i / 2 * (n / 2) + j / 2];
 }
+
+// Knowing that m is positive, the vectorizer makes no version for rows of one.
+// CHECK-LABEL: @rotate(
+// CHECK-NOT: x i8>
+// CHECK: call {{.*}}@rotate.polly(
+// CHECK-NOT: x i8>
+// CHECK: {{^[}]$}}
+void rotate(int m, int n, const unsigned char *in, unsigned char *out) {
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      out[j * m + m - 1 - i] = in[i * n + j];
+}
