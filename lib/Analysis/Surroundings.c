@@ -13,6 +13,7 @@ struct finding {
   bool is_unrolled;                   /* of a header's phi */
   bool is_local; /* unrolling may turn its cells into variables */
   POLLY_LIST(const struct block *) stores; /* else, who puts constants there */
+  value_list targets; /* the roots of pointers that are stored there */
 };
 
 struct surroundings {
@@ -92,7 +93,22 @@ static void add_root(const struct surroundings *s, struct roots *roots,
     roots->at[roots->count++] = root;
 }
 
-/* Unrolling shows where a walking pointer started, and which one is chosen. */
+static void add_targets(const struct surroundings *s, struct roots *roots,
+                        LLVMValueRef load) {
+  LLVMValueRef place = LLVMGetOperand(load, 0),
+               table = polly_root(s->m->layout, place).pointer;
+  if (polly_lateness(s, place) == NEVER)
+    return;
+  /* It stands for all that it points to. */
+  if (polly_is_constant_table(table))
+    add_root(s, roots, table);
+  value_list targets = found(s, table).targets;
+  for (int i = 0; i < targets.count; i++)
+    add_root(s, roots, targets.at[i]);
+}
+
+/* Unrolling shows where a walking pointer started, and which one is chosen or
+ * loaded. */
 static struct roots roots_of(const struct surroundings *s, LLVMValueRef access,
                              int operand) {
   struct roots roots = {0};
@@ -103,6 +119,8 @@ static struct roots roots_of(const struct surroundings *s, LLVMValueRef access,
     if ((is_select || LLVMIsAPHINode(root)) && found(s, root).own != NEVER)
       for (int k = is_select; k < LLVMGetNumOperands(root); k++)
         add_root(s, &roots, LLVMGetOperand(root, k));
+    else if (LLVMIsALoadInst(root))
+      add_targets(s, &roots, root);
   }
   return roots;
 }
@@ -133,13 +151,19 @@ struct cells polly_cells_read(const struct surroundings *around,
   return all;
 }
 
-static bool stays_private(LLVMValueRef pointer, int depth) {
+static bool is_on_stack(const struct model *m, LLVMValueRef pointer) {
+  return LLVMIsAAllocaInst(polly_root(m->layout, pointer).pointer);
+}
+
+static bool stays_private(const struct model *m, LLVMValueRef pointer,
+                          int depth) {
   for (LLVMUseRef use = LLVMGetFirstUse(pointer); use;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user)
-            ? depth && !stays_private(user, depth - 1)
-        : LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) == pointer
+            ? depth && !stays_private(m, user, depth - 1)
+        : LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) == pointer &&
+                                       !is_on_stack(m, LLVMGetOperand(user, 1))
         : LLVMIsACallInst(user)
             ? !LLVMIsAIntrinsicInst(user) && !polly_calls_new_code(user)
             : LLVMIsAInvokeInst(user) != NULL)
@@ -154,7 +178,7 @@ static bool is_local_table(const struct model *m, LLVMValueRef value) {
          polly_has_fixed_size(LLVMGetAllocatedType(value)) &&
          LLVMABISizeOfType(m->layout, LLVMGetAllocatedType(value)) <=
              MAX_LOCAL_BYTES &&
-         stays_private(value, MAX_LEVELS);
+         stays_private(m, value, MAX_LEVELS);
 }
 
 /* Of the test that leads to `block`. */
@@ -230,6 +254,19 @@ static void note_store(struct surroundings *s, struct finding *memory,
   POLLY_PUSH(s->m->arena, memory->stores, block);
 }
 
+/* Only a table of the function's own may turn out to hold constants. */
+static void note_target(struct surroundings *s, struct finding *memory,
+                        LLVMValueRef pointer) {
+  LLVMValueRef root = polly_root(s->m->layout, pointer).pointer;
+  if (!LLVMIsAAllocaInst(root) && !polly_is_constant_table(root))
+    return;
+  for (int i = 0; i < memory->targets.count; i++)
+    if (memory->targets.at[i] == root || i + 1 == MAX_ROOTS)
+      return;
+  POLLY_PUSH(s->m->arena, memory->targets, root);
+  s->has_changed = true;
+}
+
 static void follow_access(struct surroundings *s, LLVMValueRef access,
                           const struct block *block) {
   int operand = LLVMIsAStoreInst(access) != NULL;
@@ -241,6 +278,8 @@ static void follow_access(struct surroundings *s, LLVMValueRef access,
   struct roots roots = roots_of(s, access, operand);
   for (int i = 0; i < roots.count; i++) {
     struct finding *memory = finding_for(s, roots.at[i]);
+    if (operand && polly_is_pointer(LLVMGetOperand(access, 0)))
+      note_target(s, memory, LLVMGetOperand(access, 0));
     if (written.lateness != NEVER) {
       raise_to(s, &memory->cells, both(place, written.lateness));
       raise_flag(s, &memory->has_nonzero_cells, !written.are_zero);

@@ -13,12 +13,10 @@ void enlarge(int m, int n, const unsigned char *in, unsigned char *out) {
       out[i * n + j] = in[i / 2 * (n / 2) + j / 2];
 }
 
-// Knowing that m is positive, the vectorizer makes no version for rows of one.
-// CHECK-LABEL: @rotate(
-// CHECK-NOT: x i8>
+// The vectorizer knows them too, and so makes the same versions of a loop.
+// RUN: clang -O3 -march=icelake-server %ir %s -o - | sed -n '/^define.*@rotate(/,/^}/p' | grep -c ' load ' > %t.loads
+// RUN: %pollycc -march=icelake-server %ir %s -o - | sed -n '/^define.*@rotate(/,/^}/p' | grep -c ' load ' | diff %t.loads -
 // CHECK: call {{.*}}@rotate.polly(
-// CHECK-NOT: x i8>
-// CHECK: {{^[}]$}}
 void rotate(int m, int n, const unsigned char *in, unsigned char *out) {
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++)

@@ -141,6 +141,27 @@ KERNEL(pointer_is_chosen) {
   FOR(i, n) FOR(k, N) y[i * N + k] = w[k] * 0.7f + x[k];
 }
 
+#define THROUGH(rows)                                                          \
+  FOR(i, n)                                                                    \
+  for (int t = 0; t < m && t < 3; t++) FOR(k, 8) y[i * N + t * 8 + k] =        \
+      (rows)[t][k] * 0.7f + x[k]
+
+static const float low[8] = {0.1f, 0.2f, 0.3f, 0.7f, 0.9f, 1.1f, 1.3f};
+
+KERNEL(pointer_is_loaded) {
+  const float *rows[] = {z + m, low, z};
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  THROUGH(rows);
+}
+
+KERNEL(pointer_is_stored) {
+  float w[N];
+  FOR(k, N) w[k] = 1.f / (k + 3);
+  const float *rows[] = {w, z, z};
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+  THROUGH(rows);
+}
+
 KERNEL(sums_start_from_zero) {
   float w[N] = {0};
   // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
@@ -173,8 +194,9 @@ __attribute__((optnone)) int main(void) {
       at_most_four_around,     table_times_data,     many_steps_around,
       table_of_zeros,          table_of_bytes,       pointer_fills_table,
       pointer_takes_two_steps, pointer_is_chosen,    sums_start_from_zero,
-      bound_is_assumed,        bound_is_a_quotient,  bound_counts_bits};
-  FOR(k, 18) {
+      bound_is_assumed,        bound_is_a_quotient,  bound_counts_bits,
+      pointer_is_loaded,       pointer_is_stored};
+  FOR(k, 20) {
     FOR(i, N * N) x[i] = y[i] = z[i] = i % 37 / 91.0f - 0.6f;
     kernels[k](N, N);
     FOR(i, N * N) printf("%a %a\n", y[i], z[i]);
