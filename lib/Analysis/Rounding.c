@@ -71,12 +71,24 @@ static unsigned deciding_operands(const struct model *m, LLVMValueRef call) {
              : 0;
 }
 
+/* The survey also knows the counters of the loops around the region, which are
+ * parameters to the model. */
+static enum knowledge of_operand(struct folding *f, int s,
+                                 const struct polly_op *op, int operand) {
+  LLVMValueRef value =
+      LLVMGetOperand(f->m->origin->values.at[op->origin], operand);
+  return polly_lateness(f->around, value) >= LATE &&
+                 !polly_is_zero_if_constant(f->around, value)
+             ? UNROLLED
+             : polly_op_knowledge(f, s, op->operands[operand]);
+}
+
 static bool may_fold(struct folding *f, int s, const struct polly_op *op,
                      unsigned operands) {
   enum knowledge all = CONSTANT;
   for (int i = 0; all != UNKNOWN && i < op->operand_count; i++)
     if (operands >> i & 1)
-      all = weaker(all, polly_op_knowledge(f, s, op->operands[i]));
+      all = weaker(all, of_operand(f, s, op, i));
   return all == UNROLLED;
 }
 

@@ -90,15 +90,23 @@ double polly_most_steps(const struct model *m, struct loop *loop) {
   return loop->most_steps;
 }
 
-/* Those of the innermost loops in it, at most. */
-static double fixed_iterations(const struct model *m, const struct loop *loop) {
+static double most_iterations(const struct model *m, struct loop *loop);
+
+/* Those of the innermost loops in one step of `loop`. */
+static double inner_iterations(const struct model *m, const struct loop *loop) {
   double inner = 1;
   for (int i = loop->begin + 1; i < loop->end && !isinf(inner); i++) {
     const struct block *block = m->graph->blocks[i];
     if (polly_is_header(block) && block->loop->parent == loop)
-      inner = fmax(inner, fixed_iterations(m, block->loop));
+      inner = fmax(inner, most_iterations(m, block->loop));
   }
-  return inner * polly_fixed_steps(m, loop);
+  return inner;
+}
+
+static double most_iterations(const struct model *m, struct loop *loop) {
+  double steps = polly_fixed_steps(m, loop);
+  return inner_iterations(m, loop) *
+         (isinf(steps) ? polly_most_steps(m, loop) : steps);
 }
 
 static bool is_few(int64_t steps) { return steps > 1 && steps <= FEW_STEPS; }
@@ -136,11 +144,12 @@ bool polly_may_be_unrolled(struct model *m, struct loop *loop) {
   if (!isinf(steps))
     return loop->height == 1 ||
            (steps <= UNROLLED_VALUES &&
-            fixed_iterations(m, loop) <= ITERATIONS_UNROLLED);
+            most_iterations(m, loop) <= ITERATIONS_UNROLLED);
   for (int i = loop->begin; i < loop->end; i++)
     if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
       return true;
-  return polly_most_steps(m, loop) <= FEW_STEPS;
+  return polly_most_steps(m, loop) <=
+         (inner_iterations(m, loop) <= SMALL_SIZE ? SMALL_SIZE : FEW_STEPS);
 }
 
 bool polly_may_straighten(const struct model *m, const struct block *from,
@@ -150,9 +159,9 @@ bool polly_may_straighten(const struct model *m, const struct block *from,
     return false;
   const struct loop *common = polly_common_loop(from->loop, to);
   for (int i = from->index; i <= to->index; i++)
-    for (const struct loop *loop = m->graph->blocks[i]->loop; loop != common;
+    for (struct loop *loop = m->graph->blocks[i]->loop; loop != common;
          loop = loop->parent)
-      if (fixed_iterations(m, loop) > ITERATIONS_FORWARDED)
+      if (most_iterations(m, loop) > ITERATIONS_FORWARDED)
         return false;
   return from != to;
 }

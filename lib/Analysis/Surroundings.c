@@ -116,7 +116,7 @@ static struct roots roots_of(const struct surroundings *s, LLVMValueRef access,
   for (int i = 0; i < roots.count; i++) {
     LLVMValueRef root = roots.at[i];
     bool is_select = LLVMIsASelectInst(root);
-    if ((is_select || LLVMIsAPHINode(root)) && found(s, root).own != NEVER)
+    if (is_select || LLVMIsAPHINode(root))
       for (int k = is_select; k < LLVMGetNumOperands(root); k++)
         add_root(s, &roots, LLVMGetOperand(root, k));
     else if (LLVMIsALoadInst(root))
@@ -267,6 +267,17 @@ static void note_target(struct surroundings *s, struct finding *memory,
   s->has_changed = true;
 }
 
+/* A load that feeds new code is no longer merged with its neighbours. */
+static bool feeds_region(const struct surroundings *s, LLVMValueRef access) {
+  for (LLVMUseRef use = LLVMGetFirstUse(access); use;
+       use = LLVMGetNextUse(use)) {
+    const struct block *block = polly_block_of(s->m->graph, LLVMGetUser(use));
+    if (block && polly_is_rewritten(s->m, block))
+      return true;
+  }
+  return false;
+}
+
 static void follow_access(struct surroundings *s, LLVMValueRef access,
                           const struct block *block) {
   int operand = LLVMIsAStoreInst(access) != NULL;
@@ -274,6 +285,8 @@ static void follow_access(struct surroundings *s, LLVMValueRef access,
       s, block, both(LATE, polly_lateness(s, LLVMGetOperand(access, operand))));
   if (place == NEVER)
     return;
+  if (feeds_region(s, access))
+    place = HIDDEN;
   struct cells written = cells_written(s, access);
   struct roots roots = roots_of(s, access, operand);
   for (int i = 0; i < roots.count; i++) {
