@@ -66,6 +66,10 @@ double polly_fixed_steps(const struct model *m, const struct loop *loop);
 /* As far as LLVM can tell. */
 double polly_most_steps(const struct model *m, struct loop *loop);
 bool polly_may_be_unrolled(struct model *m, struct loop *loop);
+/* If `value` is such as `i & 3`, and the loop of `i` may lose its inner loops
+ * and then be unrolled in part: that loop. */
+const struct loop *polly_loop_of_low_bits(const struct model *m,
+                                          LLVMValueRef value);
 /* May `to` come to follow `from` with no loop left around or between them? */
 bool polly_may_straighten(const struct model *m, const struct block *from,
                           const struct block *to);

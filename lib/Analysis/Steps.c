@@ -109,6 +109,30 @@ static double most_iterations(const struct model *m, struct loop *loop) {
          (isinf(steps) ? polly_most_steps(m, loop) : steps);
 }
 
+static bool may_become_innermost(const struct model *m,
+                                 const struct loop *loop) {
+  return inner_iterations(m, loop) <= SMALL_SIZE;
+}
+
+const struct loop *polly_loop_of_low_bits(const struct model *m,
+                                          LLVMValueRef value) {
+  int64_t number;
+  if (polly_opcode_of(value) != LLVMAnd ||
+      !polly_is_number(LLVMGetOperand(value, 1), &number) || number <= 0 ||
+      number >= FEW_STEPS)
+    return NULL;
+  LLVMValueRef counter = without_casts(LLVMGetOperand(value, 0));
+  if (polly_opcode_of(counter) == LLVMAdd &&
+      polly_is_number(LLVMGetOperand(counter, 1), &number))
+    counter = without_casts(LLVMGetOperand(counter, 0));
+  const struct block *block =
+      LLVMIsAPHINode(counter) ? polly_block_of(m->graph, counter) : NULL;
+  return block && polly_is_header(block) && block->loop->height > 1 &&
+                 may_become_innermost(m, block->loop)
+             ? block->loop
+             : NULL;
+}
+
 static bool is_few(int64_t steps) { return steps > 1 && steps <= FEW_STEPS; }
 
 /* By the way it is computed, or by a test somewhere. */
@@ -149,7 +173,7 @@ bool polly_may_be_unrolled(struct model *m, struct loop *loop) {
     if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
       return true;
   return polly_most_steps(m, loop) <=
-         (inner_iterations(m, loop) <= SMALL_SIZE ? SMALL_SIZE : FEW_STEPS);
+         (may_become_innermost(m, loop) ? SMALL_SIZE : FEW_STEPS);
 }
 
 bool polly_may_straighten(const struct model *m, const struct block *from,

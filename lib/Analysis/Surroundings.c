@@ -192,6 +192,11 @@ static enum lateness of_way_to(const struct surroundings *s,
              : NEVER;
 }
 
+static enum lateness of_steps(const struct surroundings *s,
+                              const struct loop *loop) {
+  return polly_loop_has(loop, s->m->start->header) ? HIDDEN : LATE;
+}
+
 static enum lateness of_phi(const struct surroundings *s, LLVMValueRef phi,
                             const struct block *block) {
   enum lateness any = NEVER;
@@ -199,11 +204,8 @@ static enum lateness of_phi(const struct surroundings *s, LLVMValueRef phi,
     any = later(any, polly_lateness(s, LLVMGetIncomingValue(phi, i)));
   if (!polly_is_header(block))
     return block->in.count == 1 ? any : both(any, of_way_to(s, block));
-  return found(s, phi).is_unrolled
-             ? both(any, polly_loop_has(block->loop, s->m->start->header)
-                             ? HIDDEN
-                             : LATE)
-             : NEVER;
+  return found(s, phi).is_unrolled ? both(any, of_steps(s, block->loop))
+                                   : NEVER;
 }
 
 static enum lateness of_instruction(const struct surroundings *s,
@@ -211,6 +213,9 @@ static enum lateness of_instruction(const struct surroundings *s,
                                     const struct block *block) {
   if (LLVMIsAPHINode(value))
     return of_phi(s, value, block);
+  const struct loop *loop = polly_loop_of_low_bits(s->m, value);
+  if (loop)
+    return of_steps(s, loop);
   if (LLVMIsASelectInst(value))
     return both(polly_lateness(s, LLVMGetOperand(value, 0)),
                 later(polly_lateness(s, LLVMGetOperand(value, 1)),

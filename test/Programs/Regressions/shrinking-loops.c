@@ -61,6 +61,11 @@ KERNEL(outer_loop_is_peeled) {
       (j < 2 ? 0.3f : z[j]) * table[j] + y[AT(i, j, k)];
 }
 
+KERNEL(outer_loop_is_unrolled_in_part) {
+  ROWS FOR(j, m) FOR(k, m > 1 ? 3 : 1) y[i * N + j] =
+      x[i + j + k] - table[j & 7] * 0.13f;
+}
+
 KERNEL(last_step_picks_constant) {
   ROWS UP_TO(j, 4) for (int k = N - 1; k >= 0; k--) y[i * N + j] =
       (k < 2 ? 0.3f : z[k]) * table[j] + x[i * N + j];
@@ -79,8 +84,8 @@ __attribute__((optnone)) int main(void) {
       bound_tells_the_pointer,   lanes_cover_table,
       new_code_forwards_stores,  inner_loop_vanishes,
       outer_loop_is_peeled,      last_step_picks_constant,
-      neighbour_feeds_region};
-  FOR(k, 9) {
+      neighbour_feeds_region,    outer_loop_is_unrolled_in_part};
+  FOR(k, 10) {
     unsigned hash = 0, bits;
     FOR(i, N * N * N) x[i] = y[i] = z[i % N] = i % 37 / 91.0f - 0.6f;
     kernels[k](N, N);
