@@ -179,10 +179,14 @@ enum knowledge polly_op_knowledge(struct folding *f, int s, int index) {
   if (!f->answers[s])
     f->answers[s] = POLLY_NEW(f->m->arena, signed char, statement->ops.count);
   signed char *answer = &f->answers[s][index];
-  if (*answer)
-    return *answer == IN_PROGRESS ? of_progress(f, statement)
-                                  : (enum knowledge)(*answer - 1);
+  if (*answer > 0)
+    return (enum knowledge)(*answer - 1);
+  if (*answer) {
+    *answer = GUESSED;
+    return of_progress(f, statement);
+  }
   *answer = IN_PROGRESS;
+  int older = f->constants.count;
   enum knowledge all = CONSTANT;
   for (int i = 0; all != UNKNOWN && i < op->operand_count; i++)
     all = weaker(all, polly_op_knowledge(f, s, op->operands[i]));
@@ -191,6 +195,12 @@ enum knowledge polly_op_knowledge(struct folding *f, int s, int index) {
   if (all == UNKNOWN &&
       (is_low_bits(f, statement, op) || may_pick_constant(f, s, op)))
     all = UNROLLED;
+  if (all != UNKNOWN)
+    POLLY_PUSH(f->m->arena, f->constants, answer);
+  /* What rests on a wrong guess must be asked again. */
+  else if (*answer == GUESSED)
+    while (f->constants.count > older)
+      *f->constants.at[--f->constants.count] = 0;
   *answer = (signed char)(all + 1);
   return all;
 }

@@ -32,10 +32,12 @@ struct folding {
   bool in_vectors;
   bool in_part;   /* Does a constant count that only some iterations see? */
   isl_set *sizes; /* what LLVM knows of the parameters; found when needed */
-  /* By statement, then operation: its knowledge, plus one; or IN_PROGRESS. */
+  /* By statement, then operation: its knowledge, plus one; or IN_PROGRESS; or
+   * GUESSED, if it has meanwhile turned out to depend on itself. */
   signed char **answers;
+  POLLY_LIST(signed char *) constants; /* the answers other than UNKNOWN */
 };
-enum { IN_PROGRESS = -1, MAX_LEVELS = 8 };
+enum { IN_PROGRESS = -1, GUESSED = -2, MAX_LEVELS = 8 };
 
 static inline const struct polly_statement *
 statement_at(const struct folding *f, int s) {

@@ -143,8 +143,8 @@ KERNEL(pointer_is_chosen) {
 
 #define THROUGH(rows)                                                          \
   FOR(i, n)                                                                    \
-  for (int t = 0; t < m && t < 3; t++) FOR(k, 8) y[i * N + t * 8 + k] =        \
-      (rows)[t][k] * 0.7f + x[k]
+  for (int t = 0; t < m && t < 3; t++)                                         \
+  FOR(k, 8) y[i * N + t * 8 + k] = (rows)[t][k] * 0.7f + x[k]
 
 static const float low[8] = {0.1f, 0.2f, 0.3f, 0.7f, 0.9f, 1.1f, 1.3f};
 
@@ -168,6 +168,20 @@ KERNEL(sums_start_from_zero) {
   FOR(i, n) FOR(k, N) w[k] = w[k] * 0.7f + x[i + k];
   fence();
   FOR(k, N) z[k] = w[k] / 3 * 0.7f + __builtin_expf(-w[k]);
+}
+
+KERNEL(filter_starts_from_zero) {
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
+  FOR(i, n / 16) {
+    float input = 0, last = 0, older = 0;
+    FOR(k, 1000) {
+      y[i * 1000 + k] =
+          0.3f * x[i * 1000 + k] + 0.2f * input + 0.7f * last - 0.1f * older;
+      input = x[i * 1000 + k];
+      older = last;
+      last = y[i * 1000 + k];
+    }
+  }
 }
 
 KERNEL(table_times_data) {
@@ -195,8 +209,8 @@ __attribute__((optnone)) int main(void) {
       table_of_zeros,          table_of_bytes,       pointer_fills_table,
       pointer_takes_two_steps, pointer_is_chosen,    sums_start_from_zero,
       bound_is_assumed,        bound_is_a_quotient,  bound_counts_bits,
-      pointer_is_loaded,       pointer_is_stored};
-  FOR(k, 20) {
+      pointer_is_loaded,       pointer_is_stored,    filter_starts_from_zero};
+  FOR(k, 21) {
     FOR(i, N * N) x[i] = y[i] = z[i] = i % 37 / 91.0f - 0.6f;
     kernels[k](N, N);
     FOR(i, N * N) printf("%a %a\n", y[i], z[i]);
