@@ -17,9 +17,10 @@ struct polly_target {
   /* LLVM's vectorizer keeps a sum in order by taking its fused multiplications
    * apart, so -O3's bits depend on which terms it puts in vectors. */
   bool unfuses_sums;
-  bool reorders_maxima; /* it vectorizes a running fmax or fmin */
-  int fma_latency;      /* cycles */
-  int fma_ports;        /* full-width multiplications started per cycle */
+  bool reorders_maxima;    /* it vectorizes a running fmax or fmin */
+  bool folds_masked_loads; /* into an operation that has the same mask */
+  int fma_latency;         /* cycles */
+  int fma_ports;           /* full-width multiplications started per cycle */
   int line_bytes;
   long l1_bytes, l2_bytes;
   bool may_allocate; /* malloc, free and errno may be used */

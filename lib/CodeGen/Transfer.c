@@ -53,8 +53,9 @@ static LLVMValueRef nowhere(struct polly_emitter *e) {
 }
 
 /* LLVM for x86 goes wrong with some masks that it knows. In 22 a truncating
- * store of one lane becomes a store of the wider element, and before AVX-512 a
- * load of odd width may become a whole one. */
+ * store of one lane becomes a store of the wider element. A load may become a
+ * whole one: before AVX-512 if its width is odd, and with it if it is folded
+ * into an operation of the same mask and then taken out again. */
 static LLVMValueRef obscured(struct polly_emitter *e, LLVMValueRef mask) {
   LLVMTypeRef type = LLVMIntTypeInContext(e->context, polly_lane_count(mask));
   LLVMValueRef all = LLVMBuildBitCast(e->builder, polly_hidden_ones(e, type),
@@ -75,8 +76,9 @@ static LLVMValueRef load(struct polly_emitter *e, const struct polly_cell *cell,
     mask = NULL;
   }
   address = pointer_to(e, address, type);
-  if (__builtin_popcount(polly_lane_count(mask)) > 1 &&
-      e->target->vector_bits < 512)
+  bool is_odd = __builtin_popcount(polly_lane_count(mask)) > 1;
+  if ((is_odd && e->target->vector_bits < 512) ||
+      (polly_lane_count(mask) > 1 && e->target->folds_masked_loads))
     mask = obscured(e, mask);
   if (polly_lane_count(mask) > 1)
     return polly_in_scope(

@@ -93,6 +93,13 @@ static int permuted_bits(LLVMValueRef function) {
              : 256;
 }
 
+static bool has_mask_registers(LLVMValueRef function,
+                               const struct polly_machine *machine) {
+  return is_x86(function) &&
+         (machine->vector_registers == 32 || machine->masks_bytes ||
+          permuted_bits(function) == 512);
+}
+
 /* Scratch memory needs malloc, and the C library's __errno_location. A nest
  * beside malloc's own code may be running inside it. */
 static bool may_allocate(LLVMValueRef function,
@@ -123,6 +130,8 @@ struct polly_target polly_target_describe(struct polly_host *host) {
       .has_memory_operands = is_x86(function),
       .unfuses_sums = machine.has_fma && machine.orders_reductions,
       .reorders_maxima = POLLY_REORDERS_MAXIMA,
+      .folds_masked_loads =
+          POLLY_FOLDS_MASKED_LOADS && has_mask_registers(function, &machine),
       .fma_latency = chosen(flags->fma_latency, core->fma_latency),
       .fma_ports = chosen(flags->fma_ports, ports),
       .line_bytes = chosen(flags->line_bytes, 64),
