@@ -139,6 +139,9 @@ static double latency(const struct polly_target *target,
 static double link_cycles(const struct block *block,
                           const struct polly_work *work, int index, int from) {
   const struct polly_op *op = &work->ops[index];
+  /* A maximum is one instruction, but under a mask it is three. */
+  if (op->type.kind == POLLY_TYPE_FLOAT && op->opcode == POLLY_OP_SELECT)
+    return latency(block->target, op) * (1 + 3 * block->leaves->masked);
   if (op->type.kind != POLLY_TYPE_INTEGER)
     return latency(block->target, op);
   /* LLVM takes the other terms of a sum first. */

@@ -87,6 +87,17 @@ __attribute__((noinline)) void scatter(int m, int n, const double *in,
       out[i + j] += in[i] * in[j];
 }
 
+__attribute__((noinline)) void widest(int m, int n, int p, const double *a,
+                                      double *c) {
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < p; k++) {
+        double width =
+            a[i * p + k] < a[k * n + j] ? a[i * p + k] : a[k * n + j];
+        c[i * n + j] = width > c[i * n + j] ? width : c[i * n + j];
+      }
+}
+
 __attribute__((optnone)) int main(void) {
   for (int i = 0; i < CELLS; i++)
     grid[i] = counts[i] = i % 97;
@@ -127,6 +138,12 @@ __attribute__((optnone)) int main(void) {
   scatter(1000, 1000, grid, next);
   // CHECK-NEXT: polly: scatter: original code
   scatter(20, 4096, grid, next);
+  // CHECK-NEXT: polly: widest: new code
+  widest(32, 32, 32, grid, next);
+  // CHECK-NEXT: polly: widest: original code
+  widest(4, 4, 4096, grid, next);
+  // CHECK-NEXT: polly: diffuse: original code
+  diffuse(100, 100, 20, grid, next);
   for (int i = 0; i < CELLS; i += 101)
     printf("%d %a %a\n", sums[i], grid[i], next[i]);
 }
