@@ -16,9 +16,10 @@ static LLVMValueRef origin_of(const struct polly_emitter *e,
   return e->site->originals[op->origin];
 }
 
-/* LLVM's SLP vectorizer goes wrong where it sees certain extensions. In 22,
- * given copies of an unsigned conversion, it drops a sign extension before
- * them. In 19 it narrows a signed comparison to a zero-extended operand. */
+/* LLVM's SLP vectorizer goes wrong where it sees certain extensions. Given
+ * copies of an unsigned conversion, ours or the source's, it drops a sign
+ * extension before them. In 19 it narrows a signed comparison to a
+ * zero-extended operand. */
 static bool misleads_slp(const struct polly_emitter *e,
                          const struct polly_op *op, LLVMValueRef operand) {
   LLVMValueRef origin = origin_of(e, op);
@@ -27,7 +28,8 @@ static bool misleads_slp(const struct polly_emitter *e,
            op->type.kind != POLLY_TYPE_OTHER &&
            LLVMGetICmpPredicate(origin) >= LLVMIntSGT;
   return LLVMIsAUIToFPInst(origin) && op->type.kind == POLLY_TYPE_FLOAT &&
-         e->block->shape.copies * e->block->shape.lanes > 1;
+         (e->block->shape.copies * e->block->shape.lanes > 1 ||
+          !LLVMIsAZExtInst(operand));
 }
 
 static LLVMValueRef clone(struct polly_emitter *e, const struct polly_op *op,
