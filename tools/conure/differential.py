@@ -123,7 +123,7 @@ class KernelComparer(Comparer):
             return [Verdict(programs[0],
                             f"does not compile: {first_error(built)}")]
         verdicts = self.run_both(programs, common, reference, subject)
-        return [self.arbitrate(verdict, common, reference, subject)
+        return [self.arbitrate(verdict, common, own, reference, subject)
                 if verdict.failure else verdict for verdict in verdicts]
 
     def run_both(self, programs: list[Program], common: list[str],
@@ -135,18 +135,29 @@ class KernelComparer(Comparer):
         return [judge(program, results[program.name], trace)
                 for program in programs]
 
-    def arbitrate(self, verdict: Verdict, common: list[str], reference: str,
-                  subject: str) -> Verdict:
-        """LLVM's vectorizers have faults too, so a third build has a say."""
-        programs, plain = [verdict.program], str(self.folder / "plain.so")
+    def unvectorized(self, program: Program, flags: list[str],
+                     name: str) -> str:
+        library = str(self.folder / name)
         self.require([
-            *self.compiler(self.write(programs), common + UNVECTORIZED),
-            *SHARED, plain])
-        ours, = self.run_both(programs, common, plain, subject)
-        theirs, = self.run_both(programs, common, plain, reference)
-        if ours.failure or not theirs.failure:
+            *self.compiler(self.write([program]), flags + UNVECTORIZED),
+            *SHARED, library])
+        return library
+
+    def arbitrate(self, verdict: Verdict, common: list[str], own: list[str],
+                  reference: str, subject: str) -> Verdict:
+        """LLVM's vectorizers have faults too, so a third build has a say."""
+        program = verdict.program
+        plain = self.unvectorized(program, common, "plain.so")
+        theirs, = self.run_both([program], common, plain, reference)
+        if not theirs.failure:
             return verdict
-        return replace(ours, host_fault=theirs.failure)
+        ours, = self.run_both([program], common, plain, subject)
+        if ours.failure:
+            # The original loops, which some trials take, have the same fault.
+            subject = self.unvectorized(program, common + own, "ours.so")
+            ours, = self.run_both([program], common, plain, subject)
+        return verdict if ours.failure else replace(
+            ours, host_fault=theirs.failure)
 
 
 def judge(program: Program, result: str, trace: set[str]) -> Verdict:
