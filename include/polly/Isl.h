@@ -55,6 +55,13 @@ void polly_release_union_map(void *object);
  * dimensions whose bits are in `along`. */
 __isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along);
 
+/* Use these in place of isl's gists, which write past a buffer on some pieces
+ * that lie outside the context. That may be a set of parameters. */
+__isl_give isl_set *polly_gist(__isl_take isl_set *set,
+                               __isl_take isl_set *context);
+__isl_give isl_map *polly_gist_domain(__isl_take isl_map *map,
+                                      __isl_take isl_set *context);
+
 /* Is `value` an integer that fits a long? If so, stores it. */
 bool polly_val_to_long(__isl_take isl_val *value, long *result);
 

@@ -209,7 +209,7 @@ static isl_set *simplified(struct model *m, struct polly_table *done,
                                       isl_set_copy(m->context));
     simple = isl_set_coalesce(isl_set_detect_equalities(simple));
     if (isl_set_is_empty(simple) == isl_bool_false)
-      simple = isl_set_gist_params(simple, isl_set_copy(m->context));
+      simple = polly_gist(simple, isl_set_copy(m->context));
     polly_table_put(m->arena, done, domain, POLLY_KEEP(m->arena, simple));
   }
   return simple;

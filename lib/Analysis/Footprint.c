@@ -4,7 +4,7 @@
 isl_set *polly_occasion(struct model *m, isl_set *domain) {
   isl_set *when = polly_table_get(&m->occasions, domain);
   if (!when) {
-    when = POLLY_KEEP(m->arena, isl_set_coalesce(isl_set_gist(
+    when = POLLY_KEEP(m->arena, isl_set_coalesce(polly_gist(
                                     isl_set_params(isl_set_copy(domain)),
                                     isl_set_copy(m->context))));
     polly_table_put(m->arena, &m->occasions, domain, when);

@@ -43,7 +43,7 @@ int polly_test(struct builder *b, isl_set *set) {
     return constant(b, false);
   int op = polly_op_add(b, POLLY_OP_TEST, truth_type(b), POLLY_NONE, 0, NULL);
   b->statement.ops.at[op].test = POLLY_KEEP(
-      b->m->arena, isl_set_gist(isl_set_copy(set), isl_set_copy(domain)));
+      b->m->arena, polly_gist(isl_set_copy(set), isl_set_copy(domain)));
   return op;
 }
 

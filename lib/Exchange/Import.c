@@ -57,7 +57,7 @@ static bool read_schedule(struct polly_reader *reader, const char *text,
                              what);
   time = isl_map_reset_tuple_id(isl_map_flatten_range(isl_map_copy(time)),
                                 isl_dim_out);
-  time = isl_map_gist_domain(time, isl_set_copy(domain));
+  time = polly_gist_domain(time, isl_set_copy(domain));
   *all = isl_union_map_add_map(*all, isl_map_copy(time));
   return polly_check_numbers(reader, time, what);
 }

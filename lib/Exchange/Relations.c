@@ -164,7 +164,7 @@ bool polly_read_context(struct polly_reader *reader, const char *text) {
   match_parameters(reader, map);
   isl_set *given =
       isl_map_params(adopt_parameters(reader, isl_map_copy(map), what));
-  given = POLLY_KEEP(scop->arena, isl_set_gist(given, parameter_range(scop)));
+  given = POLLY_KEEP(scop->arena, polly_gist(given, parameter_range(scop)));
   if (!polly_check_numbers(
           reader, isl_map_from_range(isl_set_from_params(isl_set_copy(given))),
           what))

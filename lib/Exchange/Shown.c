@@ -193,5 +193,5 @@ __isl_give isl_map *polly_shown_time(const struct polly_scop *scop,
   isl_map *time = isl_union_map_extract_map(
       all, isl_space_add_unnamed_tuple_ui(isl_set_get_space(domain), length));
   isl_union_map_free(all);
-  return isl_map_coalesce(isl_map_gist_domain(time, domain));
+  return isl_map_coalesce(polly_gist_domain(time, domain));
 }

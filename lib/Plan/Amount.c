@@ -96,7 +96,7 @@ static const struct polly_range *range_of(const struct polly_scop *scop,
   /* Later parameters are the origins of tiles. */
   values = isl_set_remove_dims(values, isl_dim_param, own,
                                isl_set_dim(values, isl_dim_param) - own);
-  values = isl_set_gist_params(values, isl_set_copy(scop->context));
+  values = polly_gist(values, isl_set_copy(scop->context));
   values = isl_set_remove_divs(isl_set_coalesce(values));
   const struct polly_range *range =
       polly_range_from(scop->arena, values, counter);

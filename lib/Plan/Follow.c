@@ -50,7 +50,7 @@ static bool add_statement(struct follower *follower, isl_union_map *times,
       isl_map_reset_tuple_id(isl_map_from_union_map(own), isl_dim_in);
   map = isl_map_align_params(isl_map_flatten_range(map),
                              isl_set_get_space(statement->domain));
-  map = isl_map_gist_domain(map, isl_set_copy(statement->domain));
+  map = polly_gist_domain(map, isl_set_copy(statement->domain));
   isl_pw_multi_aff *time = isl_pw_multi_aff_from_map(map);
   isl_pw_multi_aff_foreach_piece(time, add_part, follower);
   isl_set *timed = POLLY_KEEP(follower->arena, isl_pw_multi_aff_domain(time));

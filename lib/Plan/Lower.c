@@ -101,7 +101,7 @@ static isl_set *loop_values(const struct scope *scope,
   isl_set *values = leaf_values(scope, loop, 0, variable);
   for (int i = 1; i < loop->leaf_count; i++)
     values = isl_set_union(values, leaf_values(scope, loop, i, variable));
-  values = isl_set_gist(values, isl_set_copy(scope->context));
+  values = polly_gist(values, isl_set_copy(scope->context));
   return isl_set_remove_divs(isl_set_coalesce(values));
 }
 

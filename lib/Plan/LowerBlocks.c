@@ -15,7 +15,7 @@ isl_set *polly_in_register_tile(const struct scope *scope, isl_set *set) {
 }
 
 static isl_set *simplified(const struct scope *scope, isl_set *set) {
-  return isl_set_gist(
+  return polly_gist(
       set, polly_in_register_tile(scope, isl_set_copy(scope->context)));
 }
 
@@ -43,7 +43,7 @@ isl_set *polly_for_whole_tile(const struct scope *scope, isl_set *set) {
   }
   isl_basic_set_list_free(parts);
   isl_set_free(set);
-  return isl_set_gist(whole, isl_set_copy(scope->context));
+  return polly_gist(whole, isl_set_copy(scope->context));
 }
 
 static struct polly_ast *conditional(const struct scope *scope, isl_set *test,

@@ -145,7 +145,7 @@ static const struct polly_condition *read_guard(struct lowering *lowering,
     any =
         isl_set_eliminate(any, isl_dim_set, any_copy ? POLLY_COPY : POLLY_LANE,
                           any_copy + any_lane);
-    any = isl_set_gist(isl_set_coalesce(any), isl_set_copy(lowering->context));
+    any = polly_gist(isl_set_coalesce(any), isl_set_copy(lowering->context));
     lowering->guards[kind] = polly_condition_from(lowering->arena, any);
     lowering->has_guard[kind] = true;
     isl_set_free(any);
@@ -192,7 +192,7 @@ static void lower_operation(struct lowering *lowering, int index) {
     isl_set *test = isl_set_preimage_multi_aff(
         isl_set_copy(op->test),
         isl_multi_aff_copy(lowering->placement->counters));
-    test = isl_set_gist(test, isl_set_copy(lowering->context));
+    test = polly_gist(test, isl_set_copy(lowering->context));
     step->tests[index] = polly_condition_from(lowering->arena, test);
     isl_set_free(test);
   } else if (polly_work_read(step->work, index)) {

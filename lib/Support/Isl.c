@@ -73,3 +73,39 @@ __isl_give isl_set *polly_set_fill(__isl_take isl_set *set, unsigned along) {
   return isl_set_coalesce(
       isl_set_intersect(isl_set_coalesce(above), isl_set_coalesce(below)));
 }
+
+__isl_give isl_set *polly_gist(__isl_take isl_set *set,
+                               __isl_take isl_set *context) {
+  if (isl_set_is_params(context) == isl_bool_true)
+    context = isl_set_intersect_params(isl_set_universe(isl_set_get_space(set)),
+                                       context);
+  if (isl_set_plain_is_universe(context) != isl_bool_false)
+    return isl_set_gist(set, context);
+  set = isl_set_compute_divs(set);
+  isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
+  isl_set *inside = isl_set_empty(isl_set_get_space(set));
+  bool is_whole = true;
+  for (int i = 0; i < isl_basic_set_list_size(pieces); i++) {
+    isl_set *piece =
+        isl_set_from_basic_set(isl_basic_set_list_get_at(pieces, i));
+    isl_bool is_outside = isl_set_is_disjoint(piece, context);
+    is_whole &= is_outside == isl_bool_false;
+    if (is_outside == isl_bool_false)
+      inside = isl_set_union(inside, isl_set_copy(piece));
+    else if (is_outside == isl_bool_error)
+      inside = isl_set_free(inside);
+    isl_set_free(piece);
+  }
+  if (!pieces)
+    set = isl_set_free(set);
+  isl_basic_set_list_free(pieces);
+  isl_set_free(is_whole ? inside : set);
+  return isl_set_gist(is_whole ? set : inside, context);
+}
+
+__isl_give isl_map *polly_gist_domain(__isl_take isl_map *map,
+                                      __isl_take isl_set *context) {
+  isl_map *all = isl_map_intersect_domain(
+      isl_map_universe(isl_map_get_space(map)), context);
+  return isl_set_unwrap(polly_gist(isl_map_wrap(map), isl_map_wrap(all)));
+}

@@ -91,9 +91,8 @@ static int count_equalities(__isl_take isl_set *set) {
 
 static isl_set *simplified(const struct polly_scop *scop,
                            __isl_take isl_set *set) {
-  return POLLY_KEEP(
-      scop->arena,
-      isl_set_gist_params(isl_set_coalesce(set), isl_set_copy(scop->context)));
+  return POLLY_KEEP(scop->arena, polly_gist(isl_set_coalesce(set),
+                                            isl_set_copy(scop->context)));
 }
 
 typedef POLLY_LIST(struct polly_statement) statement_list;
