@@ -45,6 +45,12 @@ class CsmithComparer(Comparer):
         """Unrolling would leave few of Csmith's short loops to optimize."""
         return super().compiler(source, ["-fno-unroll-loops", *flags])
 
+    def ends_unoptimized(self, source: Path, common: list[str],
+                         binary: str) -> bool:
+        """-O3 may remove a loop that never ends."""
+        self.require([*self.compiler(source, common), "-O0", "-o", binary])
+        return not run_within([binary], self.timeout).failure
+
     def compare(self, programs: list[Program], common: list[str],
                 own: list[str]) -> list[Verdict]:
         """No verdict on a program that does not end without the plugin."""
@@ -61,6 +67,8 @@ class CsmithComparer(Comparer):
                             f"does not compile: {first_error(built)}")]
         actual = run_within([binary], self.timeout)
         failure = actual.failure
+        if failure and not self.ends_unoptimized(source, common, binary):
+            return []
         if not failure and actual.stdout != expected.stdout:
             failure = f"{actual.stdout.strip()}, not {expected.stdout.strip()}"
         return [Verdict(program, failure, "[-Rpass=polly]" in built.stderr,
