@@ -6,7 +6,10 @@
 
 #define FOR(i, end) for (int i = 0; i < (end); i++)
 
-static int clamp(int x, int last) { return x < 0 ? 0 : x > last ? last : x; }
+static int at_least_zero(int x) { return x > 0 ? x : 0; }
+static int clamp(int x, int last) {
+  return at_least_zero(x) < last ? at_least_zero(x) : last;
+}
 
 void match(int n, int m, int lda, int ldb, int ldc, float *a, float *b,
            float *c) {
