@@ -11,8 +11,11 @@ LLVMBasicBlockRef polly_ir_loop_of(struct polly_host *host,
                                    LLVMBasicBlockRef block);
 LLVMBasicBlockRef polly_ir_parent_loop(struct polly_host *host,
                                        LLVMBasicBlockRef header);
-/* The bound on a loop's iterations that LLVM's unroller knows, or 0. */
-unsigned polly_ir_most_steps(struct polly_host *host, LLVMBasicBlockRef header);
+/* For each block that heads a loop, the bound on its iterations that LLVM's
+ * unroller knows. Else 0. */
+void polly_ir_most_steps(struct polly_host *host,
+                         const LLVMBasicBlockRef *blocks, int count,
+                         unsigned *steps);
 bool polly_ir_dominates(struct polly_host *host, LLVMBasicBlockRef a,
                         LLVMBasicBlockRef b);
 

@@ -12,10 +12,10 @@ LLVM_C_EXTERN_C_BEGIN
 bool polly_weaken_callers(LLVMModuleRef module);
 
 /* Tells the back end what holds on the way to each call of new code. False if
- * there is none. */
+ * there is nothing to tell. */
 bool polly_restate_guards(LLVMModuleRef module);
-/* The same in one function, for the vectorizer. */
-void polly_restate_guards_of(LLVMValueRef caller);
+struct polly_host;
+void polly_restate_guards_for_vectorizer(struct polly_host *host);
 
 LLVM_C_EXTERN_C_END
 #endif

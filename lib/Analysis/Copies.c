@@ -19,20 +19,14 @@ static void limit_size(struct model *m, isl_set **sizes, polly_poly size,
 
 static void limit_by_test(struct model *m, isl_set **sizes,
                           const struct test *test) {
-  int64_t bound;
-  if (!LLVMIsAICmpInst(test->condition) ||
-      !polly_is_number(LLVMGetOperand(test->condition, 1), &bound) || bound < 0)
+  struct limit limit = polly_limit_of(test);
+  if (!limit.value)
     return;
-  struct relation relation = polly_relation_of(test);
-  LLVMValueRef value = LLVMGetOperand(test->condition, 0);
-  int64_t offset = 0; /* as in one test of both ends of a range */
-  if (polly_opcode_of(value) == LLVMAdd &&
-      polly_is_number(LLVMGetOperand(value, 1), &offset))
-    value = LLVMGetOperand(value, 0);
   /* What has no term by now is in no bound. */
-  polly_poly size = polly_poly_shift(polly_fact(m, value)->term.number, offset);
-  if (relation.at_most && size && bound - relation.strictly > 1)
-    limit_size(m, sizes, size, bound - relation.strictly);
+  polly_poly size =
+      polly_poly_shift(polly_fact(m, limit.value)->term.number, limit.offset);
+  if (size)
+    limit_size(m, sizes, size, limit.largest);
 }
 
 /* By their types, the way they are computed, or tests ahead of the region. */
@@ -45,12 +39,11 @@ static isl_set *small_sizes(struct model *m) {
     if (polly_poly_degree(p) == 1 && size)
       limit_size(m, &sizes, p, polly_largest_value(m, size));
   }
-  for (int i = 0; i < m->start->begin; i++) {
+  for (int i = 0; i <= m->start->begin; i++) {
     const struct block *block = m->graph->blocks[i];
-    if (block->in.count == 1 &&
-        polly_ir_dominates(m->graph->host, block->ref, m->start->header->ref))
-      for (const struct test *test = polly_after_edge(m, NULL, block->in.at[0]);
-           test; test = test->next)
+    if (polly_ir_dominates(m->graph->host, block->ref, m->start->header->ref))
+      for (const struct test *test = polly_on_entry(m, block); test;
+           test = test->next)
         limit_by_test(m, &sizes, test);
   }
   return POLLY_KEEP(m->arena, sizes);
@@ -84,8 +77,8 @@ isl_aff *polly_counter_index(const struct polly_statement *s, int level) {
 }
 
 /* NULL for a loop that only the model has. */
-static struct loop *loop_at(const struct folding *f,
-                            const struct polly_statement *s, int level) {
+static const struct loop *loop_at(const struct folding *f,
+                                  const struct polly_statement *s, int level) {
   int origin = f->m->scop->loops.at[s->loops[level]].origin;
   const struct block *header =
       origin == POLLY_NONE
@@ -99,11 +92,11 @@ static double spread_of(struct folding *f, const struct polly_statement *s,
                         __isl_take isl_aff *index) {
   isl_set *domain = isl_set_copy(s->domain);
   for (int level = 0; level < s->depth; level++) {
-    struct loop *loop = loop_at(f, s, level);
-    if (!loop || polly_most_steps(f->m, loop) > SMALL_SIZE)
+    const struct loop *loop = loop_at(f, s, level);
+    if (!loop || loop->most_steps > SMALL_SIZE)
       continue;
     isl_aff *end = isl_aff_copy(f->m->scop->loops.at[s->loops[level]].first);
-    end = isl_aff_add_constant_si(end, (int)polly_most_steps(f->m, loop));
+    end = isl_aff_add_constant_si(end, (int)loop->most_steps);
     isl_set *early = isl_aff_lt_set(polly_counter_index(s, level), end);
     /* Only one piece of a start is known. */
     if (isl_set_is_disjoint(domain, early) == isl_bool_false)
@@ -123,7 +116,7 @@ static double counter_spread(struct folding *f, const struct polly_statement *s,
 static bool has_only_a_bound(struct folding *f, const struct polly_statement *s,
                              int level) {
   const struct loop *loop = loop_at(f, s, level);
-  return loop && isinf(polly_fixed_steps(f->m, loop)) &&
+  return loop && isinf(loop->fixed_steps) &&
          counter_spread(f, s, level) < FEW_STEPS;
 }
 

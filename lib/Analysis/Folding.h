@@ -61,13 +61,24 @@ enum knowledge polly_index_knowledge(struct folding *f,
                                      const struct polly_statement *s,
                                      __isl_take isl_aff *index);
 
-/* Steps.c */
+/* Limits.c */
+static inline LLVMValueRef without_casts(LLVMValueRef value) {
+  while (LLVMIsACastInst(value))
+    value = LLVMGetOperand(value, 0);
+  return value;
+}
+
 int64_t polly_largest_value(struct model *m, LLVMValueRef value);
-/* Infinite unless the loop counts from one constant to another. */
-double polly_fixed_steps(const struct model *m, const struct loop *loop);
-/* As far as LLVM can tell. */
-double polly_most_steps(const struct model *m, struct loop *loop);
-bool polly_may_be_unrolled(struct model *m, struct loop *loop);
+struct polly_table polly_gather_limits(struct model *m);
+/* Roughly, how far `value` can range by the tests ahead of `loop`. */
+double polly_tested_range(const struct model *m,
+                          const struct polly_table *limits,
+                          const struct loop *loop, LLVMValueRef value);
+
+/* Steps.c */
+/* Of all loops of the function, once. The rest of this file relies on it. */
+void polly_count_steps(struct model *m);
+bool polly_may_be_unrolled(struct model *m, const struct loop *loop);
 /* If `value` is such as `i & 3`, and the loop of `i` may lose its inner loops
  * and then be unrolled in part: that loop. */
 const struct loop *polly_loop_of_low_bits(const struct model *m,

@@ -321,6 +321,16 @@ struct graph *polly_graph_build(struct polly_host *host, LLVMValueRef function,
   return graph;
 }
 
+unsigned *polly_graph_most_steps(const struct graph *graph,
+                                 struct polly_arena *arena) {
+  LLVMBasicBlockRef *blocks = POLLY_NEW(arena, LLVMBasicBlockRef, graph->count);
+  unsigned *steps = POLLY_NEW(arena, unsigned, graph->count);
+  for (int i = 0; i < graph->count; i++)
+    blocks[i] = graph->blocks[i]->ref;
+  polly_ir_most_steps(graph->host, blocks, graph->count, steps);
+  return steps;
+}
+
 struct block *polly_block_of(const struct graph *graph, LLVMValueRef value) {
   if (!LLVMIsAInstruction(value))
     return NULL;

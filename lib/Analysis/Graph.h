@@ -30,8 +30,11 @@ struct loop {
   int depth;  /* 0 for the root */
   int height; /* 1 for an innermost loop */
   int begin, end;
-  double weight;     /* of one iteration */
-  double most_steps; /* found when needed */
+  double weight; /* of one iteration */
+  /* polly_count_steps finds these. Each may be infinite. */
+  double fixed_steps;      /* if it counts from one constant to another */
+  double most_steps;       /* as far as LLVM can tell */
+  double inner_iterations; /* of the innermost loops, in one step */
 };
 
 struct graph {
@@ -47,6 +50,9 @@ struct graph {
   struct polly_table exported;
 };
 
+/* By a block's index, what polly_ir_most_steps says of it. */
+unsigned *polly_graph_most_steps(const struct graph *graph,
+                                 struct polly_arena *arena);
 struct graph *polly_graph_build(struct polly_host *host, LLVMValueRef function,
                                 struct polly_arena *arena);
 

@@ -27,6 +27,17 @@ const struct test *polly_after_edge(struct model *m, const struct test *tests,
                           LLVMGetSuccessor(branch, 0) == edge->to->ref);
 }
 
+const struct test *polly_on_entry(struct model *m, const struct block *block) {
+  const struct edge *way = NULL;
+  for (int i = 0; i < block->in.count; i++)
+    if (block->in.at[i]->from->index < block->index) {
+      if (way)
+        return NULL;
+      way = block->in.at[i];
+    }
+  return way ? polly_after_edge(m, NULL, way) : NULL;
+}
+
 const struct test *polly_on_arrival(struct model *m, const struct test *tests,
                                     const struct block *block) {
   const struct place *place = polly_place(m, block);
@@ -55,4 +66,36 @@ struct relation polly_relation_of(const struct test *test) {
   kind = test->outcome ? kind : 3 - kind;
   return (struct relation){kind >= 2, kind < 2, kind % 2 == 0, as_unsigned,
                            false};
+}
+
+struct limit polly_limit_of(const struct test *test) {
+  int64_t bound, offset = 0;
+  if (!LLVMIsAICmpInst(test->condition) ||
+      !polly_is_number(LLVMGetOperand(test->condition, 1), &bound) ||
+      bound < INT32_MIN)
+    return (struct limit){0};
+  struct relation relation = polly_relation_of(test);
+  LLVMValueRef value = LLVMGetOperand(test->condition, 0);
+  if (polly_opcode_of(value) == LLVMAdd &&
+      polly_is_number(LLVMGetOperand(value, 1), &offset) &&
+      offset >= INT32_MIN && offset <= INT32_MAX)
+    value = LLVMGetOperand(value, 0);
+  else
+    offset = 0;
+  struct limit limit = {0};
+  int64_t mask; /* as in x == 6 || x == 7 */
+  if (LLVMGetICmpPredicate(test->condition) ==
+          (test->outcome ? LLVMIntEQ : LLVMIntNE) &&
+      polly_opcode_of(value) == LLVMAnd &&
+      polly_is_number(LLVMGetOperand(value, 1), &mask) && mask < 0)
+    limit = (struct limit){LLVMGetOperand(value, 0), 0, bound | ~mask};
+  else if (relation.at_most)
+    limit = (struct limit){value, offset, bound - relation.strictly};
+  else if (relation.at_least && relation.as_unsigned && bound < 0)
+    /* The range lies just below zero. */
+    limit = (struct limit){value, offset - bound - relation.strictly,
+                           -1 - bound - relation.strictly};
+  return limit.largest - 1 > limit.offset && limit.largest > 0
+             ? limit
+             : (struct limit){0};
 }

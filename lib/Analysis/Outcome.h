@@ -16,6 +16,8 @@ const struct test *polly_after_test(struct model *m, const struct test *tests,
                                     LLVMValueRef condition, bool outcome);
 const struct test *polly_after_edge(struct model *m, const struct test *tests,
                                     const struct edge *edge);
+/* Those of the one edge into `block`, back edges aside. */
+const struct test *polly_on_entry(struct model *m, const struct block *block);
 const struct test *polly_on_arrival(struct model *m, const struct test *tests,
                                     const struct block *block);
 
@@ -25,5 +27,14 @@ struct relation {
 };
 
 struct relation polly_relation_of(const struct test *test);
+
+/* `value + offset` is at most `largest`, and `value` may be more than 1. The
+ * offset lets one test do for both ends of a range. */
+struct limit {
+  LLVMValueRef value; /* NULL if the test says no such thing */
+  int64_t offset, largest;
+};
+
+struct limit polly_limit_of(const struct test *test);
 
 #endif

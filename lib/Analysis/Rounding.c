@@ -172,7 +172,10 @@ static bool loses_constants(const struct model *m,
       all = both(all, polly_lateness(around, operand));
       zeros |= (unsigned)polly_is_zero_if_constant(around, operand) << i;
     }
-  if (all != HIDDEN)
+  /* New code changes what LLVM makes of a whole loop around it. */
+  const struct block *block = polly_block_of(m->graph, call);
+  bool shares_loop = polly_common_loop(block->loop, m->start->header)->depth;
+  if (all < (shares_loop ? LATE : HIDDEN))
     return false;
   return polly_is_intrinsic(call, "fmuladd")
              ? !(zeros & 3) && bits_of_value(LLVMGetOperand(call, 0)) +

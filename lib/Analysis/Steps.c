@@ -1,20 +1,9 @@
 /* How many steps any loop of the function takes, by a look at its exit tests.
  * This errs only in what is taken for a late constant. */
 #include "Folding.h"
-#include "polly/Analyses.h"
 #include <math.h>
 
 enum { ITERATIONS_UNROLLED = 1 << 14, ITERATIONS_FORWARDED = 256 };
-
-int64_t polly_largest_value(struct model *m, LLVMValueRef value) {
-  int64_t divisor;
-  LLVMOpcode opcode = polly_opcode_of(value);
-  return (opcode == LLVMSRem || opcode == LLVMURem) &&
-                 polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
-                 divisor > 0
-             ? divisor - 1
-             : polly_value_range(m, value).high;
-}
 
 static LLVMValueRef exit_test(const struct loop *loop,
                               const struct block *block) {
@@ -25,12 +14,6 @@ static LLVMValueRef exit_test(const struct loop *loop,
                    polly_loop_has(loop, block->out.at[1]->to))
              ? LLVMGetCondition(branch)
              : NULL;
-}
-
-static LLVMValueRef without_casts(LLVMValueRef value) {
-  while (LLVMIsACastInst(value))
-    value = LLVMGetOperand(value, 0);
-  return value;
 }
 
 /* An integer or a pointer, as a constant distance from another or from NULL. */
@@ -64,7 +47,7 @@ static double steps_to(const struct model *m, const struct loop *loop,
   return fmax(1, distance / step);
 }
 
-double polly_fixed_steps(const struct model *m, const struct loop *loop) {
+static double fixed_steps(const struct model *m, const struct loop *loop) {
   double steps = INFINITY;
   for (int i = loop->begin; i < loop->end; i++) {
     LLVMValueRef test = exit_test(loop, m->graph->blocks[i]);
@@ -82,36 +65,44 @@ double polly_fixed_steps(const struct model *m, const struct loop *loop) {
   return steps;
 }
 
-double polly_most_steps(const struct model *m, struct loop *loop) {
-  if (!loop->most_steps) {
-    unsigned steps = polly_ir_most_steps(m->graph->host, loop->header->ref);
-    loop->most_steps = steps ? (double)steps : INFINITY;
+/* LLVM may see these only later, once it has put the tests in other words. */
+static double tested_steps(struct model *m, const struct polly_table *limits,
+                           const struct loop *loop) {
+  double steps = INFINITY;
+  for (int i = loop->begin; i < loop->end; i++) {
+    LLVMValueRef test = exit_test(loop, m->graph->blocks[i]);
+    for (int side = 0; LLVMIsAICmpInst(test) && side < 2; side++)
+      steps = fmin(steps, polly_tested_range(m, limits, loop,
+                                             LLVMGetOperand(test, side)));
   }
-  return loop->most_steps;
+  return ceil(steps);
 }
 
-static double most_iterations(const struct model *m, struct loop *loop);
+static double most_iterations(const struct loop *loop) {
+  return loop->inner_iterations *
+         (isinf(loop->fixed_steps) ? loop->most_steps : loop->fixed_steps);
+}
 
-/* Those of the innermost loops in one step of `loop`. */
-static double inner_iterations(const struct model *m, const struct loop *loop) {
-  double inner = 1;
-  for (int i = loop->begin + 1; i < loop->end && !isinf(inner); i++) {
-    const struct block *block = m->graph->blocks[i];
-    if (polly_is_header(block) && block->loop->parent == loop)
-      inner = fmax(inner, most_iterations(m, block->loop));
+void polly_count_steps(struct model *m) {
+  if (m->graph->root.inner_iterations)
+    return;
+  const unsigned *steps = polly_graph_most_steps(m->graph, m->arena);
+  struct polly_table limits = polly_gather_limits(m);
+  for (int i = m->graph->count - 1; i >= 0; i--) {
+    struct loop *loop = m->graph->blocks[i]->loop;
+    if (!polly_is_header(m->graph->blocks[i]))
+      continue;
+    loop->fixed_steps = fixed_steps(m, loop);
+    loop->most_steps = fmin(steps[i] ? (double)steps[i] : INFINITY,
+                            tested_steps(m, &limits, loop));
+    loop->inner_iterations = fmax(1, loop->inner_iterations);
+    loop->parent->inner_iterations =
+        fmax(loop->parent->inner_iterations, most_iterations(loop));
   }
-  return inner;
 }
 
-static double most_iterations(const struct model *m, struct loop *loop) {
-  double steps = polly_fixed_steps(m, loop);
-  return inner_iterations(m, loop) *
-         (isinf(steps) ? polly_most_steps(m, loop) : steps);
-}
-
-static bool may_become_innermost(const struct model *m,
-                                 const struct loop *loop) {
-  return inner_iterations(m, loop) <= SMALL_SIZE;
+static bool may_become_innermost(const struct loop *loop) {
+  return loop->inner_iterations <= SMALL_SIZE;
 }
 
 const struct loop *polly_loop_of_low_bits(const struct model *m,
@@ -128,7 +119,7 @@ const struct loop *polly_loop_of_low_bits(const struct model *m,
   const struct block *block =
       LLVMIsAPHINode(counter) ? polly_block_of(m->graph, counter) : NULL;
   return block && polly_is_header(block) && block->loop->height > 1 &&
-                 may_become_innermost(m, block->loop)
+                 may_become_innermost(block->loop)
              ? block->loop
              : NULL;
 }
@@ -161,19 +152,28 @@ static bool ends_soon(struct model *m, LLVMValueRef test, int depth) {
          (ends_soon(m, c.left, depth - 1) || ends_soon(m, c.right, depth - 1));
 }
 
+/* LLVM copies the header of a loop that tests there, to test at the end. */
+static bool is_yet_to_rotate(const struct model *m, const struct loop *loop) {
+  for (int i = loop->begin + 1; i < loop->end; i++)
+    if (exit_test(loop, m->graph->blocks[i]))
+      return false;
+  return loop->end > loop->begin + 1 && exit_test(loop, loop->header);
+}
+
 /* Of an innermost loop, at least the last steps may be. One around others was
  * too large before, but they may yet shrink to a few vectors. */
-bool polly_may_be_unrolled(struct model *m, struct loop *loop) {
-  double steps = polly_fixed_steps(m, loop);
+bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
+  if (is_yet_to_rotate(m, loop))
+    return true;
+  double steps = loop->fixed_steps;
   if (!isinf(steps))
-    return loop->height == 1 ||
-           (steps <= UNROLLED_VALUES &&
-            most_iterations(m, loop) <= ITERATIONS_UNROLLED);
+    return loop->height == 1 || (steps <= UNROLLED_VALUES &&
+                                 most_iterations(loop) <= ITERATIONS_UNROLLED);
   for (int i = loop->begin; i < loop->end; i++)
     if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
       return true;
-  return polly_most_steps(m, loop) <=
-         (may_become_innermost(m, loop) ? SMALL_SIZE : FEW_STEPS);
+  return loop->most_steps <=
+         (may_become_innermost(loop) ? SMALL_SIZE : FEW_STEPS);
 }
 
 bool polly_may_straighten(const struct model *m, const struct block *from,
@@ -185,7 +185,7 @@ bool polly_may_straighten(const struct model *m, const struct block *from,
   for (int i = from->index; i <= to->index; i++)
     for (struct loop *loop = m->graph->blocks[i]->loop; loop != common;
          loop = loop->parent)
-      if (most_iterations(m, loop) > ITERATIONS_FORWARDED)
+      if (most_iterations(loop) > ITERATIONS_FORWARDED)
         return false;
   return from != to;
 }

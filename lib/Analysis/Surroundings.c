@@ -1,8 +1,9 @@
 /* Late constants throughout the function: those that come into a region, and
  * those that its new code would hide from the rest. It hides its results, the
- * cells that it touches, and the counters of the loops around it, which it may
- * keep from being unrolled. */
+ * cells that it touches, and the counters of the loops that it may keep from
+ * being unrolled: those around it, and those whose steps LLVM must infer. */
 #include "Folding.h"
+#include <math.h>
 
 enum { MAX_ROUNDS = 8, MAX_ROOTS = 8, MAX_LOCAL_BYTES = 1 << 14 };
 
@@ -194,7 +195,9 @@ static enum lateness of_way_to(const struct surroundings *s,
 
 static enum lateness of_steps(const struct surroundings *s,
                               const struct loop *loop) {
-  return polly_loop_has(loop, s->m->start->header) ? HIDDEN : LATE;
+  return isinf(loop->fixed_steps) || polly_loop_has(loop, s->m->start->header)
+             ? HIDDEN
+             : LATE;
 }
 
 static enum lateness of_phi(const struct surroundings *s, LLVMValueRef phi,
@@ -220,6 +223,11 @@ static enum lateness of_instruction(const struct surroundings *s,
     return both(polly_lateness(s, LLVMGetOperand(value, 0)),
                 later(polly_lateness(s, LLVMGetOperand(value, 1)),
                       polly_lateness(s, LLVMGetOperand(value, 2))));
+  if (LLVMIsAICmpInst(value) && polly_is_pointer(LLVMGetOperand(value, 0))) {
+    enum lateness offsets = later(polly_lateness(s, LLVMGetOperand(value, 0)),
+                                  polly_lateness(s, LLVMGetOperand(value, 1)));
+    return offsets == ALWAYS ? NEVER : offsets;
+  }
   enum lateness all = ALWAYS;
   for (int i = 0; all != NEVER && i < polly_operand_count(value); i++) {
     LLVMValueRef operand = LLVMGetOperand(value, i);
@@ -328,6 +336,7 @@ static void follow(struct surroundings *s, const struct block *block) {
 const struct surroundings *polly_survey_constants(struct model *m) {
   struct surroundings *s = POLLY_NEW(m->arena, struct surroundings, 1);
   s->m = m;
+  polly_count_steps(m);
   for (int i = 0; i < m->graph->count; i++) {
     const struct block *block = m->graph->blocks[i];
     if (polly_is_header(block) && polly_may_be_unrolled(m, block->loop))

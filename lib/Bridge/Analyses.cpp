@@ -31,12 +31,18 @@ LLVMBasicBlockRef polly_ir_parent_loop(polly_host *Host,
 
 // The host's own analysis would remember our questions, and might then give
 // other answers to the passes that follow.
-unsigned polly_ir_most_steps(polly_host *Host, LLVMBasicBlockRef Header) {
-  Function &F = *unwrap(Header)->getParent();
+void polly_ir_most_steps(polly_host *Host, const LLVMBasicBlockRef *Blocks,
+                         int Count, unsigned *Steps) {
+  Function &F = *unwrap(Blocks[0])->getParent();
   polly_host Own{F, Host->Analyses};
-  return ScalarEvolution(F, Own.library(), Own.get<AssumptionAnalysis>(),
-                         Own.dominators(), Own.loops())
-      .getSmallConstantMaxTripCount(loopOf(Host, Header));
+  ScalarEvolution Evolution(F, Own.library(), Own.get<AssumptionAnalysis>(),
+                            Own.dominators(), Own.loops());
+  for (int I = 0; I < Count; I++) {
+    Loop *L = loopOf(Host, Blocks[I]);
+    Steps[I] = headerOf(L) == Blocks[I]
+                   ? Evolution.getSmallConstantMaxTripCount(L)
+                   : 0;
+  }
 }
 
 bool polly_ir_dominates(polly_host *Host, LLVMBasicBlockRef A,

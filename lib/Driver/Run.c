@@ -203,10 +203,8 @@ static bool work_on_scalars(struct run *run) {
     done = polly_split_structures(run);
   bool changed = polly_work_in_rounds(run);
   polly_settle_structures(run, &done, changed);
-  if (changed && run->pipeline->standard) {
-    polly_restate_guards_of(polly_host_function(run->host));
-    polly_host_invalidate(run->host);
-  }
+  if (changed && run->pipeline->standard)
+    polly_restate_guards_for_vectorizer(run->host);
   return changed;
 }
 

@@ -22,3 +22,18 @@ void rotate(int m, int n, const unsigned char *in, unsigned char *out) {
     for (int j = 0; j < n; j++)
       out[j * m + m - 1 - i] = in[i * n + j];
 }
+
+// The exit test of an earlier loop is not repeated, so that loop keeps its vectors.
+// CHECK-LABEL: @after_a_loop(
+// CHECK: store <{{[0-9]+}} x float>
+// CHECK: call {{.*}}@after_a_loop.polly(
+float cells[64][64], sums[64][64], row[64];
+void after_a_loop(int m, long n) {
+  if (n > (m & 63) + 1)
+    return;
+  for (long j = 0; j < n; j++)
+    row[j] += "digits 1"[j & 7];
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < n; j++)
+      sums[j][i] += cells[j][i];
+}

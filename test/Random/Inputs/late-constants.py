@@ -35,8 +35,8 @@ SOURCES = [
     ("float w[N]; {fill} w[f] = f ? w[f - 1] * 0.9f : 0.3f;", "w[{k}]"),
     ("float v[N], w[N]; {fill} v[f] = f * 0.3f; {fill} w[f] = v[63 - f];",
      "w[{k}]"),
-    ("struct {{ float w[N]; int n; }} s; {fill} s.w[f] = f * 0.3f;",
-     "s.w[{k}]"),
+    ("struct {{ float w[N]; int n; }} t; {fill} t.w[f] = f * 0.3f;",
+     "t.w[{k}]"),
     ("{fill} u[f] = 1.f / (f + 3);", "u[{k}]"),
     ("float *w = malloc(4 * N); {fill} w[f] = f * 0.3f;", "w[{k}]"),
     ("float w[N]; {fill} w[f] = f * 0.3f; const float *r[] = {{w, z}};",
@@ -50,6 +50,12 @@ OPERATIONS = ["{c} * 0.7f + {d}", "{c} * 0.7f + {d}", "{d} - {c} * 0.13f",
               "{c} * TABLE[j] + {d}", "{c} * (1.f / (k + 7)) + {d}",
               "{d} + sinf({c})", "{d} * expf({c} / 70.f)",
               "powf(fabsf({d}) + 1, {c} / 20.f)"]
+# What may tell LLVM that the size s is at most {c}.
+GUARDS = ["if (s > {c}) return;", "if (s <= 0 || s > {c}) return;",
+          "if (s <= {c})", "if (s > 0 && s <= {c})", "if (s / 2 <= {c} / 2)",
+          "if (n > 0 && s <= {c})", "if (s == {c} || s == {c} - 1)",
+          "if (s > {c}) abort();", "__builtin_assume(s <= {c});",
+          "if (s > {c}) s = {c};", "if (s <= (m - 1 & 63) + 1)", ""]
 PROLOGUE = """\
 #include <math.h>
 #include <stdio.h>
@@ -57,6 +63,7 @@ PROLOGUE = """\
 #include <string.h>
 enum { N = 64 };
 float x[N * N * N], y[N * N * N], z[N * N], u[N];
+int zero;
 static const float TABLE[N] = {0.1f, 0.2f, 0.3f, 0.7f, 0.9f, 1.1f, 1.3f};
 static const float *const ROWS[] = {TABLE, z};
 static const int PLACES[] = {3, 1, 4, 1, 5, 2, 6, 0};
@@ -87,11 +94,7 @@ def short_loop(rng, k):
     return f"for (int {k} = 0; {test}; {k}++)"
 
 
-def kernel(seed):
-    rng = random.Random(seed)
-    setup, constant = rng.choice(SOURCES)
-    setup = setup.format(fill="for (int f = 0; f < N; f++)",
-                         fence=rng.choice(["", "fence();"]))
+def in_nest(rng, setup, constant):
     loops = ["for (int i = 1; i < n; i++)", short_loop(rng, "j")]
     loops += [short_loop(rng, "k")] * (rng.random() < 0.5)
     counters = "jk"[:len(loops) - 1]
@@ -103,9 +106,40 @@ def kernel(seed):
     value = rng.choice(OPERATIONS).format(
         c=constant.format(k=rng.choice(counters)), d=data)
     place = 0 if "malloc" in setup else rng.choice([0, 0, 1])
-    return (f"void kernel_{seed}(int n, int m) {{\n  int k = 0;\n  "
-            f"{' '.join(loops[:place])} {{ {setup}\n  "
-            f"{' '.join(loops[place:])}\n    y[{cell}] = {value}; }}\n}}\n")
+    return (f"{' '.join(loops[:place])} {{ {setup}\n  "
+            f"{' '.join(loops[place:])}\n    y[{cell}] = {value}; }}")
+
+
+def beside_nest(rng, setup, constant):
+    """The nest itself is harmless, but changes the ways to another loop."""
+    most, rows = rng.choice(FIXED + [4, 6, 7]), rng.choice(["n", "N", "s"])
+    nest = (f"for (int a = 0; a < {rng.choice([rows, 'm'])}; a++) "
+            f"for (int b = 0; b < {rows}; b++) "
+            "y[(b + 1) * N + a] += x[b * N + a];")
+    steps = rng.choice(["j = 0; j < s; j++", "j = 0; j < s; j++",
+                        "j = 1; j < s - 1; j++", "j = 0; j < s / 2; j++",
+                        "j = 0; j != s; j++", "j = 0; j < s; j += 2",
+                        f"j = {most - 1}; j > {most} - s; j--",
+                        f"j = 0; j < {most}; j++"])
+    kind = rng.choice(["int", "int", "unsigned", "long", "size_t"])
+    value = rng.choice(OPERATIONS).format(c=constant.format(k="j"), d="x[j]")
+    loop = f"for ({kind} {steps}) y[j] = {value};"
+    between = rng.choice(["", "", "fence();", "if (zero) fence();"])
+    parts = rng.choice([[nest, between, loop], [nest, between, loop],
+                        [loop, between, nest], [nest, loop, nest],
+                        ["if (zero)", nest, "else {", between, loop, "}"]])
+    guard = rng.choice(GUARDS).format(c=most)
+    return (f"volatile {kind} given = {most}; {kind} s = given;\n  "
+            f"{guard} {{ {setup}\n  {' '.join(parts)} }}")
+
+
+def kernel(seed):
+    rng = random.Random(seed)
+    setup, constant = rng.choice(SOURCES)
+    setup = setup.format(fill="for (int f = 0; f < N; f++)",
+                         fence=rng.choice(["", "fence();"]))
+    body = (in_nest if seed % 3 else beside_nest)(rng, setup, constant)
+    return f"void kernel_{seed}(int n, int m) {{\n  int k = 0;\n  {body}\n}}\n"
 
 
 first, count = map(int, sys.argv[1:])
