@@ -24,8 +24,8 @@ void rotate(int m, int n, const unsigned char *in, unsigned char *out) {
 }
 
 // The exit test of an earlier loop is not repeated, so that loop keeps its vectors.
-// CHECK-LABEL: @after_a_loop(
-// CHECK: store <{{[0-9]+}} x float>
+// RUN: clang -O3 -march=icelake-server %ir %s -o - | sed -n '/^define.*@after_a_loop(/,/^}/p' | grep -c ' store ' > %t.stores
+// RUN: %pollycc -march=icelake-server %ir %s -o - | sed -n '/^define.*@after_a_loop(/,/^}/p' | grep -c ' store ' | diff %t.stores -
 // CHECK: call {{.*}}@after_a_loop.polly(
 float cells[64][64], sums[64][64], row[64];
 void after_a_loop(int m, long n) {

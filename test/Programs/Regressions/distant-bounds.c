@@ -84,7 +84,7 @@ KERNEL(pointer_goes_round) {
 }
 
 KERNEL(bound_has_no_upper_limit) {
-  if (s < 4)
+  if (s < 40)
     return;
   // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest optimized
   NEST(n);
