@@ -16,6 +16,12 @@ static LLVMValueRef exit_test(const struct loop *loop,
              : NULL;
 }
 
+static bool is_carried(const struct model *m, const struct loop *loop,
+                       LLVMValueRef value) {
+  return LLVMIsAPHINode(value) &&
+         polly_block_of(m->graph, value) == loop->header;
+}
+
 /* An integer or a pointer, as a constant distance from another or from NULL. */
 static struct root position_of(const struct model *m, LLVMValueRef value) {
   int64_t number;
@@ -33,8 +39,7 @@ static double steps_to(const struct model *m, const struct loop *loop,
   counter = polly_opcode_of(counter) == LLVMAdd
                 ? LLVMGetOperand(counter, 0)
                 : polly_root(m->layout, counter).pointer;
-  if (!end.is_constant || !LLVMIsAPHINode(counter) ||
-      polly_block_of(m->graph, counter) != loop->header)
+  if (!end.is_constant || !is_carried(m, loop, counter))
     return INFINITY;
   double distance = INFINITY, step = 1;
   for (unsigned i = 0; i < LLVMCountIncoming(counter); i++) {
@@ -52,9 +57,7 @@ static double fixed_steps(const struct model *m, const struct loop *loop) {
   for (int i = loop->begin; i < loop->end; i++) {
     LLVMValueRef test = exit_test(loop, m->graph->blocks[i]);
     /* LLVM turns the counter of two steps into a flag. */
-    if (LLVMIsAPHINode(test) &&
-        polly_block_of(m->graph, test) == loop->header &&
-        LLVMIsAConstant(LLVMGetOperand(test, 0)) &&
+    if (is_carried(m, loop, test) && LLVMIsAConstant(LLVMGetOperand(test, 0)) &&
         LLVMIsAConstant(LLVMGetOperand(test, LLVMGetNumOperands(test) - 1)))
       steps = fmin(steps, 2);
     else if (LLVMIsAICmpInst(test))
@@ -160,10 +163,52 @@ static bool is_yet_to_rotate(const struct model *m, const struct loop *loop) {
   return loop->end > loop->begin + 1 && exit_test(loop, loop->header);
 }
 
+static bool follows_counter(const struct model *m, const struct loop *loop,
+                            LLVMValueRef value, int depth) {
+  value = without_casts(value);
+  if (!depth || !LLVMIsABinaryOperator(value))
+    return is_carried(m, loop, value);
+  return follows_counter(m, loop, LLVMGetOperand(value, 0), depth - 1) ||
+         follows_counter(m, loop, LLVMGetOperand(value, 1), depth - 1);
+}
+
+/* Might `value` be the same in all steps of `loop` but a few at either end? */
+static bool may_settle(const struct model *m, const struct loop *loop,
+                       LLVMValueRef value) {
+  if (LLVMIsAICmpInst(value) || polly_extremum(value))
+    return follows_counter(m, loop, LLVMGetOperand(value, 0), 3) ||
+           follows_counter(m, loop, LLVMGetOperand(value, 1), 3);
+  if (!is_carried(m, loop, value))
+    return false;
+  for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
+    LLVMValueRef next = without_casts(LLVMGetIncomingValue(value, i));
+    const struct block *block = polly_block_of(m->graph, next);
+    if (block && polly_loop_has(loop, block))
+      return is_carried(m, loop, next);
+  }
+  return true;
+}
+
+/* LLVM peels those steps off innermost loops only, so it has yet to look at a
+ * loop around others. */
+static bool may_be_peeled(const struct model *m, const struct loop *loop) {
+  if (loop->height == 1 || !may_become_innermost(loop))
+    return false;
+  for (int i = loop->begin; i < loop->end; i++) {
+    const struct block *block = m->graph->blocks[i];
+    LLVMValueRef end = exit_test(loop, block);
+    POLLY_EACH_INSTRUCTION(value, block->ref) {
+      if (value != end && may_settle(m, loop, value))
+        return true;
+    }
+  }
+  return false;
+}
+
 /* Of an innermost loop, at least the last steps may be. One around others was
  * too large before, but they may yet shrink to a few vectors. */
 bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
-  if (is_yet_to_rotate(m, loop))
+  if (is_yet_to_rotate(m, loop) || may_be_peeled(m, loop))
     return true;
   double steps = loop->fixed_steps;
   if (!isinf(steps))

@@ -54,6 +54,20 @@ __attribute__((noinline)) void tested_size(int n, int one) {
       out[i][j] = j * 0.7f + x[i][j];
 }
 
+/* Once the inner loop is unrolled, the first steps of j are peeled. */
+#define PEELED(name, value)                                                    \
+  __attribute__((noinline)) void name(int n, int one) {                        \
+    for (int j = 0, later = 0; j < n; j++, later = 1)                          \
+      for (int k = 0; k < n && k < 3; k++)                                     \
+        out[k][j] = (j + k + 3) * 0.7f + (value);                              \
+  }
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+PEELED(peeled_for_test, j < 5 ? x[5][k] : x[k][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+PEELED(peeled_for_flag, x[k + later][j])
+// FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+PEELED(peeled_for_clamp, x[k][j < 5 ? j : 5])
+
 /* Not run: with the profit tests off, each inner loop is rewritten alone. */
 __attribute__((noinline)) void local_table(int n, int one) {
   for (int i = 0; i < n; i++) {
@@ -68,11 +82,13 @@ __attribute__((noinline)) void local_table(int n, int one) {
 
 __attribute__((optnone)) int main(void) {
   void (*const kernels[])(int, int) = {
-      whole_sum,   semitones, masked_size, first_step, from_zero,  any_size,
-      tested_size, parity,    one_arm,     off_zero,   still_zero, padded};
+      whole_sum,       semitones,       masked_size,     first_step,
+      from_zero,       any_size,        tested_size,     parity,
+      one_arm,         off_zero,        still_zero,      padded,
+      peeled_for_test, peeled_for_flag, peeled_for_clamp};
   for (int i = 0; i < N * N; i++)
     x[i / N][i % N] = i % 37 / 91.0f;
-  for (int k = 0; k < 12; k++) {
+  for (int k = 0; k < 15; k++) {
     kernels[k](N, 1);
     for (int i = 0; i < N * N; i++)
       printf("%a\n", out[i / N][i % N]);

@@ -50,6 +50,11 @@ OPERATIONS = ["{c} * 0.7f + {d}", "{c} * 0.7f + {d}", "{d} - {c} * 0.13f",
               "{c} * TABLE[j] + {d}", "{c} * (1.f / (k + 7)) + {d}",
               "{d} + sinf({c})", "{d} * expf({c} / 70.f)",
               "powf(fabsf({d}) + 1, {c} / 20.f)"]
+# What may make LLVM copy the first or last steps of the loop of j.
+PEELED = ["(j < 2 ? z[i] : {d})", "(j ? {d} : z[i])", "(j + k < 3 ? 1 : {d})",
+          "(k < j ? {d} : z[i])", "(j == m - 1 ? z[i] : {d})",
+          "({d} + z[j < 3 ? j : 3])", "({d} + z[j > 0 ? j - 1 : 0])",
+          "({d} + first)", "({d} + z[before])"]
 # What may tell LLVM that the size s is at most {c}.
 GUARDS = ["if (s > {c}) return;", "if (s <= 0 || s > {c}) return;",
           "if (s <= {c})", "if (s > 0 && s <= {c})", "if (s / 2 <= {c} / 2)",
@@ -97,12 +102,19 @@ def short_loop(rng, k):
 def in_nest(rng, setup, constant):
     loops = ["for (int i = 1; i < n; i++)", short_loop(rng, "j")]
     loops += [short_loop(rng, "k")] * (rng.random() < 0.5)
+    is_peeled = rng.random() < 0.25
+    if is_peeled:
+        end = rng.choice(["m", "m", "m", "N"])
+        loops[1] = ("for (int j = 0, before = 0, first = 0; "
+                    f"j < {end}; before = j++, first = 1)")
     counters = "jk"[:len(loops) - 1]
     rng.shuffle(loops)
     cell = rng.choice(["(i * N + j) * N + k", "(k * N + j) * N + i",
                        "i * N + j", "j * N + k", "i"])
     data = rng.choice([f"x[{cell}]", "x[i + j + k]", f"y[{cell}] * 0.5f",
                        f"y[{cell}]"])
+    if is_peeled:
+        data = rng.choice(PEELED).format(d=data)
     value = rng.choice(OPERATIONS).format(
         c=constant.format(k=rng.choice(counters)), d=data)
     place = 0 if "malloc" in setup else rng.choice([0, 0, 1])
