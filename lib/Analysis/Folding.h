@@ -70,9 +70,9 @@ static inline LLVMValueRef without_casts(LLVMValueRef value) {
 
 int64_t polly_largest_value(struct model *m, LLVMValueRef value);
 struct polly_table polly_gather_limits(struct model *m);
-/* Roughly, how far `value` can range by the tests ahead of `loop`. */
-double polly_tested_range(const struct model *m,
-                          const struct polly_table *limits,
+/* Roughly, how far `value` can range, by its making and the tests ahead of
+ * `loop`. */
+double polly_tested_range(struct model *m, const struct polly_table *limits,
                           const struct loop *loop, LLVMValueRef value);
 
 /* Steps.c */

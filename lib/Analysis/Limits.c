@@ -6,14 +6,32 @@
 
 enum { MAX_LIMITS = 8, MAX_DEPTH = 3 };
 
+/* The second operand of a minimum, which LLVM 14 writes as a choice. */
+static LLVMValueRef cap_of(LLVMValueRef value) {
+  if (polly_is_intrinsic(value, "smin") || polly_is_intrinsic(value, "umin"))
+    return LLVMGetOperand(value, 1);
+  LLVMValueRef test =
+      LLVMIsASelectInst(value) ? LLVMGetOperand(value, 0) : NULL;
+  return LLVMIsAICmpInst(test) &&
+                 (LLVMGetICmpPredicate(test) == LLVMIntSLT ||
+                  LLVMGetICmpPredicate(test) == LLVMIntULT) &&
+                 LLVMGetOperand(test, 0) == LLVMGetOperand(value, 1) &&
+                 LLVMGetOperand(test, 1) == LLVMGetOperand(value, 2)
+             ? LLVMGetOperand(value, 2)
+             : NULL;
+}
+
 int64_t polly_largest_value(struct model *m, LLVMValueRef value) {
-  int64_t divisor;
+  int64_t divisor, cap, largest = polly_value_range(m, value).high;
+  if (cap_of(value) && polly_is_number(cap_of(value), &cap) && cap > 0 &&
+      cap < largest)
+    return cap;
   LLVMOpcode opcode = polly_opcode_of(value);
   return (opcode == LLVMSRem || opcode == LLVMURem) &&
                  polly_is_number(LLVMGetOperand(value, 1), &divisor) &&
                  divisor > 0
              ? divisor - 1
-             : polly_value_range(m, value).high;
+             : largest;
 }
 
 /* What holds of a value from `block` on. */
@@ -75,12 +93,16 @@ static double divisor_of(LLVMValueRef value, int64_t number) {
   return opcode == LLVMAShr || opcode == LLVMLShr ? exp2((double)number) : 1;
 }
 
-double polly_tested_range(const struct model *m,
-                          const struct polly_table *limits,
+double polly_tested_range(struct model *m, const struct polly_table *limits,
                           const struct loop *loop, LLVMValueRef value) {
   double range = INFINITY, divisor = 1;
   for (int depth = 0; depth <= MAX_DEPTH; depth++) {
     value = without_casts(value);
+    int64_t largest = LLVMIsAInstruction(value) && polly_is_integer(value)
+                          ? polly_largest_value(m, value)
+                          : 0;
+    if (largest > 1 && largest < INT32_MAX)
+      range = fmin(range, (double)largest / divisor);
     const struct known_limit *known = polly_table_get(limits, value);
     for (int i = 0; known && i < MAX_LIMITS; known = known->next, i++)
       if (polly_ir_dominates(m->graph->host, known->block->ref,

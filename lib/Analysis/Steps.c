@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { ITERATIONS_UNROLLED = 1 << 14, ITERATIONS_FORWARDED = 256 };
+enum { SIZE_UNROLLED = 300, LOADS_IN_STATEMENT = 4 }; /* in instructions */
 
 static LLVMValueRef exit_test(const struct loop *loop,
                               const struct block *block) {
@@ -205,6 +206,27 @@ static bool may_be_peeled(const struct model *m, const struct loop *loop) {
   return false;
 }
 
+/* LLVM found the loop too large to unroll, but looks again once like
+ * statements in it have become vectors. */
+static bool may_shrink_enough(const struct model *m, const struct loop *loop) {
+  double least_size = 0;
+  bool shrinks = false;
+  for (int i = loop->begin; i < loop->end; i++) {
+    int size = 0, loads = 0, stores = 0;
+    POLLY_EACH_INSTRUCTION(value, m->graph->blocks[i]->ref) {
+      size += LLVMIsABinaryOperator(value) || LLVMIsACmpInst(value);
+      loads += LLVMIsALoadInst(value) != NULL;
+      stores += LLVMIsAStoreInst(value) != NULL;
+    }
+    int lanes = stores > loads / LOADS_IN_STATEMENT
+                    ? stores
+                    : loads / LOADS_IN_STATEMENT;
+    shrinks |= lanes > 1;
+    least_size += (size + loads + stores) / fmax(1, lanes);
+  }
+  return shrinks && loop->fixed_steps * least_size <= SIZE_UNROLLED;
+}
+
 /* Of an innermost loop, at least the last steps may be. One around others was
  * too large before, but they may yet shrink to a few vectors. */
 bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
@@ -212,8 +234,10 @@ bool polly_may_be_unrolled(struct model *m, const struct loop *loop) {
     return true;
   double steps = loop->fixed_steps;
   if (!isinf(steps))
-    return loop->height == 1 || (steps <= UNROLLED_VALUES &&
-                                 most_iterations(loop) <= ITERATIONS_UNROLLED);
+    return loop->height == 1 ||
+           (steps <= UNROLLED_VALUES &&
+            (most_iterations(loop) <= ITERATIONS_UNROLLED ||
+             may_shrink_enough(m, loop)));
   for (int i = loop->begin; i < loop->end; i++)
     if (ends_soon(m, exit_test(loop, m->graph->blocks[i]), 2))
       return true;

@@ -59,6 +59,10 @@ static bool has_known_cells(struct hiding *h, LLVMValueRef pointer) {
 static bool has_known_operands(struct hiding *h, LLVMValueRef value) {
   if (LLVMIsALoadInst(value) || polly_is_intrinsic(value, "masked.load"))
     return may_be_folded(h, LLVMGetOperand(value, 0));
+  /* A counter may start from the alignment of an array, which LLVM may know. */
+  if (LLVMIsAPtrToIntInst(value) ||
+      (LLVMIsAPHINode(value) && polly_is_integer(value)))
+    return true;
   if (LLVMIsASelectInst(value))
     return may_be_folded(h, LLVMGetOperand(value, 0)) &&
            (may_be_folded(h, LLVMGetOperand(value, 1)) ||

@@ -1,5 +1,6 @@
 // RUN: %compare %s -march=x86-64-v3 | FileCheck %s
 // RUN: %compare %s -march=native
+// RUN: %if avx512f %{ %compare %s -march=skylake-avx512 %}
 // REQUIRES: avx2
 
 /* A test far ahead can show a loop to be short, so that -O3 unrolls it and folds
@@ -36,6 +37,12 @@ KERNEL(bound_is_half_a_range) {
     return;
   NEST(N);
   FOLDS(s / 2);
+}
+
+KERNEL(bound_is_half_a_minimum) {
+  unsigned long size = (unsigned long)s > N ? N : s;
+  for (unsigned long j = 0; j < size / 2; j++)
+    y[j] = (j + 3) * (1.f / 7) + x[j];
 }
 
 KERNEL(bound_is_one_of_two) {
@@ -99,8 +106,9 @@ __attribute__((optnone)) int main(void) {
                {bound_is_half_a_range, 40},    {bound_is_one_of_two, 7},
                {bound_is_below_another, 8},    {bound_is_assumed, 40},
                {short_loop_comes_first, 6},    {first_step_is_copied, N},
-               {pointer_goes_round, 8},        {bound_has_no_upper_limit, N}};
-  FOR(k, 10) FOR(round, 20) {
+               {pointer_goes_round, 8},        {bound_has_no_upper_limit, N},
+               {bound_is_half_a_minimum, N}};
+  FOR(k, 11) FOR(round, 20) {
     FOR(i, N * N) x[i] = y[i] = (i + round) % 37 / 91.0f - 0.6f;
     calls[k].kernel(N, calls[k].size);
     FOR(i, 2 * N) printf("%ld %a\n", k, y[i]);

@@ -68,6 +68,17 @@ PEELED(peeled_for_flag, x[k + later][j])
 // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
 PEELED(peeled_for_clamp, x[k][j < 5 ? j : 5])
 
+/* The outer loop is unrolled once the twelve statements are two vectors. */
+__attribute__((noinline)) void shrunk_body(int n, int one) {
+  static const float weights[12] = {0.1f, 0.3f, 0.7f, 0.9f, 1.1f, 1.3f,
+                                    1.7f, 1.9f, 2.1f, 2.3f, 2.7f, 2.9f};
+  for (int k = 0; k < 5; k++)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < 12; j++)
+        // FUSED-DAG: :[[#@LINE+1]]:{{.*}} may round this product apart
+        out[i][j] = weights[j] * (1.f / (k + 7)) + x[i][j + k];
+}
+
 /* Not run: with the profit tests off, each inner loop is rewritten alone. */
 __attribute__((noinline)) void local_table(int n, int one) {
   for (int i = 0; i < n; i++) {
@@ -82,13 +93,13 @@ __attribute__((noinline)) void local_table(int n, int one) {
 
 __attribute__((optnone)) int main(void) {
   void (*const kernels[])(int, int) = {
-      whole_sum,       semitones,       masked_size,     first_step,
-      from_zero,       any_size,        tested_size,     parity,
-      one_arm,         off_zero,        still_zero,      padded,
-      peeled_for_test, peeled_for_flag, peeled_for_clamp};
+      whole_sum,       semitones,       masked_size,      first_step,
+      from_zero,       any_size,        tested_size,      parity,
+      one_arm,         off_zero,        still_zero,       padded,
+      peeled_for_test, peeled_for_flag, peeled_for_clamp, shrunk_body};
   for (int i = 0; i < N * N; i++)
     x[i / N][i % N] = i % 37 / 91.0f;
-  for (int k = 0; k < 15; k++) {
+  for (int k = 0; k < 16; k++) {
     kernels[k](N, 1);
     for (int i = 0; i < N * N; i++)
       printf("%a\n", out[i / N][i % N]);
