@@ -47,6 +47,12 @@ endif()
 add_library(conure-isl INTERFACE)
 target_include_directories(conure-isl SYSTEM INTERFACE ${ISL_INCLUDE_DIR})
 target_link_libraries(conure-isl INTERFACE ${ISL_LIBRARY})
+if(LLVM_EXPORTS_ISL)
+  # lib/Support/Quota.c counts the work of these functions.
+  target_compile_definitions(conure-isl INTERFACE CONURE_WRAPS_ISL)
+  target_link_options(conure-isl INTERFACE
+    LINKER:--wrap=isl_seq_normalize,--wrap=mp_int_gcd)
+endif()
 
 find_library(JANSSON_LIBRARY jansson HINTS ${LLVM_LIBRARY_DIR})
 find_path(JANSSON_INCLUDE_DIR jansson.h HINTS ${LLVM_INCLUDE_DIRS})

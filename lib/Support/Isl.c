@@ -10,24 +10,6 @@ isl_ctx *polly_isl_context(struct polly_arena *arena) {
   return polly_arena_defer(arena, release_context, ctx);
 }
 
-void polly_quota_begin(isl_ctx *ctx, unsigned long operations) {
-  isl_ctx_reset_error(ctx);
-  isl_ctx_reset_operations(ctx);
-  isl_ctx_set_max_operations(ctx, operations);
-}
-
-enum polly_outcome polly_quota_end(isl_ctx *ctx) {
-  enum isl_error error = isl_ctx_last_error(ctx);
-  /* Errors that follow from the quota hide it, so ask for one more step. */
-  isl_val *probe = isl_val_zero(ctx);
-  bool spent = !probe;
-  isl_val_free(probe);
-  polly_quota_begin(ctx, 0);
-  if (error == isl_error_none)
-    return POLLY_DONE;
-  return spent ? POLLY_OVER_QUOTA : POLLY_FAILED;
-}
-
 void polly_release_aff(void *object) { isl_aff_free(object); }
 void polly_release_id(void *object) { isl_id_free(object); }
 void polly_release_map(void *object) { isl_map_free(object); }
