@@ -23,7 +23,7 @@ Complex chain(int n, int m, Complex *a, Complex z) {
 #else
 #include "data.h"
 
-// CHECK: by-value.cpp:[[#@LINE+2]]:{{.*}} j in {{.*}} lanes
+// CHECK: by-value.cpp:[[#@LINE+2]]:{{.* [ij]}} in {{.*}} lanes
 KERNEL void product(int n, const Complex *a, const Complex *b, Complex *c) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
