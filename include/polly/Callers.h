@@ -1,4 +1,4 @@
-/* What new code changes for the functions that lead to it. */
+/* The last changes to new code, and to the functions that lead to it. */
 #ifndef POLLY_CALLERS_H
 #define POLLY_CALLERS_H
 #include <llvm-c/Core.h>
@@ -16,6 +16,9 @@ bool polly_weaken_callers(LLVMModuleRef module);
 bool polly_restate_guards(LLVMModuleRef module);
 struct polly_host;
 void polly_restate_guards_for_vectorizer(struct polly_host *host);
+
+/* Readies new code for the back end. False for any other function. */
+bool polly_freeze_bases(struct polly_host *host);
 
 LLVM_C_EXTERN_C_END
 #endif

@@ -92,12 +92,17 @@ bool polly_is_opened(LLVMValueRef call) {
                                         strlen(POLLY_OPENED_MARK));
 }
 
-bool polly_calls_new_code(LLVMValueRef call) {
+bool polly_is_new_code(LLVMValueRef function) {
   static const char mark[] = "polly.skip.fn";
-  return strstr(polly_callee_name(call), ".polly") &&
-         LLVMGetStringAttributeAtIndex(LLVMGetCalledValue(call),
-                                       LLVMAttributeFunctionIndex, mark,
-                                       sizeof mark - 1);
+  size_t length;
+  return LLVMIsAFunction(function) &&
+         strstr(LLVMGetValueName2(function, &length), ".polly") &&
+         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       mark, sizeof mark - 1);
+}
+
+bool polly_calls_new_code(LLVMValueRef call) {
+  return polly_is_new_code(LLVMGetCalledValue(call));
 }
 
 static bool is_hint(LLVMValueRef call) {

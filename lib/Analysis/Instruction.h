@@ -89,6 +89,7 @@ bool polly_multiplies_reals(LLVMValueRef instruction);
 
 /* Does it call the new code of an earlier region or version? */
 bool polly_calls_new_code(LLVMValueRef call);
+bool polly_is_new_code(LLVMValueRef function);
 
 /* A sine or cosine. */
 bool polly_is_wave(struct polly_host *host, LLVMValueRef call);

@@ -52,6 +52,14 @@ struct PollyCallersPass : PassInfoMixin<PollyCallersPass> {
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
+
+struct PollyBasesPass : PassInfoMixin<PollyBasesPass> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    polly_host Host{F, Analyses};
+    return polly_freeze_bases(&Host) ? PreservedAnalyses::none()
+                                     : PreservedAnalyses::all();
+  }
+};
 } // namespace conure
 
 using conure::PollyPass;
@@ -144,14 +152,16 @@ static void registerPlaces(PassBuilder &PB) {
           add(Passes, Steps);
       });
   // The compile step of ThinLTO ends just short of it.
-  PB.registerOptimizerLastEPCallback(
-      [State](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-        if (!State->Placed)
-          addStandard(Passes, Level, /*Early=*/false);
-        addFrontend(Passes, Level, polly_frontend_end);
-        if (polly_options.enabled && isForSpeed(Level))
-          Passes.addPass(conure::PollyCallersPass());
-      });
+  PB.registerOptimizerLastEPCallback([State](ModulePassManager &Passes,
+                                             OptimizationLevel Level, auto...) {
+    if (!State->Placed)
+      addStandard(Passes, Level, /*Early=*/false);
+    addFrontend(Passes, Level, polly_frontend_end);
+    if (!polly_options.enabled || !isForSpeed(Level))
+      return;
+    Passes.addPass(conure::PollyCallersPass());
+    Passes.addPass(createModuleToFunctionPassAdaptor(conure::PollyBasesPass()));
+  });
   // In the link step of full LTO, the second peephole point follows inlining.
   conure::onFullLinkWithoutVectorizerStart(
       PB, [State](auto &, auto) { State->PeepholesToGo = 2; });

@@ -7,8 +7,9 @@
 /* Against a scalar loop, a kernel must gain more than the model's error.
  * Against one that LLVM may or may not vectorize, it is the safer choice. */
 static const double SCALAR_MARGIN = 0.9, VECTOR_MARGIN = 1.15,
-                    FORCED_MARGIN = 2;
+                    FORCED_MARGIN = 2, DIVIDER_MARGIN = 0.98;
 enum { MAX_INSTRUCTIONS = 900, MAX_ROWS = 16, MAX_SKEW = 4 };
+enum { MASK_INSTRUCTIONS = 4 };
 
 struct candidate {
   struct polly_choice choice;
@@ -34,6 +35,34 @@ static int op_count(struct polly_group group) {
   return count;
 }
 
+/* Before AVX-512, masked tiles are long and slow to compile. */
+static bool has_long_masks(const struct polly_kernel *kernel) {
+  return kernel->lanes > 1 &&
+         kernel->group.graph->planner->target->vector_bits < 512;
+}
+
+/* For one vector of each statement whose bounds slant across the tile. */
+static int mask_instructions(const struct polly_kernel *kernel) {
+  int count = 0;
+  POLLY_FOR_MEMBERS(p, kernel->group.members) {
+    const struct polly_piece *piece = polly_member(kernel->group, p);
+    bool slants = false;
+    for (int c = kernel->group.level; c < piece->statement->depth; c++)
+      slants |= piece->coupled[c] != 0;
+    count += slants ? MASK_INSTRUCTIONS : 0;
+  }
+  return has_long_masks(kernel) ? count : 0;
+}
+
+/* Once the divider is busy, a larger tile gains too little for its code. */
+static double growth_margin(const struct polly_kernel *kernel) {
+  const struct polly_work *work = main_of(kernel)->work;
+  for (int i = 0; has_long_masks(kernel) && i < work->op_count; i++)
+    if (work->live[i] && work->ops[i].opcode == POLLY_OP_DIVIDE)
+      return DIVIDER_MARGIN;
+  return 1;
+}
+
 /* A tile goes on for as long as its last instance, so it may hold no more than
  * what fits into the latencies of one. */
 static bool outlasts_exits(const struct polly_kernel *kernel) {
@@ -44,11 +73,11 @@ static bool outlasts_exits(const struct polly_kernel *kernel) {
 
 static struct polly_choice price(const struct polly_kernel *kernel) {
   int ops = op_count(kernel->group);
-  int most = MAX_INSTRUCTIONS;
+  int size = ops + mask_instructions(kernel), most = MAX_INSTRUCTIONS;
   /* All those terms become a few vector instructions. */
   if (kernel->lanes == 1 && polly_terms_side_by_side(main_of(kernel)))
     most *= 3;
-  if ((ops * kernel->copies * kernel->vectors > most &&
+  if ((size * kernel->copies * kernel->vectors > most &&
        kernel->copies * kernel->vectors > 1) ||
       outlasts_exits(kernel) || !polly_spend(kernel->group.graph->planner, ops))
     return (struct polly_choice){NULL, INFINITY};
@@ -98,7 +127,7 @@ static struct polly_choice best_copies(struct polly_kernel kernel) {
     struct polly_choice choice = price(&kernel);
     if (!choice.tree || (choice.cost > 2 * best.cost && kernel.copies > 8))
       break;
-    best = choice.cost < best.cost ? choice : best;
+    best = choice.cost < best.cost * growth_margin(&kernel) ? choice : best;
   }
   return best;
 }
@@ -145,7 +174,8 @@ static void consider(struct candidates *candidates,
   for (int vectors = 1; vectors <= most; vectors += vectors < 4 ? 1 : 4) {
     kernel.vectors = vectors;
     struct polly_choice choice = best_copies(kernel);
-    if (choice.cost < best.cost * (vectors > 4 ? SCALAR_MARGIN : 1))
+    if (choice.cost <
+        best.cost * (vectors > 4 ? SCALAR_MARGIN : growth_margin(&kernel)))
       best = choice;
     /* More vectors gain a few times at the very most. */
     if (best.cost > 5 * candidates->limit)
