@@ -6,7 +6,7 @@
 // Strength reduction does not see the outer loop in an inner loop's addresses.
 // IR-LABEL: define {{.*}} @turn.polly
 // IR:       phi i64
-// IR:       freeze {{ptr|i8\*}} %
+// IR:       freeze {{ptr|double\*}} %
 // IR-LABEL: define {{.*}} @divide.polly
 void turn(long n, double a[n][n], double b[n][n]) {
   // CHECK: :[[#@LINE+1]]:{{.*}} i jammed by 16, j in 2 x 4 lanes
