@@ -7,6 +7,8 @@
 // IR-LABEL: define {{.*}} @turn.polly
 // IR:       phi i64
 // IR:       freeze {{ptr|double\*}} %
+// The first row's address is frozen for the others, before its own prefetch.
+// IR:       freeze {{.*[[:space:]].*}} = getelementptr {{.*}}, i64 {{512|64}}
 // IR-LABEL: define {{.*}} @divide.polly
 void turn(long n, double a[n][n], double b[n][n]) {
   // CHECK: :[[#@LINE+1]]:{{.*}} i jammed by 16, j in 2 x 4 lanes
